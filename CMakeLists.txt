@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(Tilescope VERSION 0.1.0 DESCRIPTION "An analyser for IPU profiling reports" LANGUAGES C CXX)
+
+option(TILESCOPE_GUI "Build the desktop program, which needs Qt" ON)
+option(TILESCOPE_TESTS "Build the tests" ON)
+option(TILESCOPE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/third_party/cmake)
+
+# Designated initialisers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wnon-virtual-dtor -Woverloaded-virtual
+                    -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 reports both inside std::string and std::optional, wrongly (GCC bugs 105329 and 80635).
+  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+endif()
+if(TILESCOPE_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+# Reports are untrusted input: an index out of range must stop, not read on.
+add_compile_definitions(_GLIBCXX_ASSERTIONS TILESCOPE_VERSION="${PROJECT_VERSION}")
+
+# For files that only parse arguments: optimising CLI11 takes half a minute and gains nothing.
+function(tilescope_skip_optimising)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
+include(third_party/dependencies.cmake)
+add_subdirectory(src)
+add_subdirectory(tools/sample)
+if(TILESCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

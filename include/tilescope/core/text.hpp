@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "tilescope/core/ids.hpp"
+
+namespace tilescope {
+
+/// "1,234,567"
+std::string format_count(std::int64_t count);
+/// "1 tile", "1,472 tiles". For nouns whose plural ends in s.
+std::string format_count(std::int64_t count, std::string_view noun);
+/// "512 B", "32.0 KiB", "1.50 GiB": three significant digits, binary units.
+std::string format_bytes(Bytes bytes);
+/// "32,804 bytes (32.0 KiB)"
+std::string format_bytes_exact(Bytes bytes);
+/// "55 µs", "162 ms", "3.20 s"
+std::string format_microseconds(std::int64_t microseconds);
+
+/// Makes report text safe to show on one line: control characters, direction overrides and bytes
+/// that are not UTF-8 become visible escapes, so they cannot drive a terminal or break XML.
+std::string printable(std::string_view text);
+/// A CSV field for report text. Text that a spreadsheet would run as a formula gets a leading
+/// apostrophe.
+std::string csv_field(std::string_view text);
+/// Ignores the case of ASCII letters.
+bool contains_ignoring_case(std::string_view text, std::string_view needle);
+
+}  // namespace tilescope

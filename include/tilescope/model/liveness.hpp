@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "tilescope/core/ids.hpp"
+
+namespace tilescope {
+
+/// Steps [from, to).
+struct StepRange {
+  StepId from;
+  StepId to;
+
+  bool operator==(const StepRange&) const = default;
+};
+
+/// When each equivalence class of variables is live.
+class Liveness {
+ public:
+  struct Class {
+    bool always_live = false;
+    /// Ascending and disjoint, within the step count.
+    std::vector<StepRange> ranges;
+  };
+
+  Liveness(std::uint32_t step_count, std::unordered_map<std::uint32_t, Class> classes);
+
+  [[nodiscard]] std::uint32_t step_count() const { return step_count_; }
+  [[nodiscard]] bool has(EqClassId id) const { return classes_.contains(id.value); }
+  [[nodiscard]] bool always_live(EqClassId id) const { return of(id).always_live; }
+  /// One range of all steps for an always-live class, and none for an unknown one.
+  [[nodiscard]] std::span<const StepRange> ranges(EqClassId id) const { return of(id).ranges; }
+  [[nodiscard]] bool live_at(EqClassId id, StepId step) const;
+  /// Whether there is a step at which both are live, so that they cannot share addresses.
+  [[nodiscard]] bool interfere(EqClassId a, EqClassId b) const;
+
+ private:
+  [[nodiscard]] const Class& of(EqClassId id) const;
+
+  std::uint32_t step_count_;
+  std::unordered_map<std::uint32_t, Class> classes_;
+};
+
+/// Adds variables up into the bytes that are live at each step.
+class LiveBytes {
+ public:
+  explicit LiveBytes(const Liveness& liveness)
+      : liveness_(&liveness), changes_(std::size_t{liveness.step_count()} + 1) {}
+
+  void add(EqClassId id, Bytes size);
+  [[nodiscard]] Bytes always_live() const { return always_live_; }
+  [[nodiscard]] std::vector<Bytes> not_always_live_by_step() const;
+
+ private:
+  const Liveness* liveness_;
+  Bytes always_live_ = 0;
+  std::vector<Bytes> changes_;
+};
+
+}  // namespace tilescope

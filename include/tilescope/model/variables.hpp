@@ -1,0 +1,87 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tilescope/core/ids.hpp"
+#include "tilescope/core/string_pool.hpp"
+
+namespace tilescope {
+
+struct Category {
+  std::string name;
+  /// The compiler's own words.
+  std::string description;
+};
+using Categories = std::map<CategoryId, Category>;
+
+/// An allocated lowered variable.
+struct Variable {
+  VariableId id;
+  std::string name;
+  /// The name without the number of the piece: the same on every tile.
+  std::string base_name;
+  Bytes offset = 0;
+  Bytes size = 0;
+  Bytes alignment = 0;
+  CategoryId category;
+  EqClassId eq_class;
+  std::optional<UnloweredId> unlowered;
+  bool constant = false;
+  bool executable = false;
+  bool needs_interleaved = false;
+  /// The variables that it may not share a memory element with.
+  std::vector<VariableId> element_constraints;
+
+  [[nodiscard]] Bytes end() const { return offset + size; }
+};
+
+struct TileVariables {
+  TileId tile;
+  /// In id order.
+  std::vector<Variable> variables;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] const Variable* find(VariableId id) const;
+};
+
+/// Offsets [begin, end) in a tile's memory.
+struct AddressRange {
+  Bytes begin = 0;
+  Bytes end = 0;
+
+  [[nodiscard]] Bytes size() const { return end - begin; }
+  bool operator==(const AddressRange&) const = default;
+};
+
+/// The union of the variables' addresses, as ascending ranges that do not touch.
+std::vector<AddressRange> occupied_ranges(const std::vector<Variable>& variables);
+
+/// A variable as the program declared it, or a group that the compiler named (`vertexCode`).
+struct UnloweredVariable {
+  UnloweredId id;
+  std::string name;
+  /// Over the whole device.
+  Bytes size = 0;
+};
+
+/// Lowered variables summed over each IPU's tiles: small enough to keep for any report.
+struct VariableTotals {
+  struct Entry {
+    IpuId ipu;
+    StringId name;
+    CategoryId category;
+    EqClassId eq_class;
+    std::optional<UnloweredId> unlowered;
+    Bytes size = 0;
+  };
+  std::vector<Entry> entries;
+  StringPool names;
+};
+
+/// The debug contexts that made each unlowered variable.
+using VariableContexts = std::map<UnloweredId, std::vector<ContextId>>;
+
+}  // namespace tilescope

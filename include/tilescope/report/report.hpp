@@ -1,0 +1,98 @@
+#pragma once
+
+#include <memory>
+
+#include "tilescope/core/part.hpp"
+#include "tilescope/model/compilation.hpp"
+#include "tilescope/model/debug_contexts.hpp"
+#include "tilescope/model/diagnosis.hpp"
+#include "tilescope/model/liveness.hpp"
+#include "tilescope/model/memory.hpp"
+#include "tilescope/model/programs.hpp"
+#include "tilescope/model/target.hpp"
+#include "tilescope/model/variables.hpp"
+#include "tilescope/report/discovery.hpp"
+
+namespace tilescope {
+
+struct FileState {
+  enum class Status : std::uint8_t { Present, Partial, Unreadable, Absent };
+
+  Status status = Status::Present;
+  /// What is wrong with it, or how to capture it.
+  std::string note;
+};
+
+/// "present", "partial", "unreadable" or "absent".
+std::string_view to_string(FileState::Status status);
+
+/// One report, whatever files it has. Safe to use from several threads.
+///
+/// A function that takes a Progress may read files, and throws Cancelled when asked to stop.
+/// Bad or missing data does not throw: the Part is absent, with the reason. Parts returned by
+/// reference load once and live as long as the Report.
+class Report {
+ public:
+  /// Reads only the profile's header and target. Nothing is ever written to a report's folder.
+  explicit Report(ReportFiles files, const Progress& progress = {});
+  Report(const Report&) = delete;
+  Report& operator=(const Report&) = delete;
+  ~Report();
+
+  [[nodiscard]] const ReportFiles& files() const;
+  /// As far as is known without reading a large file whole.
+  [[nodiscard]] FileState file_state(FileKind kind, const Progress& progress = {}) const;
+  /// What is doubtful about the parts loaded so far.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+  /// Absent when the report has no readable profile.
+  [[nodiscard]] const Part<Provenance>& provenance() const;
+  [[nodiscard]] bool synthetic() const;
+  [[nodiscard]] const Part<Target>& target() const;
+
+  const Part<GraphCounts>& graph_counts(const Progress& progress = {}) const;
+  const Part<std::vector<Option>>& engine_options(const Progress& progress = {}) const;
+  const Part<std::vector<Option>>& target_options(const Progress& progress = {}) const;
+  const Part<std::vector<CompilerPhase>>& compiler_phases(const Progress& progress = {}) const;
+  const Part<ValueTree>& framework_info(const Progress& progress = {}) const;
+  const Part<ValueTree>& app_info(const Progress& progress = {}) const;
+
+  const Part<TileMemory>& tile_memory(const Progress& progress = {}) const;
+  const Part<std::vector<CategoryMemory>>& category_memory(const Progress& progress = {}) const;
+  /// Each has the same rows, in the same order, for every scope.
+  [[nodiscard]] Part<std::vector<VertexMemory>> compute_set_memory(
+      Scope scope, const Progress& progress = {}) const;
+  [[nodiscard]] Part<std::vector<VertexMemory>> vertex_type_memory(
+      Scope scope, const Progress& progress = {}) const;
+  [[nodiscard]] Part<std::vector<ExchangeMemory>> exchange_memory(
+      Scope scope, const Progress& progress = {}) const;
+
+  const Part<Categories>& categories(const Progress& progress = {}) const;
+  /// Reads that tile's variables and no others, unless the file's order makes a scan necessary.
+  [[nodiscard]] Part<TileVariables> tile_variables(TileId tile,
+                                                   const Progress& progress = {}) const;
+  /// Costs a pass over all lowered variables.
+  const Part<VariableTotals>& variable_totals(const Progress& progress = {}) const;
+  const Part<std::vector<UnloweredVariable>>& unlowered_variables(
+      const Progress& progress = {}) const;
+  /// In the order of `ids`, which are distinct.
+  [[nodiscard]] Part<std::vector<BytesByTile>> unlowered_by_tile(
+      std::span<const UnloweredId> ids, const Progress& progress = {}) const;
+  const Part<Liveness>& liveness(const Progress& progress = {}) const;
+
+  const Part<Programs>& programs(const Progress& progress = {}) const;
+  const Part<Steps>& steps(const Progress& progress = {}) const;
+
+  /// Reads all of debug.cbor. Absent when that file belongs to another compilation.
+  const Part<DebugContexts>& debug_contexts(const Progress& progress = {}) const;
+  [[nodiscard]] Part<ValueTree> context_details(const DebugContext& context) const;
+  const Part<VariableContexts>& variable_contexts(const Progress& progress = {}) const;
+
+  /// Tests the profile against every known relation of its format. Reads everything.
+  [[nodiscard]] Part<Diagnosis> diagnose(const Progress& progress = {}) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tilescope

@@ -1,0 +1,30 @@
+# One library for each layer, from every source in its folder. A layer links only those below it.
+function(tilescope_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.hpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(tilescope_${name} STATIC ${sources})
+  target_include_directories(tilescope_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
+                                               PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(tilescope_${name} PRIVATE fmt::fmt ${ARGN})
+endfunction()
+
+tilescope_layer(core PUBLIC Threads::Threads)
+tilescope_layer(model PUBLIC tilescope_core)
+tilescope_layer(storage SQLite::SQLite3 PUBLIC tilescope_core)
+tilescope_layer(formats SQLite::SQLite3 Cbor::Cbor nlohmann_json::nlohmann_json
+                PUBLIC tilescope_storage tilescope_model)
+tilescope_layer(report tilescope_formats PUBLIC tilescope_storage tilescope_model)
+tilescope_layer(analysis PUBLIC tilescope_report)
+tilescope_layer(cli CLI11::CLI11 nlohmann_json::nlohmann_json PUBLIC tilescope_analysis)
+
+# Parsing the standard headers is most of the time that a small file takes to compile.
+target_precompile_headers(tilescope_core PRIVATE <algorithm> <functional> <map> <memory> <numeric>
+  <optional> <span> <stop_token> <string> <unordered_map> <utility> <variant> <vector>)
+foreach(layer model storage formats report analysis cli)
+  target_precompile_headers(tilescope_${layer} REUSE_FROM tilescope_core)
+endforeach()
+
+add_executable(tilescope-cli cli/main.cpp)
+target_include_directories(tilescope-cli PRIVATE .)
+target_link_libraries(tilescope-cli PRIVATE tilescope_cli)
+tilescope_skip_optimising(cli/cli.cpp)

@@ -1,0 +1,82 @@
+#include "tilescope/core/table.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+std::string integer_text(std::int64_t value, Unit unit) {
+  switch (unit) {
+    case Unit::Text:
+    case Unit::Id:
+      return std::to_string(value);
+    case Unit::Address:
+      return fmt::format("0x{:05x}", value);
+    case Unit::SizeDifference:
+    case Unit::CountDifference:
+      return (value > 0 ? "+" : "") + format_count(value);
+    default:
+      return format_count(value);
+  }
+}
+
+std::string csv_text(const Cell& cell) {
+  if (const auto* text = std::get_if<std::string>(&cell)) return csv_field(*text);
+  if (const auto* integer = std::get_if<std::int64_t>(&cell)) return std::to_string(*integer);
+  if (const auto* real = std::get_if<double>(&cell)) return fmt::format("{}", *real);
+  if (const auto* flag = std::get_if<bool>(&cell)) return *flag ? "true" : "false";
+  return {};
+}
+
+std::vector<std::size_t> indexes(std::size_t count) {
+  std::vector<std::size_t> all(count);
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+}  // namespace
+
+std::string display_text(const Cell& cell, Unit unit) {
+  if (const auto* text = std::get_if<std::string>(&cell)) return printable(*text);
+  if (const auto* integer = std::get_if<std::int64_t>(&cell)) return integer_text(*integer, unit);
+  if (const auto* real = std::get_if<double>(&cell)) {
+    return unit == Unit::Fraction ? fmt::format("{:.1f}%", *real * 100)
+                                  : fmt::format("{:g}", *real);
+  }
+  if (const auto* flag = std::get_if<bool>(&cell)) return *flag ? "yes" : "no";
+  return "—";
+}
+
+std::string title_with_unit(const Column& column) {
+  if (column.unit == Unit::Size || column.unit == Unit::SizeDifference)
+    return column.title + " (bytes)";
+  return column.unit == Unit::Microseconds ? column.title + " (µs)" : column.title;
+}
+
+std::string to_csv(const Table& table, std::span<const std::size_t> rows,
+                   std::span<const std::size_t> columns) {
+  std::string csv;
+  const auto add_line = [&](const auto& field) {
+    const char* separator = "";
+    for (const std::size_t column : columns) {
+      csv += separator + field(table.columns.at(column));
+      separator = ",";
+    }
+    csv += '\n';
+  };
+  add_line([](const Column& column) { return csv_field(title_with_unit(column)); });
+  for (const std::size_t row : rows) {
+    add_line([row](const Column& column) { return csv_text(column.cell(row)); });
+  }
+  return csv;
+}
+
+std::string to_csv(const Table& table) {
+  return to_csv(table, indexes(table.row_count), indexes(table.columns.size()));
+}
+
+}  // namespace tilescope

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "tilescope/storage/file_system.hpp"
+
+namespace tilescope::formats::debug_info {
+
+/// The stream cannot go on. What was decoded before stays good.
+class CborError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Token {
+  enum class Kind : std::uint8_t {
+    Unsigned,
+    Negative,
+    Real,
+    Boolean,
+    Null,
+    Text,
+    Binary,
+    Chunks,
+    Array,
+    Map,
+    Tag,
+    Break
+  };
+
+  Kind kind = Kind::Null;
+  /// An integer (a negative one is -1 - number), a boolean, or a definite length.
+  std::uint64_t number = 0;
+  double real = 0;
+  /// A container that ends with a Break instead of having a length.
+  bool indefinite = false;
+  /// Valid until the next token.
+  std::string_view text;
+};
+
+/// Pulls tokens out of a file through libcbor's streaming decoder, holding only a window of it.
+class CborStream {
+ public:
+  static constexpr int deepest_nesting = 200;
+
+  CborStream(const File& file, std::uint64_t offset, std::size_t window_bytes)
+      : file_(file), window_offset_(offset), window_bytes_(window_bytes) {}
+
+  /// Tags are passed over. Throws CborError at the end of the file, or on bytes that are not CBOR.
+  Token next();
+  /// Passes over the contents of `token`, if it is a container.
+  void skip(const Token& token, int depth = 0);
+  /// Calls visit(first token) for each element of an array, or each key of a map. The visitor
+  /// consumes the rest of the element, and for a map the value too.
+  template <typename Visit>
+  void for_each(const Token& container, const Visit& visit) {
+    for (std::uint64_t i = 0; container.indefinite || i < container.number; ++i) {
+      const Token token = next();
+      if (token.kind == Token::Kind::Break) {
+        if (container.indefinite) return;
+        fail();
+      }
+      visit(token);
+    }
+  }
+
+  /// Where the last token started.
+  [[nodiscard]] std::uint64_t token_offset() const { return token_offset_; }
+  [[noreturn]] void fail() const;
+  void check_depth(int depth) const;
+
+ private:
+  void refill();
+
+  const File& file_;
+  std::string window_;
+  std::uint64_t window_offset_;
+  std::size_t window_bytes_;
+  std::size_t position_ = 0;
+  std::uint64_t token_offset_ = 0;
+};
+
+}  // namespace tilescope::formats::debug_info

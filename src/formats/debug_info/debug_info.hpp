@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tilescope/core/progress.hpp"
+#include "tilescope/model/compilation.hpp"
+#include "tilescope/model/debug_contexts.hpp"
+#include "tilescope/storage/file_system.hpp"
+
+namespace tilescope::formats::debug_info {
+
+/// Indexes debug.cbor in one pass. A file that is cut short or damaged gives the contexts before
+/// that point, with a warning.
+DebugContexts read_contexts(const File& file, const Progress& progress);
+
+/// The warning that read_contexts would give for a file that stops among its contexts, found from
+/// the file's two ends alone. Empty when they show nothing wrong.
+std::optional<std::string> find_cut(const File& file);
+
+/// The keys of a context that the index leaves out.
+ValueTree read_details(const File& file, const DebugContext& context);
+
+}  // namespace tilescope::formats::debug_info

@@ -1,0 +1,301 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/debug_info/cbor_stream.hpp"
+#include "formats/debug_info/debug_info.hpp"
+#include "formats/file_checks.hpp"
+#include "tilescope/core/part.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope::formats::debug_info {
+namespace {
+
+using Kind = Token::Kind;
+using Role = DebugContext::Role;
+
+constexpr std::size_t window_bytes = 1U << 20U;
+constexpr std::uint32_t deepest_chain = 1000;
+/// Until the string table arrives, a StringId with this bit holds a position in that table.
+constexpr std::uint32_t pending_bit = 1U << 31U;
+
+enum class Key : std::uint8_t {
+  Other,
+  Id,
+  Parent,
+  Layer,
+  Name,
+  Category,
+  Location,
+  File,
+  Function,
+  Line,
+  OperationType,
+  OwnName
+};
+
+Key key_of(std::string_view text) {
+  if (text == "id") return Key::Id;
+  if (text == "name") return Key::Name;
+  if (text == "layer") return Key::Layer;
+  if (text == "parentId") return Key::Parent;
+  if (text == "category") return Key::Category;
+  if (text == "location") return Key::Location;
+  if (text == "fileName") return Key::File;
+  if (text == "functionName") return Key::Function;
+  if (text == "lineNumber") return Key::Line;
+  if (text == "api" || text == "op_type" || text == "opType" || text == "opid")
+    return Key::OperationType;
+  if (text == "op_name" || text == "opName" || text == "tensorId") return Key::OwnName;
+  return Key::Other;
+}
+
+Role role_of(std::string_view category) {
+  if (category == "var" || category == "varConst") return Role::Variable;
+  if (category == "tensor" || category == "variable") return Role::Tensor;
+  if (category == "computeSet") return Role::ComputeSet;
+  if (category == "program") return Role::Program;
+  if (category == "compilation") return Role::Compilation;
+  return category == "op" || category == "api" ? Role::Operation : Role::Other;
+}
+
+std::uint32_t small_number(const Token& token) {
+  return token.kind == Kind::Unsigned && token.number < pending_bit
+             ? static_cast<std::uint32_t>(token.number)
+             : 0;
+}
+
+std::string lost_names_warning(const File& file, std::string_view cause) {
+  return fmt::format(
+      "{}: {}. Its whole contexts are used, but names and file names are stored last, so source "
+      "lines are missing.",
+      file.display_path(), cause);
+}
+
+class Indexer {
+ public:
+  Indexer(const File& file, const Progress& progress)
+      : file_(file), progress_(progress), stream_(file, 0, window_bytes) {}
+
+  DebugContexts run() {
+    try {
+      read_root();
+    } catch (const CborError& error) {
+      if (result_.contexts.empty())
+        throw_unreadable(file_.display_path(),
+                         std::string(error.what()) + ", before its first whole context");
+      result_.complete = false;
+      result_.warnings.push_back(lost_names_warning(file_, error.what()));
+    }
+    resolve_strings();
+    order_by_id();
+    repair_parents();
+    return std::move(result_);
+  }
+
+ private:
+  void warn(const std::string& text) {
+    result_.warnings.push_back(file_.display_path() + ": " + text);
+  }
+
+  void read_root() {
+    const Token root = stream_.next();
+    bool has_contexts = false;
+    if (root.kind == Kind::Map) {
+      stream_.for_each(root, [&](const Token& key) {
+        const std::string name(key.text);
+        stream_.skip(key);
+        const Token value = stream_.next();
+        if (name == "contexts" && value.kind == Kind::Array) {
+          has_contexts = true;
+          stream_.for_each(value, [&](const Token& element) { read_context(element); });
+        } else if (name == "stringTable" && value.kind == Kind::Array) {
+          stream_.for_each(value, [&](const Token& element) {
+            table_.push_back(result_.strings.intern(element.text));
+            stream_.skip(element);
+          });
+        } else {
+          stream_.skip(value);
+        }
+      });
+    }
+    if (!has_contexts)
+      throw_unreadable(file_.display_path(),
+                       "is not Poplar's debug information: it has no list of contexts");
+  }
+
+  void read_context(const Token& map) {
+    if (map.kind != Kind::Map) stream_.fail();
+    if (result_.contexts.size() % 4096 == 0)
+      progress_.report("Reading debug.cbor", stream_.token_offset(), file_.size_bytes());
+    // A context without a category is an API call.
+    DebugContext context{.record = stream_.token_offset(), .role = Role::Operation};
+    StringId own_name;
+    read_keys(map, context, own_name, false);
+    result_.contexts.push_back(context);
+    own_names_.push_back(own_name);
+  }
+
+  void read_keys(const Token& map, DebugContext& context, StringId& own_name, bool in_location) {
+    stream_.for_each(map, [&](const Token& key_token) {
+      const Key key = key_of(key_token.text);
+      stream_.skip(key_token);
+      const Token value = stream_.next();
+      if (key == Key::Location && value.kind == Kind::Map && !in_location) {
+        read_keys(value, context, own_name, true);
+        return;
+      }
+      if (in_location == (key == Key::File || key == Key::Function || key == Key::Line))
+        store(key, value, context, own_name);
+      stream_.skip(value);
+    });
+  }
+
+  void store(Key key, const Token& value, DebugContext& context, StringId& own_name) {
+    const auto text = [&] { return result_.strings.intern(value.text); };
+    const auto table_entry = [&] {
+      return value.kind == Kind::Unsigned
+                 ? StringId{static_cast<std::uint32_t>(
+                                std::min<std::uint64_t>(value.number, pending_bit - 1)) |
+                            pending_bit}
+                 : text();
+    };
+    switch (key) {
+      case Key::Id:
+        context.id = {small_number(value)};
+        break;
+      case Key::Parent:
+        context.parent = {small_number(value)};
+        break;
+      case Key::Line:
+        context.line = small_number(value);
+        break;
+      case Key::Layer:
+        context.layer = text();
+        break;
+      case Key::Category:
+        context.role = role_of(value.text);
+        break;
+      case Key::Name:
+        context.name = table_entry();
+        break;
+      case Key::File:
+        context.file = table_entry();
+        break;
+      case Key::Function:
+        context.function = table_entry();
+        break;
+      case Key::OperationType:
+        context.operation_type = text();
+        break;
+      case Key::OwnName:
+        own_name = text();
+        break;
+      default:
+        break;
+    }
+  }
+
+  void resolve_strings() {
+    std::int64_t dangling = 0;
+    for (std::size_t i = 0; i < result_.contexts.size(); ++i) {
+      DebugContext& context = result_.contexts[i];
+      for (StringId* id : {&context.name, &context.file, &context.function}) {
+        if ((id->value & pending_bit) == 0) continue;
+        const std::size_t position = id->value & ~pending_bit;
+        if (position >= table_.size()) ++dangling;
+        *id = position < table_.size() ? table_[position] : StringId();
+      }
+      if (context.name.value == 0) context.name = own_names_[i];
+    }
+    if (dangling > 0 && result_.complete)
+      warn(fmt::format("the string table lacks {}, shown as missing.",
+                       format_count(dangling, "name")));
+  }
+
+  void order_by_id() {
+    std::vector<DebugContext>& contexts = result_.contexts;
+    const std::size_t read = contexts.size();
+    std::erase_if(contexts, [](const DebugContext& context) { return context.id.value == 0; });
+    std::ranges::sort(contexts, {}, [](const DebugContext& context) {
+      return std::pair(context.id, context.record);
+    });
+    contexts.erase(std::ranges::unique(contexts, {}, &DebugContext::id).begin(), contexts.end());
+    contexts.shrink_to_fit();
+    if (contexts.size() < read)
+      warn(fmt::format("{} left out for having no id, or one already used.",
+                       format_count(static_cast<std::int64_t>(read - contexts.size()), "context")));
+  }
+
+  /// Cuts the links that would make a walk up the parents fail, loop or run on.
+  void repair_parents() {
+    constexpr std::uint32_t unseen = 0;
+    constexpr std::uint32_t on_path = deepest_chain + 1;
+    std::vector<DebugContext>& contexts = result_.contexts;
+    std::vector<std::uint32_t> depths(contexts.size(), unseen);
+    std::int64_t dangling = 0;
+    std::int64_t cycles = 0;
+    std::int64_t too_deep = 0;
+    std::vector<std::size_t> path;
+    for (const DebugContext& start : contexts) {
+      const DebugContext* at = &start;
+      for (; at != nullptr && depths[result_.position_of(*at)] == unseen;
+           at = result_.parent_of(*at)) {
+        path.push_back(result_.position_of(*at));
+        depths[path.back()] = on_path;
+      }
+      std::uint32_t depth = at == nullptr ? 0 : depths[result_.position_of(*at)];
+      if (!path.empty() &&
+          (depth == on_path || (at == nullptr && contexts[path.back()].parent.value != 0))) {
+        ++(depth == on_path ? cycles : dangling);
+        contexts[path.back()].parent = {};
+        depth = 0;
+      }
+      for (; !path.empty(); path.pop_back()) {
+        if (depth == deepest_chain) {
+          ++too_deep;
+          contexts[path.back()].parent = {};
+          depth = 0;
+        }
+        depths[path.back()] = ++depth;
+      }
+    }
+    // Parents are often written after their children, so a cut-short file lacks some.
+    if (dangling > 0 && result_.complete)
+      warn(fmt::format("the parent of {} does not exist.", format_count(dangling, "context")));
+    if (cycles > 0)
+      warn(fmt::format("parents form {}; each is cut at one link.", format_count(cycles, "cycle")));
+    if (too_deep > 0)
+      warn(fmt::format("contexts are nested more than {} deep; such chains are cut.",
+                       deepest_chain));
+  }
+
+  const File& file_;
+  const Progress& progress_;
+  CborStream stream_;
+  DebugContexts result_;
+  std::vector<StringId> table_;
+  /// The name that a framework gave under a key of its own, for contexts whose `name` is empty.
+  std::vector<StringId> own_names_;
+};
+
+}  // namespace
+
+std::optional<std::string> find_cut(const File& file) {
+  constexpr std::size_t tail_bytes = 4096;
+  if (!file.read_string(1, 9).starts_with("hcontexts")) return std::nullopt;
+  const std::string tail = file.read_string(
+      file.size_bytes() - std::min<std::uint64_t>(tail_bytes, file.size_bytes()), tail_bytes);
+  // The first letter of each is the header of a text of that length.
+  if (tail.find("jlineNumber") == std::string::npos ||
+      tail.find("kstringTable") != std::string::npos)
+    return std::nullopt;
+  return lost_names_warning(file, "is cut short");
+}
+
+DebugContexts read_contexts(const File& file, const Progress& progress) {
+  reject_placeholder(file, file.read_string(0, 32));
+  return Indexer(file, progress).run();
+}
+
+}  // namespace tilescope::formats::debug_info

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tilescope::formats::profile {
+
+/// What is wrong with a blob. The caller knows which table it came from.
+class BlobError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+using Values = std::vector<std::int64_t>;
+
+/// No size or count in a report comes near this, and sums of such values cannot overflow.
+inline constexpr std::int64_t largest_value = std::int64_t{1} << 40;
+
+/// Base 128, most significant group first; the high bit marks the last byte of a number.
+Values decode_varints(std::string_view blob);
+
+/// A varint list read as blocks: a header h, then h >> 1 literals if h is odd, or else one value
+/// to repeat h >> 1 times. A list of more than `most` values is refused before it is expanded.
+Values decode_run_lengths(std::string_view blob, std::size_t most);
+
+/// The sum of positions [first, end) of a run-length list of exactly `count` values, without
+/// expanding it.
+std::int64_t sum_run_lengths(std::string_view blob, std::size_t count, std::size_t first,
+                             std::size_t end);
+
+/// Throws BlobError unless they are equal.
+void expect_length(std::size_t length, std::size_t expected);
+
+}  // namespace tilescope::formats::profile

@@ -1,0 +1,160 @@
+#include "formats/profile/memory.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "formats/profile/programs.hpp"
+
+namespace tilescope::formats::profile {
+namespace {
+
+std::map<std::uint32_t, std::string> read_names(Reader& reader, std::string_view table,
+                                                std::string_view id_column) {
+  std::map<std::uint32_t, std::string> names;
+  if (!reader.has(table)) return names;
+  for (Query row = reader.select(table, {id_column, "name"}); row.next();)
+    names[row.index(0)] = row.text(1);
+  return names;
+}
+
+/// Vertices on `tiles`, by the id in column `key`. Empty when the profile does not record them.
+std::optional<std::map<std::uint32_t, std::int64_t>> count_vertices(Reader& reader,
+                                                                    std::string_view key,
+                                                                    TileRange tiles) {
+  if (!reader.has("vertex_instances")) return std::nullopt;
+  std::map<std::uint32_t, std::int64_t> counts;
+  for (Query row = reader.select("vertex_instances", {key, "instances_by_tile"}); row.next();) {
+    counts[row.index(0)] += row.run_length_sum(1, reader.tile_count(), tiles);
+  }
+  return counts;
+}
+
+/// The two tables of vertex memory differ in their key, their encoding, and whether they have code.
+template <typename Sum>
+std::vector<VertexMemory> read_vertex_memory(Reader& reader, std::string_view table,
+                                             std::string_view key,
+                                             std::map<std::uint32_t, std::string> names,
+                                             TileRange tiles, const Sum& sum) {
+  Query row = reader.select(table,
+                            {key, "code_bytes?", "vertex_data_bytes", "edge_ptr_bytes",
+                             "copy_ptr_bytes", "descriptor_bytes", "padding_bytes"},
+                            "ORDER BY 1");
+  auto counts = count_vertices(reader, key, tiles);
+  std::vector<VertexMemory> rows;
+  for (ScanProgress scan(reader, table, "Reading vertex memory"); row.next();) {
+    const std::uint32_t id = row.index(0);
+    scan.at(id);
+    const std::string& name = names[id];
+    rows.push_back({name.empty() ? fmt::format("(unnamed {})", id) : name,
+                    counts ? std::optional((*counts)[id]) : std::nullopt,
+                    row.is_null(1) ? std::nullopt : std::optional(sum(row, 1)), sum(row, 2),
+                    sum(row, 3), sum(row, 4), sum(row, 5), sum(row, 6)});
+  }
+  return rows;
+}
+
+}  // namespace
+
+TileMemory read_tile_memory(Reader& reader) {
+  TileMemory memory;
+  std::vector<BytesByTile*> columns{&memory.total, &memory.total_including_gaps,
+                                    &memory.always_live, &memory.not_always_live_peak};
+  for (BytesByTile& region : memory.by_region) columns.push_back(&region);
+  for (BytesByTile& region : memory.by_region_including_gaps) columns.push_back(&region);
+  constexpr int required_columns = 2;
+
+  Query row = reader.select(
+      "memory_by_tile",
+      {"tile", "total", "total_including_gaps", "always_live_bytes?", "not_always_live_max_bytes?",
+       "non_interleaved?", "interleaved?", "overflowed?", "non_interleaved_including_gaps?",
+       "interleaved_including_gaps?", "overflowed_including_gaps?"},
+      "ORDER BY tile");
+  while (row.next()) {
+    if (row.index(0, reader.tile_count()) != memory.total.size())
+      row.fail(0, fmt::format("lacks tile {}", memory.total.size()));
+    int column = 0;
+    for (BytesByTile* values : columns) {
+      if (++column <= required_columns || !row.is_null(column))
+        values->push_back(row.integer(column));
+    }
+  }
+  if (memory.total.size() != reader.tile_count()) {
+    throw_unreadable(reader.path(), fmt::format("table memory_by_tile has {} rows for {} tiles",
+                                                memory.total.size(), reader.tile_count()));
+  }
+  for (BytesByTile* values : columns) {
+    if (values->size() != reader.tile_count()) values->clear();
+  }
+  return memory;
+}
+
+std::vector<CategoryMemory> read_category_memory(Reader& reader) {
+  constexpr std::size_t most_categories = 256;
+  const std::size_t tiles = reader.tile_count();
+  std::vector<CategoryMemory> categories;
+  Query row = reader.select("memory_by_category",
+                            {"category_id", "interleaved_overlapped", "non_interleaved_overlapped",
+                             "overflowed_overlapped", "interleaved_non_overlapped",
+                             "non_interleaved_non_overlapped", "overflowed_non_overlapped"});
+  while (row.next()) {
+    if (categories.size() == most_categories)
+      row.fail(0, fmt::format("has more than {} categories", most_categories));
+    CategoryMemory category{row.text(0), BytesByTile(tiles), {}};
+    for (int column = 1; column <= 6; ++column) {
+      const Values values = row.varints(column, tiles);
+      for (std::size_t tile = 0; tile < tiles; ++tile) category.total[tile] += values[tile];
+      if (column == 3) category.overlapped = category.total;
+    }
+    categories.push_back(std::move(category));
+  }
+  if (categories.empty()) throw_not_captured(reader.path(), "table memory_by_category is empty");
+  return categories;
+}
+
+std::vector<VertexMemory> read_compute_set_memory(Reader& reader, TileRange tiles) {
+  return read_vertex_memory(reader, "memory_by_compute_set", "compute_set",
+                            read_names(reader, "compute_sets", "compute_set"), tiles,
+                            [&](const Query& row, int column) {
+                              return row.run_length_sum(column, reader.tile_count(), tiles);
+                            });
+}
+
+std::vector<VertexMemory> read_vertex_type_memory(Reader& reader, TileRange tiles) {
+  return read_vertex_memory(reader, "memory_by_vertex_type", "vertex_type",
+                            read_names(reader, "vertex_types", "id"), tiles,
+                            [&](const Query& row, int column) {
+                              const Values values = row.varints(column, reader.tile_count());
+                              return std::accumulate(values.begin() + tiles.first.value,
+                                                     values.begin() + tiles.end.value, Bytes{0});
+                            });
+}
+
+std::vector<ExchangeMemory> read_exchange_memory(Reader& reader, const Programs& programs,
+                                                 TileRange tiles) {
+  std::map<ProgramKind, Query> lookups;
+  std::vector<ExchangeMemory> rows;
+  for (ProgramId id; id.value < programs.programs.size(); ++id.value) {
+    const Program& program = programs[id];
+    if (!moves_data(program.kind) || !program.kind_index) continue;
+    reader.progress().report("Reading exchanges", id.value, programs.programs.size());
+    if (!lookups.contains(program.kind)) {
+      lookups.emplace(program.kind,
+                      reader.select(table_of(program.kind),
+                                    {"id", "bytes_sent_by_tile_rle", "bytes_received_by_tile_rle",
+                                     "code_bytes_by_tile_rle?"},
+                                    "WHERE id = ?"));
+    }
+    Query& row = lookups.at(program.kind).bind({*program.kind_index});
+    if (!row.next())
+      row.fail(0,
+               fmt::format("lacks {}, which program {} refers to", *program.kind_index, id.value));
+    const auto sum = [&](int column) {
+      return row.run_length_sum(column, reader.tile_count(), tiles);
+    };
+    rows.push_back({id, sum(1), sum(2), row.is_null(3) ? std::nullopt : std::optional(sum(3))});
+  }
+  return rows;
+}
+
+}  // namespace tilescope::formats::profile

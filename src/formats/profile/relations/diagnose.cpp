@@ -1,0 +1,39 @@
+#include "formats/profile/relations/diagnose.hpp"
+
+#include <sqlite3.h>
+
+#include "formats/profile/context_references.hpp"
+#include "formats/profile/relations/checker.hpp"
+
+namespace tilescope::formats::profile {
+
+Diagnosis diagnose(Reader& reader, const Part<DebugContexts>& contexts) {
+  Diagnosis diagnosis{.sqlite_version = sqlite3_libversion()};
+  Checker checker;
+  const Tally readable = checker.declare("file.tables", "Every table can be read to its end");
+  for (const auto& entry : reader.profile().tables) {
+    TableSchema table{entry.first, entry.second};
+    readable.guard([&] {
+      table.rows = reader.count_rows(table.name);
+      readable.expect(true, "");
+    });
+    diagnosis.tables.push_back(std::move(table));
+  }
+  check_encodings(reader, checker);
+  check_tiles(reader, checker);
+  check_liveness(reader, checker);
+  check_programs(reader, checker);
+  checker.check("debug.ids", "Debug ids name contexts of the right kind and name in debug.cbor",
+                [&](const Tally& tally) {
+                  const ContextAgreement agreement = compare_contexts(reader, *contexts);
+                  if (agreement.references == 0) return;
+                  tally.expect(agreement.dangling == 0, "{} of {} ids are not in debug.cbor",
+                               agreement.dangling, agreement.references);
+                  tally.expect(agreement.different == 0, "{} of {} contexts differ",
+                               agreement.different, agreement.recognisable);
+                });
+  diagnosis.relations = checker.results();
+  return diagnosis;
+}
+
+}  // namespace tilescope::formats::profile

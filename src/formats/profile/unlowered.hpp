@@ -1,0 +1,15 @@
+#pragma once
+
+#include "formats/profile/profile.hpp"
+#include "tilescope/model/memory.hpp"
+#include "tilescope/model/variables.hpp"
+
+namespace tilescope::formats::profile {
+
+/// Those that take memory, largest first.
+std::vector<UnloweredVariable> read_unlowered_variables(Reader& reader);
+/// Each variable's bytes on every tile, in the order of `ids`.
+std::vector<BytesByTile> read_unlowered_by_tile(Reader& reader, std::span<const UnloweredId> ids);
+VariableContexts read_variable_contexts(Reader& reader);
+
+}  // namespace tilescope::formats::profile

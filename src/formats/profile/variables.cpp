@@ -1,0 +1,251 @@
+#include "formats/profile/variables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+namespace tilescope::formats::profile {
+namespace {
+
+enum Column : std::uint8_t {
+  VarId,
+  Tile,
+  Bitset,
+  Size,
+  CategoryColumn,
+  EqClass,
+  Unlowered,
+  NameBase,
+  Offset,
+  Alignment,
+  Constraints,
+  NamePrefix,
+  NameSuffix
+};
+
+constexpr std::int64_t allocated_bit = 1 << 0;
+constexpr std::int64_t constant_bit = 1 << 1;
+constexpr std::int64_t executable_bit = 1 << 3;
+constexpr std::int64_t interleaved_bit = 1 << 7;
+
+/// The columns up to and including `last`, in the order of Column.
+Query select_variables(Reader& reader, Column last, std::string_view tail) {
+  std::vector<std::string_view> columns{"var_id",
+                                        "tile",
+                                        "bitset",
+                                        "size_bytes",
+                                        "category",
+                                        "equivalence_class",
+                                        "unlowered_var_id?",
+                                        "name_base_id",
+                                        "offset",
+                                        "alignment",
+                                        "element_constraints?",
+                                        "name_prefix__vertex_field_?",
+                                        "name_suffix?"};
+  columns.resize(last + 1U);
+  return reader.select("vars_info", columns, tail);
+}
+
+/// Returns the largest variable id.
+std::int64_t require_variables(Reader& reader) {
+  const bool has_table = reader.has("vars_info");
+  const std::optional<std::int64_t> last =
+      has_table ? reader.last_rowid("vars_info") : std::nullopt;
+  if (!last) {
+    throw_not_captured(
+        reader.path(),
+        has_table ? "has no lowered variables" : "has no lowered variables (no table vars_info)",
+        "Capture the report with the engine option autoReport.outputLoweredVars set to true.");
+  }
+  return std::clamp<std::int64_t>(*last, 0, largest_value);
+}
+
+/// The compiler ends a variable's name with '#' and the number of the piece.
+std::string_view without_piece_mark(std::string_view base) {
+  if (base.ends_with('#')) base.remove_suffix(1);
+  return base;
+}
+
+/// Looks up the shared first parts of names one at a time: the table can be large.
+class BaseNames {
+ public:
+  explicit BaseNames(Reader& reader)
+      : lookup_(reader.select("vars_string_table", {"id", "string"}, "WHERE id = ?")) {}
+
+  const std::string& operator[](std::uint32_t id) {
+    const auto [entry, added] = known_.try_emplace(id);
+    if (added) {
+      if (!lookup_.bind({id}).next())
+        lookup_.fail(0, fmt::format("lacks {}, which a variable refers to", id));
+      entry->second = lookup_.text(1);
+    }
+    return entry->second;
+  }
+
+ private:
+  Query lookup_;
+  std::unordered_map<std::uint32_t, std::string> known_;
+};
+
+/// Collects one tile's rows, in id order.
+class TileBuilder {
+ public:
+  void add(const Query& row, BaseNames* names) {
+    // Constraints count positions among all of the tile's rows, allocated or not.
+    ids_by_position_.push_back({row.index(VarId)});
+    const std::int64_t bits = row.integer(Bitset);
+    if ((bits & allocated_bit) == 0) return;
+    Variable variable{.id = ids_by_position_.back(),
+                      .offset = row.integer(Offset),
+                      .size = row.integer(Size),
+                      .alignment = row.integer(Alignment),
+                      .category = {row.index(CategoryColumn)},
+                      .eq_class = {row.index(EqClass)},
+                      .unlowered = row.optional_id<UnloweredId>(Unlowered),
+                      .constant = (bits & constant_bit) != 0,
+                      .executable = (bits & executable_bit) != 0,
+                      .needs_interleaved = (bits & interleaved_bit) != 0};
+    if (names != nullptr) {
+      if (!row.is_null(NamePrefix)) variable.name = "__vertexField_" + row.text(NamePrefix);
+      const std::string& base = (*names)[row.index(NameBase)];
+      variable.name.append(base).append(row.view(NameSuffix));
+      variable.base_name = without_piece_mark(base);
+    }
+    constraint_positions_.push_back(row.varints(Constraints));
+    variables_.push_back(std::move(variable));
+  }
+
+  TileVariables finish(TileId tile, const std::string& path) {
+    TileVariables result{tile, std::move(variables_), {}};
+    bool dangling = false;
+    for (std::size_t i = 0; i < result.variables.size(); ++i) {
+      for (const std::int64_t position : constraint_positions_[i]) {
+        if (position < std::ssize(ids_by_position_)) {
+          result.variables[i].element_constraints.push_back(
+              ids_by_position_[static_cast<std::size_t>(position)]);
+        } else {
+          dangling = true;
+        }
+      }
+    }
+    if (dangling) {
+      result.warnings.push_back(
+          fmt::format("{}: some element constraints on tile {} name no variable, and are left out.",
+                      path, tile.value));
+    }
+    *this = {};
+    return result;
+  }
+
+ private:
+  std::vector<VariableId> ids_by_position_;
+  std::vector<Variable> variables_;
+  std::vector<Values> constraint_positions_;
+};
+
+std::int64_t first_id_on(Reader& reader, TileId tile, std::int64_t last_id) {
+  Query probe = select_variables(reader, Tile, "WHERE var_id >= ? ORDER BY var_id LIMIT 1");
+  std::int64_t low = 0;
+  std::int64_t high = last_id + 1;
+  while (low < high) {
+    const std::int64_t middle = low + ((high - low) / 2);
+    if (probe.bind({middle}).next() && probe.index(Tile) < tile.value) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+struct TotalKey {
+  std::uint32_t ipu, name_base, category, eq_class;
+  std::optional<UnloweredId> unlowered;
+
+  bool operator==(const TotalKey&) const = default;
+};
+
+struct TotalKeyHash {
+  std::size_t operator()(const TotalKey& key) const noexcept {
+    std::size_t hash = 0;
+    for (const std::uint32_t field : {key.ipu, key.name_base, key.category, key.eq_class,
+                                      key.unlowered.value_or(UnloweredId{}).value}) {
+      hash = (hash ^ field) * 0x9e3779b97f4a7c15ULL;
+    }
+    return hash;
+  }
+};
+
+}  // namespace
+
+Categories read_categories(Reader& reader) {
+  Categories categories;
+  for (Query row = reader.select("var_categories", {"id", "name", "description?"}); row.next();) {
+    categories[{row.index(0)}] = {row.text(1), row.text(2)};
+  }
+  return categories;
+}
+
+TileVariables read_tile_variables(Reader& reader, TileId tile, const TileCheck& complete) {
+  const std::int64_t last_id = require_variables(reader);
+  BaseNames names(reader);
+  TileBuilder builder;
+
+  Query run = select_variables(reader, NameSuffix, "WHERE var_id >= ? ORDER BY var_id");
+  run.bind({first_id_on(reader, tile, last_id)});
+  while (run.next() && run.index(Tile) == tile.value) builder.add(run, &names);
+  if (TileVariables found = builder.finish(tile, reader.path()); complete(found)) return found;
+
+  Query scan = select_variables(reader, NameSuffix, "WHERE tile = ? ORDER BY var_id");
+  for (scan.bind({tile.value}); scan.next();) builder.add(scan, &names);
+  return builder.finish(tile, reader.path());
+}
+
+void for_each_tile(Reader& reader, const std::function<void(const TileVariables&)>& visit) {
+  require_variables(reader);
+  bool in_tile_order = true;
+  std::uint32_t previous = 0;
+  for (Query row = select_variables(reader, Tile, "ORDER BY var_id");
+       in_tile_order && row.next();) {
+    in_tile_order = std::exchange(previous, row.index(Tile)) <= row.index(Tile);
+  }
+  Query row = select_variables(reader, Constraints,
+                               in_tile_order ? "ORDER BY var_id" : "ORDER BY tile, var_id");
+  TileBuilder builder;
+  bool more = row.next();
+  for (TileId tile; tile.value < reader.tile_count(); ++tile.value) {
+    reader.progress().report("Reading variables", tile.value, reader.tile_count());
+    for (; more && row.index(Tile, reader.tile_count()) == tile.value; more = row.next())
+      builder.add(row, nullptr);
+    visit(builder.finish(tile, reader.path()));
+  }
+}
+
+VariableTotals read_variable_totals(Reader& reader) {
+  require_variables(reader);
+  const Target& target = reader.target();
+  BaseNames base_names(reader);
+  VariableTotals totals;
+  std::unordered_map<TotalKey, std::size_t, TotalKeyHash> positions;
+  ScanProgress scan(reader, "vars_info", "Reading variables");
+  for (Query row = select_variables(reader, NameBase, ""); row.next();) {
+    scan.at(row.integer(VarId));
+    if ((row.integer(Bitset) & allocated_bit) == 0) continue;
+    const TotalKey key{target.ipu_of({row.index(Tile, target.described_tiles)}).value,
+                       row.index(NameBase), row.index(CategoryColumn), row.index(EqClass),
+                       row.optional_id<UnloweredId>(Unlowered)};
+    const auto [position, added] = positions.try_emplace(key, totals.entries.size());
+    if (added) {
+      const std::string_view name = without_piece_mark(base_names[key.name_base]);
+      totals.entries.push_back(
+          {{key.ipu}, totals.names.intern(name), {key.category}, {key.eq_class}, key.unlowered, 0});
+    }
+    totals.entries[position->second].size += row.integer(Size);
+  }
+  return totals;
+}
+
+}  // namespace tilescope::formats::profile

@@ -1,0 +1,109 @@
+#include "tilescope/report/report.hpp"
+
+#include <algorithm>
+
+#include "formats/profile/compilation.hpp"
+#include "formats/profile/liveness.hpp"
+#include "formats/profile/programs.hpp"
+#include "formats/profile/relations/diagnose.hpp"
+#include "report/report_state.hpp"
+
+namespace tilescope {
+
+namespace profile = formats::profile;
+
+void Report::State::warn(const std::vector<std::string>& more) {
+  const std::scoped_lock lock(warnings_mutex);
+  for (const std::string& warning : more) {
+    if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
+  }
+}
+
+Report::Report(ReportFiles files, const Progress& progress) : state_(std::make_unique<State>()) {
+  State& state = *state_;
+  state.files = std::move(files);
+  state.warn(state.files.warnings);
+  for (const FileKind kind : all_file_kinds()) {
+    state.handles[kind] = Part<std::shared_ptr<const File>>::from([&] {
+      if (const ReportFile* file = state.files.find(kind)) return file->location.open();
+      throw_not_captured(state.files.folder.display_path(),
+                         "has no " + std::string(usual_name(kind)),
+                         std::string(capture_advice(kind)));
+    });
+  }
+  state.profile = Part<profile::Profile>::from(
+      [&] { return profile::open_profile(*state.handles[FileKind::Profile], progress); });
+  state.provenance = Part<Provenance>::from([&] { return state.profile->provenance; });
+  state.target = Part<Target>::from([&] { return *state.profile->target; });
+  if (state.profile) state.warn(state.profile->warnings);
+  const FileState debug_info = file_state(FileKind::DebugInfo, progress);
+  if (debug_info.status == FileState::Status::Partial ||
+      debug_info.status == FileState::Status::Unreadable)
+    state.warn({debug_info.note});
+}
+
+Report::~Report() = default;
+
+const ReportFiles& Report::files() const {
+  return state_->files;
+}
+
+std::vector<std::string> Report::warnings() const {
+  const std::scoped_lock lock(state_->warnings_mutex);
+  return state_->warnings;
+}
+
+const Part<Provenance>& Report::provenance() const {
+  return state_->provenance;
+}
+
+bool Report::synthetic() const {
+  return provenance() && provenance()->synthetic;
+}
+
+const Part<Target>& Report::target() const {
+  return state_->target;
+}
+
+const Part<GraphCounts>& Report::graph_counts(const Progress& progress) const {
+  return state_->load(state_->graph_counts, progress, profile::read_graph_counts);
+}
+
+const Part<std::vector<Option>>& Report::engine_options(const Progress& progress) const {
+  return state_->load(state_->engine_options, progress, profile::read_engine_options);
+}
+
+const Part<std::vector<Option>>& Report::target_options(const Progress& progress) const {
+  return state_->load(state_->target_options, progress, profile::read_target_options);
+}
+
+const Part<std::vector<CompilerPhase>>& Report::compiler_phases(const Progress& progress) const {
+  return state_->load(state_->compiler_phases, progress, profile::read_compiler_phases);
+}
+
+const Part<Liveness>& Report::liveness(const Progress& progress) const {
+  return state_->load(state_->liveness, progress, profile::read_liveness);
+}
+
+const Part<Programs>& Report::programs(const Progress& progress) const {
+  return state_->load(state_->programs, progress, [this](profile::Reader& reader) {
+    Programs programs = profile::read_programs(reader);
+    state_->warn(programs.warnings);
+    return programs;
+  });
+}
+
+const Part<Steps>& Report::steps(const Progress& progress) const {
+  return state_->load(state_->steps, progress, [&](profile::Reader& reader) {
+    return profile::read_steps(reader, *programs(progress));
+  });
+}
+
+Part<Diagnosis> Report::diagnose(const Progress& progress) const {
+  return Part<Diagnosis>::from(state_->reading(progress, [&](profile::Reader& reader) {
+    target().require();
+    return profile::diagnose(reader, debug_contexts(progress));
+  }));
+}
+
+}  // namespace tilescope

@@ -1,0 +1,70 @@
+// The parts of Report that come from the files beside the profile.
+
+#include <fmt/core.h>
+
+#include "formats/debug_info/debug_info.hpp"
+#include "formats/json/json_text.hpp"
+#include "formats/profile/context_references.hpp"
+#include "report/report_state.hpp"
+
+namespace tilescope {
+namespace {
+
+/// Throws for a debug.cbor of another compilation, whose source lines would be wrong.
+void check_same_compilation(const formats::profile::ContextAgreement& agreement, const File& file,
+                            DebugContexts& contexts) {
+  if (agreement.different * 4 > agreement.recognisable ||
+      agreement.dangling * 4 > agreement.references) {
+    throw_unreadable(
+        file.display_path(),
+        fmt::format("belongs to another compilation: it lacks {} of the {} contexts that the "
+                    "profile refers to, and {} of {} compute sets and variables differ",
+                    agreement.dangling, agreement.references, agreement.different,
+                    agreement.recognisable),
+        "Capture the report again, into an empty folder.");
+  }
+  if (agreement.different + agreement.dangling > 0) {
+    contexts.warnings.push_back(
+        fmt::format("{}: may belong to another compilation: of the contexts that the profile "
+                    "refers to, {} are missing and {} differ. Some source lines may be wrong.",
+                    file.display_path(), agreement.dangling, agreement.different));
+  }
+}
+
+}  // namespace
+
+const Part<ValueTree>& Report::framework_info(const Progress& progress) const {
+  return state_->framework_info.get(progress, [&] {
+    return formats::read_json_tree(state_->file(FileKind::Framework), progress);
+  });
+}
+
+const Part<ValueTree>& Report::app_info(const Progress& progress) const {
+  return state_->app_info.get(
+      progress, [&] { return formats::read_json_tree(state_->file(FileKind::App), progress); });
+}
+
+const Part<DebugContexts>& Report::debug_contexts(const Progress& progress) const {
+  const Part<DebugContexts>& part = state_->debug_contexts.get(progress, [&] {
+    const File& file = state_->file(FileKind::DebugInfo);
+    DebugContexts contexts = formats::debug_info::read_contexts(file, progress);
+    const auto agreement = Part<formats::profile::ContextAgreement>::from(
+        state_->reading(progress, [&](formats::profile::Reader& reader) {
+          return formats::profile::compare_contexts(reader, contexts);
+        }));
+    if (agreement) check_same_compilation(*agreement, file, contexts);
+    state_->warn(contexts.warnings);
+    return contexts;
+  });
+  if (!part && part.absence().kind == Absence::Kind::Unreadable)
+    state_->warn({part.absence().message()});
+  return part;
+}
+
+Part<ValueTree> Report::context_details(const DebugContext& context) const {
+  return Part<ValueTree>::from([&] {
+    return formats::debug_info::read_details(state_->file(FileKind::DebugInfo), context);
+  });
+}
+
+}  // namespace tilescope

@@ -1,0 +1,113 @@
+// The parts of Report that describe memory and variables.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/profile/memory.hpp"
+#include "formats/profile/unlowered.hpp"
+#include "formats/profile/variables.hpp"
+#include "report/report_state.hpp"
+
+namespace tilescope {
+
+namespace profile = formats::profile;
+
+namespace {
+
+/// Whether the variables account for the tile's stored figures. Empty when there are none.
+std::optional<bool> matches_stored(const Report& report, const TileVariables& found,
+                                   const Progress& progress) {
+  const auto* categories = report.category_memory(progress).get();
+  if (categories == nullptr) return std::nullopt;
+  Bytes difference = 0;
+  for (const Variable& variable : found.variables) difference += variable.size;
+  for (const CategoryMemory& category : *categories) difference -= category.total[found.tile.value];
+  return difference == 0;
+}
+
+}  // namespace
+
+const Part<TileMemory>& Report::tile_memory(const Progress& progress) const {
+  return state_->load(state_->tile_memory, progress, profile::read_tile_memory);
+}
+
+const Part<std::vector<CategoryMemory>>& Report::category_memory(const Progress& progress) const {
+  return state_->load(state_->category_memory, progress, profile::read_category_memory);
+}
+
+Part<std::vector<VertexMemory>> Report::compute_set_memory(Scope scope,
+                                                           const Progress& progress) const {
+  return Part<std::vector<VertexMemory>>::from(
+      state_->reading(progress, [&](profile::Reader& reader) {
+        return profile::read_compute_set_memory(reader, target()->tiles_of(scope));
+      }));
+}
+
+Part<std::vector<VertexMemory>> Report::vertex_type_memory(Scope scope,
+                                                           const Progress& progress) const {
+  return Part<std::vector<VertexMemory>>::from(
+      state_->reading(progress, [&](profile::Reader& reader) {
+        return profile::read_vertex_type_memory(reader, target()->tiles_of(scope));
+      }));
+}
+
+Part<std::vector<ExchangeMemory>> Report::exchange_memory(Scope scope,
+                                                          const Progress& progress) const {
+  return Part<std::vector<ExchangeMemory>>::from(
+      state_->reading(progress, [&](profile::Reader& reader) {
+        return profile::read_exchange_memory(reader, *programs(progress),
+                                             target()->tiles_of(scope));
+      }));
+}
+
+const Part<Categories>& Report::categories(const Progress& progress) const {
+  return state_->load(state_->categories, progress, profile::read_categories);
+}
+
+Part<TileVariables> Report::tile_variables(TileId tile, const Progress& progress) const {
+  constexpr std::size_t most_kept = 32;
+  std::shared_ptr<Lazy<TileVariables>> kept;
+  {
+    const std::scoped_lock lock(state_->tiles_mutex);
+    if (state_->tiles.size() == most_kept) state_->tiles.clear();
+    kept = state_->tiles.try_emplace(tile, std::make_shared<Lazy<TileVariables>>()).first->second;
+  }
+  return state_->load(*kept, progress, [&](profile::Reader& reader) {
+    std::ignore = target()->tiles_of(Scope(tile));
+    TileVariables variables =
+        profile::read_tile_variables(reader, tile, [&](const TileVariables& found) {
+          return matches_stored(*this, found, progress).value_or(false);
+        });
+    if (!matches_stored(*this, variables, progress).value_or(true)) {
+      variables.warnings.push_back(
+          fmt::format("{}: the variables of tile {} do not add up to the sizes stored for it, so "
+                      "some may be missing. Check it with 'tilescope-cli doctor'.",
+                      reader.path(), tile.value));
+    }
+    state_->warn(variables.warnings);
+    return variables;
+  });
+}
+
+const Part<VariableTotals>& Report::variable_totals(const Progress& progress) const {
+  return state_->load(state_->variable_totals, progress, profile::read_variable_totals);
+}
+
+const Part<std::vector<UnloweredVariable>>& Report::unlowered_variables(
+    const Progress& progress) const {
+  return state_->load(state_->unlowered_variables, progress, profile::read_unlowered_variables);
+}
+
+Part<std::vector<BytesByTile>> Report::unlowered_by_tile(std::span<const UnloweredId> ids,
+                                                         const Progress& progress) const {
+  return Part<std::vector<BytesByTile>>::from(state_->reading(
+      progress,
+      [&](profile::Reader& reader) { return profile::read_unlowered_by_tile(reader, ids); }));
+}
+
+const Part<VariableContexts>& Report::variable_contexts(const Progress& progress) const {
+  return state_->load(state_->variable_contexts, progress, profile::read_variable_contexts);
+}
+
+}  // namespace tilescope

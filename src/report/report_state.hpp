@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+
+#include "formats/profile/profile.hpp"
+#include "report/lazy.hpp"
+#include "tilescope/report/report.hpp"
+
+namespace tilescope {
+
+struct Report::State {
+  ReportFiles files;
+  /// All opened at once, so that a file replaced on disk is never mixed with the others.
+  std::map<FileKind, Part<std::shared_ptr<const File>>> handles;
+  Part<formats::profile::Profile> profile;
+  Part<Provenance> provenance;
+  Part<Target> target;
+
+  std::mutex warnings_mutex;
+  std::vector<std::string> warnings;
+
+  Lazy<GraphCounts> graph_counts;
+  Lazy<std::vector<Option>> engine_options;
+  Lazy<std::vector<Option>> target_options;
+  Lazy<std::vector<CompilerPhase>> compiler_phases;
+  Lazy<ValueTree> framework_info;
+  Lazy<ValueTree> app_info;
+  Lazy<TileMemory> tile_memory;
+  Lazy<std::vector<CategoryMemory>> category_memory;
+  Lazy<Categories> categories;
+  Lazy<VariableTotals> variable_totals;
+  Lazy<std::vector<UnloweredVariable>> unlowered_variables;
+  Lazy<Liveness> liveness;
+  Lazy<Programs> programs;
+  Lazy<Steps> steps;
+  Lazy<DebugContexts> debug_contexts;
+  Lazy<VariableContexts> variable_contexts;
+
+  /// The tiles last asked for, since several panes show the same one.
+  std::mutex tiles_mutex;
+  std::map<TileId, std::shared_ptr<Lazy<TileVariables>>> tiles;
+
+  /// Throws Unavailable when the report lacks the file.
+  [[nodiscard]] const File& file(FileKind kind) const { return **handles.at(kind); }
+  void warn(const std::vector<std::string>& more);
+
+  /// A loader that runs `read` on a connection of its own to the profile.
+  template <typename Read>
+  [[nodiscard]] auto reading(const Progress& progress, Read read) const {
+    return [this, &progress, read] {
+      formats::profile::Reader reader(*profile, progress);
+      return read(reader);
+    };
+  }
+  template <typename T, typename Read>
+  const Part<T>& load(Lazy<T>& part, const Progress& progress, Read read) const {
+    return part.get(progress, reading(progress, read));
+  }
+};
+
+}  // namespace tilescope
