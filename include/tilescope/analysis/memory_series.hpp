@@ -1,0 +1,29 @@
+#pragma once
+
+#include "tilescope/analysis/series.hpp"
+#include "tilescope/report/report.hpp"
+
+// Like all analyses, these throw Unavailable when a part that they need is absent.
+
+namespace tilescope {
+
+enum class MemoryBreakdown : std::uint8_t { None, ByRegion, ByCategory, ByLiveness };
+
+struct MemoryQuery {
+  /// A value per IPU, each the sum of its tiles.
+  bool by_ipu = false;
+  bool including_gaps = true;
+  MemoryBreakdown breakdown = MemoryBreakdown::None;
+};
+
+SeriesSet memory_series(const Report& report, const MemoryQuery& query,
+                        const Progress& progress = {});
+
+/// Every figure that the report has for each tile, the total including gaps first.
+std::vector<Series> tile_metrics(const Report& report, const Progress& progress = {});
+
+/// The bytes of each variable on every tile.
+SeriesSet variable_series(const Report& report, const std::vector<UnloweredVariable>& variables,
+                          const Progress& progress = {});
+
+}  // namespace tilescope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tilescope {
+
+struct Series {
+  enum class Role : std::uint8_t { Stacked, Line };
+
+  std::string name;
+  std::vector<std::int64_t> values;
+  Role role = Role::Stacked;
+};
+
+/// Series of equal length over tiles, IPUs or steps.
+struct SeriesSet {
+  std::vector<Series> series;
+  std::optional<std::int64_t> limit;
+  /// What a reader must know to read them rightly. May be empty.
+  std::string note;
+};
+
+}  // namespace tilescope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "tilescope/report/report.hpp"
+
+namespace tilescope {
+
+/// Whether a file belongs to Poplar or a framework, and not to the user.
+bool is_sdk_file(std::string_view path);
+
+/// The nearest context, from `id` up through its parents, that has a line in a file of the user's.
+const DebugContext* user_context(const DebugContexts& contexts, ContextId id);
+std::optional<SourceLocation> user_line(const DebugContexts& contexts, ContextId id);
+
+/// Leads from variables to the contexts and lines that made them. Cheap to copy.
+class VariableSources {
+ public:
+  /// Knows no sources.
+  VariableSources() = default;
+  /// Reads debug.cbor.
+  explicit VariableSources(const Report& report, const Progress& progress = {});
+
+  /// Empty for a variable that the compiler merged from several: no one line made it.
+  [[nodiscard]] std::optional<ContextId> context(std::optional<UnloweredId> variable) const;
+  [[nodiscard]] std::optional<SourceLocation> line(std::optional<UnloweredId> variable) const;
+  /// Why no variable has a source, if that is so.
+  [[nodiscard]] const Absence* absence() const;
+
+ private:
+  Part<DebugContexts> contexts_;
+  Part<VariableContexts> by_variable_;
+};
+
+/// "model.py:12", with the folders left out.
+std::string short_text(const SourceLocation& location);
+
+}  // namespace tilescope

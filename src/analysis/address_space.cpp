@@ -1,0 +1,83 @@
+#include "tilescope/analysis/address_space.hpp"
+
+#include <algorithm>
+
+#include "tilescope/analysis/live_items.hpp"
+
+namespace tilescope {
+namespace {
+
+void assign_lanes(AddressSpace& space) {
+  std::vector<Bytes> lane_ends;
+  for (AddressSpace::Entry& entry : space.entries) {
+    auto lane =
+        std::ranges::find_if(lane_ends, [&](Bytes end) { return end <= entry.variable.offset; });
+    if (lane == lane_ends.end()) lane = lane_ends.insert(lane, 0);
+    *lane = entry.variable.end();
+    const auto index = static_cast<std::uint32_t>(lane - lane_ends.begin());
+    entry.bands = {{{index}, {index + 1}}};
+    space.depth = std::max(space.depth, index + 1);
+  }
+}
+
+}  // namespace
+
+const AddressSpace::Entry* AddressSpace::find(VariableId id) const {
+  const auto found =
+      std::ranges::find(entries, id, [](const Entry& entry) { return entry.variable.id; });
+  return found == entries.end() ? nullptr : &*found;
+}
+
+AddressSpace address_space(const Report& report, TileId tile, const Progress& progress) {
+  const Part<TileVariables> on_tile = report.tile_variables(tile, progress);
+  on_tile.require();
+  AddressSpace space{.tile = tile,
+                     .target = *report.target(),
+                     .liveness = report.liveness(progress),
+                     .categories = report.categories(progress)};
+  for (const Variable& variable : on_tile->variables) {
+    AddressSpace::Entry entry{
+        variable, category_name(space.categories, variable.category), std::nullopt, {}};
+    if (space.liveness && space.liveness->has(variable.eq_class)) {
+      entry.always_live = space.liveness->always_live(variable.eq_class);
+      const std::span<const StepRange> ranges = space.liveness->ranges(variable.eq_class);
+      entry.bands.assign(ranges.begin(), ranges.end());
+    }
+    space.entries.push_back(std::move(entry));
+  }
+  std::ranges::stable_sort(space.entries, {},
+                           [](const AddressSpace::Entry& entry) { return entry.variable.offset; });
+  if (space.liveness) {
+    space.depth = space.liveness->step_count();
+  } else {
+    assign_lanes(space);
+  }
+  for (const AddressRange& range : occupied_ranges(on_tile->variables)) {
+    if (range.begin > space.highest) space.gaps.push_back({space.highest, range.begin});
+    space.occupied += range.size();
+    space.highest = range.end;
+  }
+  return space;
+}
+
+std::vector<Neighbour> neighbours(const AddressSpace& space, const AddressSpace::Entry& entry) {
+  const Variable& variable = entry.variable;
+  std::vector<Neighbour> found;
+  for (const AddressSpace::Entry& candidate : space.entries) {
+    const Variable& other = candidate.variable;
+    if (other.id == variable.id) continue;
+    if (std::ranges::count(variable.element_constraints, other.id) > 0) {
+      found.push_back({&candidate, Neighbour::Relation::ElementConstraint});
+    } else if (std::max(variable.offset, other.offset) < std::min(variable.end(), other.end())) {
+      found.push_back({&candidate, Neighbour::Relation::SharesAddresses});
+    } else if (space.liveness && space.liveness->interfere(variable.eq_class, other.eq_class)) {
+      found.push_back({&candidate, Neighbour::Relation::LiveTogether});
+    }
+  }
+  std::ranges::stable_sort(found, {}, [](const Neighbour& neighbour) {
+    return std::pair(neighbour.relation, -neighbour.entry->variable.size);
+  });
+  return found;
+}
+
+}  // namespace tilescope

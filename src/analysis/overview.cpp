@@ -1,0 +1,105 @@
+#include "tilescope/analysis/overview.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tilescope/core/table_of.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+constexpr const char* not_recorded = "not recorded";
+
+std::string count_text(std::optional<std::int64_t> count) {
+  return count ? format_count(*count) : not_recorded;
+}
+
+std::string or_missing(const std::string& text) {
+  return text.empty() ? not_recorded : text;
+}
+
+}  // namespace
+
+std::vector<Fact> target_facts(const Report& report) {
+  const Target* target = report.target().get();
+  if (target == nullptr) return {};
+  return {{"Architecture",
+           target->architecture + (target->type.empty() ? "" : " (" + target->type + ")")},
+          {"IPUs", format_count(target->ipus)},
+          {"Tiles", format_count(target->tiles)},
+          {"Memory per tile", format_bytes_exact(target->bytes_per_tile)},
+          {"Replicas", count_text(target->replicas)},
+          {"Clock", target->clock_hz
+                        ? fmt::format("{:g} MHz", static_cast<double>(*target->clock_hz) / 1e6)
+                        : not_recorded}};
+}
+
+std::vector<Fact> graph_facts(const Report& report, const Progress& progress) {
+  const GraphCounts* graph = report.graph_counts(progress).get();
+  if (graph == nullptr) return {};
+  return {{"Compute sets", count_text(graph->compute_sets)},
+          {"Vertices", count_text(graph->vertices)},
+          {"Edges", count_text(graph->edges)},
+          {"Variables", count_text(graph->variables)}};
+}
+
+std::vector<Fact> compilation_facts(const Report& report) {
+  const Provenance* provenance = report.provenance().get();
+  if (provenance == nullptr) return {};
+  return {{"Poplar", or_missing(provenance->poplar_version)},
+          {"Profile schema", or_missing(provenance->schema_version)},
+          {"Compiled", or_missing(provenance->compiled_at)}};
+}
+
+Table options_table(const Report& report, const Progress& progress) {
+  struct Row : Option {
+    std::string_view kind;
+  };
+  const auto& engine = report.engine_options(progress);
+  const auto& target = report.target_options(progress);
+  if (!target) engine.require();
+  std::vector<Row> rows;
+  for (const auto& [part, kind] : {std::pair(&engine, "engine"), std::pair(&target, "target")}) {
+    if (!*part) continue;
+    for (const Option& option : **part) rows.push_back({option, kind});
+  }
+  std::ranges::stable_partition(rows, [](const Row& row) { return row.changed.value_or(false); });
+  return TableOf(std::move(rows))
+      .add("Option", Unit::Text, &Row::name)
+      .add("Value", Unit::Text, &Row::value)
+      .add("Changed", Unit::Text, &Row::changed)
+      .add("Kind", Unit::Text, &Row::kind)
+      .table();
+}
+
+Table files_table(const Report& report, const Progress& progress) {
+  struct Row {
+    std::string name;
+    std::optional<std::uint64_t> size;
+    FileState state;
+  };
+  std::vector<Row> rows;
+  for (const FileKind kind : all_file_kinds()) {
+    Row row{std::string(usual_name(kind)), std::nullopt, report.file_state(kind, progress)};
+    if (const ReportFile* file = report.files().find(kind)) {
+      row.name = (file->location.parent().path == report.files().folder.path ? "" : "../") +
+                 file->info.name;
+      row.size = file->info.size_bytes;
+      // The row names the file already.
+      const std::string prefix = file->location.display_path() + ": ";
+      if (row.state.note.starts_with(prefix))
+        row.state.note.replace(0, prefix.size(), file->info.name + ": ");
+    }
+    rows.push_back(std::move(row));
+  }
+  return TableOf(std::move(rows))
+      .add("File", Unit::Text, &Row::name)
+      .add("Size", Unit::Size, &Row::size)
+      .add("State", Unit::Text, [](const Row& row) { return to_string(row.state.status); })
+      .add("Note", Unit::Text, [](const Row& row) { return row.state.note; })
+      .table();
+}
+
+}  // namespace tilescope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "cli/result.hpp"
+#include "tilescope/report/report.hpp"
+
+namespace tilescope::cli {
+
+/// An argument that cannot be right for this report.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Every command's options. Each command reads its own.
+struct Options {
+  std::optional<std::uint32_t> tile;
+  std::optional<std::uint32_t> ipu;
+  /// Rows in a text table; 0 for all. JSON and CSV always have all.
+  std::size_t top = 20;
+  bool no_source = false;
+  std::string layer;
+  std::optional<std::size_t> group_depth;
+  std::string group_pattern;
+  bool outermost = false;
+};
+
+struct Request {
+  const Report& report;
+  const Options& options;
+  const Progress& progress;
+
+  /// The tile or IPU asked for, or else the device. Throws UsageError if the report lacks it.
+  [[nodiscard]] Scope scope() const;
+};
+
+Result summary(const Request& request);
+Result memory(const Request& request);
+Result variables(const Request& request);
+Result doctor(const Request& request);
+
+}  // namespace tilescope::cli

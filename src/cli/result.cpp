@@ -1,0 +1,113 @@
+#include "cli/result.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <ostream>
+
+#include "tilescope/core/text.hpp"
+
+namespace tilescope::cli {
+namespace {
+
+Json cell_json(const Cell& cell) {
+  return std::visit(
+      []<typename Value>(const Value& value) {
+        if constexpr (std::is_same_v<Value, std::monostate>) {
+          return Json();
+        } else {
+          return Json(value);
+        }
+      },
+      cell);
+}
+
+/// In code points, which is right for all but wide and combining characters.
+std::size_t width_of(std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      text, [](char c) { return (static_cast<unsigned char>(c) & 0xc0U) != 0x80; }));
+}
+
+std::string align(const Table& table, const std::vector<std::vector<std::string>>& lines) {
+  std::vector<std::size_t> widths(table.columns.size());
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i)
+      widths[i] = std::max(widths[i], width_of(line[i]));
+  }
+  std::string text;
+  for (const auto& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const std::string padding(widths[i] - width_of(line[i]), ' ');
+      text += (table.columns[i].unit == Unit::Text ? line[i] + padding : padding + line[i]) + "  ";
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+Json to_json(const Table& table) {
+  Json rows = Json::array();
+  for (std::size_t row = 0; row < table.row_count; ++row) {
+    Json& object = rows.emplace_back(Json::object());
+    for (const Column& column : table.columns) {
+      const std::size_t dot = column.title.find('.');
+      Json& slot = object[column.title.substr(0, dot)];
+      Json value = cell_json(column.cell(row));
+      if (dot == std::string::npos) {
+        slot = std::move(value);
+      } else if (!value.is_null()) {
+        slot[column.title.substr(dot + 1)] = std::move(value);
+      }
+    }
+  }
+  return rows;
+}
+
+std::string to_text(const Table& table, std::optional<std::size_t> rank_column, std::size_t top) {
+  std::vector<std::size_t> order(table.row_count);
+  std::iota(order.begin(), order.end(), 0);
+  if (rank_column)
+    std::ranges::stable_sort(order, std::greater(), table.columns.at(*rank_column).cell);
+  if (top > 0 && order.size() > top) order.resize(top);
+
+  std::vector<std::vector<std::string>> lines(1);
+  for (const Column& column : table.columns) {
+    std::string title = column.title.ends_with("bytes") ? column.title : title_with_unit(column);
+    std::ranges::replace_if(
+        title, [](char c) { return c == '_' || c == '.'; }, ' ');
+    lines.back().push_back(title);
+  }
+  for (const std::size_t row : order) {
+    lines.emplace_back();
+    for (const Column& column : table.columns)
+      lines.back().push_back(display_text(column.cell(row), column.unit));
+  }
+  std::string text = align(table, lines);
+  if (order.size() < table.row_count) {
+    text += "(" + format_count(static_cast<std::int64_t>(table.row_count - order.size())) +
+            " more; --top 0 shows all)\n";
+  }
+  return text;
+}
+
+void print(const Result& result, Format format, std::size_t top, std::ostream& out) {
+  if (format == Format::Json) {
+    Json json = result.fields;
+    if (!result.rows_key.empty()) json[result.rows_key] = to_json(result.rows);
+    json["warnings"] = result.warnings;
+    // As ASCII, so that no name can drive a terminal.
+    out << json.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
+  } else if (format == Format::Csv) {
+    // Without units, the header is the JSON's keys.
+    Table table = result.rows;
+    for (Column& column : table.columns) column.unit = Unit::Count;
+    out << to_csv(table);
+  } else {
+    out << result.heading;
+    if (!result.heading_only) out << '\n' << to_text(result.rows, result.rank_column, top);
+  }
+}
+
+}  // namespace tilescope::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <iosfwd>
+#include <nlohmann/json.hpp>
+
+#include "tilescope/core/table.hpp"
+
+namespace tilescope::cli {
+
+using Json = nlohmann::ordered_json;
+
+enum class Format : std::uint8_t { Text, Json, Csv };
+enum class ExitStatus : std::uint8_t { Done = 0, CheckFailed = 1, BadUsage = 2, Unreadable = 3 };
+
+/// What a command found, before a format is chosen.
+struct Result {
+  /// The JSON's keys other than the rows.
+  Json fields = Json::object();
+  /// The key under which JSON gets `rows`. Empty to leave them out.
+  std::string rows_key;
+  /// Column titles are JSON keys. Those written "a.b" go into an object a, which is null when
+  /// they are all missing.
+  Table rows;
+  /// Printed above the rows in text. Already safe for a terminal.
+  std::string heading;
+  /// The column whose largest values the text shows first. Without one, rows stay in order.
+  std::optional<std::size_t> rank_column;
+  /// Whether the text is the heading alone.
+  bool heading_only = false;
+  std::vector<std::string> warnings;
+  /// Whether to leave out the report's own warnings, which hold paths.
+  bool anonymous = false;
+  ExitStatus status = ExitStatus::Done;
+};
+
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json to_json(const Table& table);
+/// Aligned columns. `top` limits the rows, unless it is 0.
+std::string to_text(const Table& table, std::optional<std::size_t> rank_column = {},
+                    std::size_t top = 0);
+void print(const Result& result, Format format, std::size_t top, std::ostream& out);
+
+}  // namespace tilescope::cli

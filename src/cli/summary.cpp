@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "tilescope/analysis/fit.hpp"
+#include "tilescope/analysis/overview.hpp"
+#include "tilescope/core/table_of.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope::cli {
+namespace {
+
+Json text_or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
+/// Null for a part that is absent, with a warning that says why.
+template <typename T, typename Convert>
+Json part_json(const Part<T>& part, Result& result, const Convert& convert) {
+  if (part) return convert(*part);
+  result.warnings.push_back(part.absence().message());
+  return {};
+}
+
+Json options_json(const std::vector<Option>& options) {
+  return to_json(TableOf(options)
+                     .add("name", Unit::Text, &Option::name)
+                     .add("value", Unit::Text, &Option::value)
+                     .add("changed", Unit::Text, &Option::changed)
+                     .table());
+}
+
+void add_profile_fields(const Request& request, Result& result) {
+  const Report& report = request.report;
+  const Target& target = *report.target();
+  Json& json = result.fields;
+  json["target"] = {{"architecture", target.architecture},
+                    {"ipus", target.ipus},
+                    {"tiles", target.tiles},
+                    {"bytes_per_tile", target.bytes_per_tile},
+                    {"type", text_or_null(target.type)},
+                    {"replicas", or_null(target.replicas)},
+                    {"clock_hz", or_null(target.clock_hz)}};
+  json["graph"] =
+      part_json(report.graph_counts(request.progress), result, [](const GraphCounts& graph) {
+        return Json{{"compute_sets", or_null(graph.compute_sets)},
+                    {"vertices", or_null(graph.vertices)},
+                    {"variables", or_null(graph.variables)},
+                    {"edges", or_null(graph.edges)}};
+      });
+  json["fits"] =
+      part_json(report.tile_memory(request.progress), result, [&](const TileMemory& memory) {
+        const Fit fit = check_fit(target, memory);
+        result.heading = fit.verdict() + ". " + fit.explanation() + "\n";
+        return Json(fit.fits());
+      });
+  json["poplar_version"] = text_or_null(report.provenance()->poplar_version);
+  json["schema_version"] = text_or_null(report.provenance()->schema_version);
+  json["engine_options"] = part_json(report.engine_options(request.progress), result, options_json);
+  json["target_options"] = part_json(report.target_options(request.progress), result, options_json);
+}
+
+std::vector<Fact> changed_options(const Request& request) {
+  std::vector<Fact> facts;
+  for (const auto* part : {&request.report.engine_options(request.progress),
+                           &request.report.target_options(request.progress)}) {
+    if (!*part) continue;
+    for (const Option& option : **part) {
+      if (option.changed.value_or(false)) facts.push_back({option.name, option.value});
+    }
+  }
+  return facts;
+}
+
+}  // namespace
+
+Result summary(const Request& request) {
+  const Report& report = request.report;
+  Result result{.fields = {{"target", nullptr}, {"graph", nullptr}, {"fits", nullptr}}};
+  if (report.files().find(FileKind::Profile) != nullptr) {
+    add_profile_fields(request, result);
+  } else {
+    const FileState state = report.file_state(report.files().anchor_kind, request.progress);
+    if (state.status == FileState::Status::Unreadable) throw std::runtime_error(state.note);
+    result.warnings.push_back(report.target().absence().message());
+  }
+
+  struct Row : Fact {
+    std::string section;
+  };
+  std::vector<Row> rows;
+  const auto add_section = [&](const std::string& section, const std::vector<Fact>& facts) {
+    std::size_t width = 0;
+    for (const Fact& fact : facts) width = std::max(width, printable(fact.label).size());
+    if (!facts.empty()) result.heading += "\n" + section + "\n";
+    for (const Fact& fact : facts) {
+      result.heading +=
+          fmt::format("  {:{}}  {}\n", printable(fact.label), width, printable(fact.text));
+      rows.push_back({fact, section});
+    }
+  };
+  add_section("Target", target_facts(report));
+  add_section("Graph", graph_facts(report, request.progress));
+  add_section("Compilation", compilation_facts(report));
+  add_section("Changed options", changed_options(request));
+
+  std::vector<Fact> files;
+  Json& listed = result.fields["files"] = Json::array();
+  for (const ReportFile& file : report.files().files) {
+    const FileState state = report.file_state(file.kind, request.progress);
+    if (state.status == FileState::Status::Unreadable) result.warnings.push_back(state.note);
+    listed.push_back({{"name", file.info.name},
+                      {"bytes", file.info.size_bytes},
+                      {"state", to_string(state.status)}});
+    files.push_back({file.info.name,
+                     fmt::format("{}, {}", format_bytes(static_cast<Bytes>(file.info.size_bytes)),
+                                 to_string(state.status))});
+  }
+  add_section("Files", files);
+
+  result.rows = TableOf(std::move(rows))
+                    .add("section", Unit::Text, &Row::section)
+                    .add("name", Unit::Text, &Row::label)
+                    .add("value", Unit::Text, &Row::text)
+                    .table();
+  result.heading_only = true;
+  return result;
+}
+
+}  // namespace tilescope::cli
