@@ -1,0 +1,56 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "sample/sample.hpp"
+
+namespace {
+
+int run(int argc, char** argv) {
+  CLI::App app("Writes a synthetic Poplar report: a transformer in training.", "tilescope-sample");
+  tilescope::sample::SampleOptions options;
+  std::string folder;
+  bool demo = false;
+  app.option_defaults()->always_capture_default();
+  app.add_option("FOLDER", folder, "An empty or new folder")->required();
+  CLI::Option* demo_flag = app.add_flag("--demo", demo, "The report that 'tilescope --demo' opens");
+  const auto add_size = [&](const char* name, auto& value, const char* description, int most) {
+    app.add_option(name, value, description)->check(CLI::Range(1, most))->excludes(demo_flag);
+  };
+  app.add_option("--seed", options.seed, "Chooses mappings and code sizes")->excludes(demo_flag);
+  add_size("--ipus", options.ipus, "IPUs; layers are divided among them", 16);
+  add_size("--tiles-per-ipu", options.tiles_per_ipu, "Tiles on each IPU", 1472);
+  CLI::Option* layers =
+      app.add_option("--layers", options.layers, "Transformer layers; at least one for each IPU")
+          ->check(CLI::Range(1, 4096))
+          ->excludes(demo_flag);
+  add_size("--hidden", options.hidden_size, "Hidden size", 8192);
+  add_size("--sequence", options.sequence_length, "Sequence length", 4096);
+  add_size("--batch", options.batch_size, "Micro-batch size", 32);
+  add_size("--spread", options.spread_percent,
+           "Most of an IPU's tiles that an operation uses, in percent", 100);
+  app.add_flag("--problems", options.problems,
+               "Plant an uneven mapping and an outsized rearrangement")
+      ->excludes(demo_flag);
+  app.add_flag("!--no-lowered-variables", options.lowered_variables,
+               "Leave the lowered variables out")
+      ->excludes(demo_flag);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (layers->count() == 0) options.layers *= options.ipus;
+  tilescope::sample::write_sample(demo ? tilescope::sample::demo_options() : options, folder);
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "tilescope-sample: " << error.what() << '\n';
+    return 1;
+  }
+}

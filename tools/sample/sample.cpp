@@ -1,0 +1,67 @@
+#include "sample/sample.hpp"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "sample/model_source.hpp"
+#include "sample/transformer.hpp"
+#include "sample/writers.hpp"
+
+namespace tilescope::sample {
+namespace {
+
+void write_text(const std::filesystem::path& path, std::string_view text) {
+  std::ofstream file(path, std::ios::binary);
+  if (!(file << text).flush()) throw std::runtime_error(path.string() + ": cannot be written");
+}
+
+void write_descriptions(const SampleOptions& options, const std::filesystem::path& folder) {
+  const nlohmann::json framework{
+      {"name", "Tilescope sample generator, imitating PopTorch"},
+      {"synthetic", true},
+      {"options", {{"training", true}, {"gradient_accumulation", accumulation_steps}}}};
+  const nlohmann::json app{{"model",
+                            {{"layers", options.layers},
+                             {"hidden_size", options.hidden_size},
+                             {"sequence_length", options.sequence_length}}},
+                           {"micro_batch_size", options.batch_size},
+                           {"seed", options.seed},
+                           {"synthetic", true}};
+  write_text(folder / "framework.json", framework.dump(2) + "\n");
+  write_text(folder / "app.json", app.dump(2) + "\n");
+  write_text(folder / model_file_name, model_source());
+}
+
+}  // namespace
+
+SampleOptions demo_options() {
+  return {.ipus = 2, .layers = 4, .batch_size = 8, .problems = true};
+}
+
+void write_sample(const SampleOptions& options, const std::filesystem::path& folder,
+                  const Progress& progress) {
+  if (options.ipus == 0 || options.tiles_per_ipu == 0 || options.layers < options.ipus) {
+    throw std::runtime_error("a sample needs at least one tile, and a layer for each IPU");
+  }
+  std::filesystem::create_directories(folder);
+  if (!std::filesystem::is_empty(folder))
+    throw std::runtime_error(folder.string() + ": is not empty");
+
+  ContextWriter contexts(folder / "debug.cbor");
+  const Plan plan = plan_transformer(options, contexts);
+  contexts.finish();
+
+  // As Poplar does, so that an unfinished profile never has the final name.
+  const std::filesystem::path temporary = folder / "profile_sample.pop";
+  Database database(temporary);
+  create_schema(database);
+  const Allocation allocation = write_memory(plan, database, progress);
+  write_liveness(plan, database, progress);
+  write_programs(plan, allocation, database, progress);
+  write_compilation(plan, allocation, database);
+  database.finish();
+  write_descriptions(options, folder);
+  std::filesystem::rename(temporary, folder / "profile.pop");
+}
+
+}  // namespace tilescope::sample

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "tilescope/core/progress.hpp"
+
+namespace tilescope::sample {
+
+/// A transformer in training. The same options always give the same report.
+struct SampleOptions {
+  std::uint64_t seed = 1;
+  std::uint32_t ipus = 1;
+  std::uint32_t tiles_per_ipu = 1472;
+  std::uint32_t layers = 2;
+  std::int64_t hidden_size = 768;
+  std::int64_t sequence_length = 512;
+  std::int64_t batch_size = 4;
+  /// The most of an IPU's tiles that one operation uses. The number of variables follows it.
+  std::uint32_t spread_percent = 100;
+  /// Plants a table mapped onto four tiles, and an outsized rearrangement.
+  bool problems = false;
+  /// Off imitates a report captured without autoReport.outputLoweredVars.
+  bool lowered_variables = true;
+};
+
+/// Two IPUs, with problems: it does not fit.
+SampleOptions demo_options();
+
+/// Writes a synthetic report into `folder`, which must be empty or not yet exist.
+/// Throws std::runtime_error when it cannot.
+void write_sample(const SampleOptions& options, const std::filesystem::path& folder,
+                  const Progress& progress = {});
+
+}  // namespace tilescope::sample

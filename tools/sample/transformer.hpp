@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sample/context_writer.hpp"
+#include "sample/plan.hpp"
+
+namespace tilescope::sample {
+
+inline constexpr std::uint32_t accumulation_steps = 8;
+
+/// The model of model_source.hpp: forward, backward and update, as PopTorch would hand it down.
+Plan plan_transformer(const SampleOptions& options, ContextWriter& contexts);
+
+}  // namespace tilescope::sample
