@@ -28,3 +28,7 @@ add_executable(tilescope-cli cli/main.cpp)
 target_include_directories(tilescope-cli PRIVATE .)
 target_link_libraries(tilescope-cli PRIVATE tilescope_cli)
 tilescope_skip_optimising(cli/cli.cpp)
+
+if(TILESCOPE_GUI)
+  add_subdirectory(gui)
+endif()

@@ -60,6 +60,22 @@ AddressSpace address_space(const Report& report, TileId tile, const Progress& pr
   return space;
 }
 
+std::string lifetime_text(const AddressSpace::Entry& entry) {
+  constexpr std::size_t most_ranges = 4;
+  if (!entry.always_live) return "not recorded";
+  if (*entry.always_live) return "always";
+  if (entry.bands.empty()) return "at no step";
+  std::string text = "steps ";
+  for (std::size_t i = 0; i < std::min(entry.bands.size(), most_ranges); ++i) {
+    const StepRange& range = entry.bands[i];
+    text += (i == 0 ? "" : ", ") + std::to_string(range.from.value);
+    if (range.to.value > range.from.value + 1) text += " to " + std::to_string(range.to.value - 1);
+  }
+  if (entry.bands.size() > most_ranges)
+    text += ", and " + std::to_string(entry.bands.size() - most_ranges) + " more ranges";
+  return text;
+}
+
 std::vector<Neighbour> neighbours(const AddressSpace& space, const AddressSpace::Entry& entry) {
   const Variable& variable = entry.variable;
   std::vector<Neighbour> found;

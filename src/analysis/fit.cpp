@@ -32,6 +32,12 @@ std::string Fit::verdict() const {
   return fits() ? "Fits" : "Does not fit";
 }
 
+std::string Fit::totals() const {
+  return fmt::format("Over all tiles, {} bytes are in use, {} including gaps{}.",
+                     format_count(total), format_count(total_including_gaps),
+                     always_live ? "; " + format_count(*always_live) + " are always live" : "");
+}
+
 std::string Fit::explanation() const {
   const std::string need =
       fmt::format("Tile {} is the fullest: it needs {} of its {} bytes, including gaps",

@@ -58,8 +58,8 @@ SeriesSet memory_series(const Report& report, const MemoryQuery& query, const Pr
   SeriesSet set{.limit = report.target()->bytes_per_tile};
   const Series total =
       query.including_gaps
-          ? Series{"Total including gaps", memory.total_including_gaps, Series::Role::Line}
-          : Series{"Total in use", memory.total, Series::Role::Line};
+          ? Series{"Total including gaps", memory.total_including_gaps, Series::Role::Total}
+          : Series{"Total in use", memory.total, Series::Role::Total};
   switch (query.breakdown) {
     case MemoryBreakdown::None:
       set.series = {{"In use", memory.total}};
@@ -114,6 +114,30 @@ std::vector<Series> tile_metrics(const Report& report, const Progress& progress)
   }
   std::erase_if(metrics, [](const Series& metric) { return metric.values.empty(); });
   return metrics;
+}
+
+std::vector<Series> tile_map_metrics(const Report& report,
+                                     const std::vector<UnloweredVariable>& chosen,
+                                     const Progress& progress) {
+  std::vector<Series> metrics = tile_metrics(report, progress);
+  if (chosen.empty()) return metrics;
+  const auto variables =
+      Part<SeriesSet>::from([&] { return variable_series(report, chosen, progress); });
+  if (!variables) return metrics;
+  Series total{"Variables chosen in the graph",
+               BytesByTile(variables->series.front().values.size())};
+  for (const Series& series : variables->series)
+    std::ranges::transform(total.values, series.values, total.values.begin(), std::plus());
+  metrics.push_back(std::move(total));
+  return metrics;
+}
+
+TileLayout tile_layout(const Report& report, const Progress& progress) {
+  const Target& target = *report.target();
+  TileLayout layout{target.tiles_per_ipu, target.bytes_per_tile, {}};
+  for (const Bytes bytes : report.tile_memory(progress)->total_including_gaps)
+    layout.over_limit.push_back(bytes > target.bytes_per_tile);
+  return layout;
 }
 
 SeriesSet variable_series(const Report& report, const std::vector<UnloweredVariable>& variables,

@@ -22,9 +22,8 @@ std::string or_missing(const std::string& text) {
 
 }  // namespace
 
-std::vector<Fact> target_facts(const Report& report) {
-  const Target* target = report.target().get();
-  if (target == nullptr) return {};
+std::vector<Fact> target_facts(const Report& report, const Progress& /*progress*/) {
+  const Part<Target>& target = report.target();
   return {{"Architecture",
            target->architecture + (target->type.empty() ? "" : " (" + target->type + ")")},
           {"IPUs", format_count(target->ipus)},
@@ -37,17 +36,15 @@ std::vector<Fact> target_facts(const Report& report) {
 }
 
 std::vector<Fact> graph_facts(const Report& report, const Progress& progress) {
-  const GraphCounts* graph = report.graph_counts(progress).get();
-  if (graph == nullptr) return {};
+  const Part<GraphCounts>& graph = report.graph_counts(progress);
   return {{"Compute sets", count_text(graph->compute_sets)},
           {"Vertices", count_text(graph->vertices)},
           {"Edges", count_text(graph->edges)},
           {"Variables", count_text(graph->variables)}};
 }
 
-std::vector<Fact> compilation_facts(const Report& report) {
-  const Provenance* provenance = report.provenance().get();
-  if (provenance == nullptr) return {};
+std::vector<Fact> compilation_facts(const Report& report, const Progress& /*progress*/) {
+  const Part<Provenance>& provenance = report.provenance();
   return {{"Poplar", or_missing(provenance->poplar_version)},
           {"Profile schema", or_missing(provenance->schema_version)},
           {"Compiled", or_missing(provenance->compiled_at)}};
@@ -71,6 +68,17 @@ Table options_table(const Report& report, const Progress& progress) {
       .add("Value", Unit::Text, &Row::value)
       .add("Changed", Unit::Text, &Row::changed)
       .add("Kind", Unit::Text, &Row::kind)
+      .table();
+}
+
+Table phases_table(const Report& report, const Progress& progress) {
+  std::vector<CompilerPhase> phases = *report.compiler_phases(progress);
+  std::ranges::stable_sort(phases, std::greater(), &CompilerPhase::duration_us);
+  return TableOf(std::move(phases))
+      .add("Phase", Unit::Text, &CompilerPhase::name)
+      .add("Duration", Unit::Microseconds, &CompilerPhase::duration_us)
+      .add("Start", Unit::Microseconds, &CompilerPhase::start_us)
+      .add("Level", Unit::Id, [](const CompilerPhase& phase) { return phase.depth + 1; })
       .table();
 }
 

@@ -46,6 +46,13 @@ std::optional<SourceLocation> VariableSources::line(std::optional<UnloweredId> v
   return id ? user_line(*contexts_, *id) : std::nullopt;
 }
 
+std::string VariableSources::why_no_line(std::optional<UnloweredId> variable) const {
+  if (!variable) return "none: the compiler added it";
+  if (const Absence* missing = absence()) return "unknown. " + missing->message();
+  if (!contexts_->complete) return "unknown: debug.cbor is cut short";
+  return context(variable) ? "none outside the SDK" : "none recorded";
+}
+
 const Absence* VariableSources::absence() const {
   if (!contexts_) return &contexts_.absence();
   return by_variable_ ? nullptr : &by_variable_.absence();
@@ -54,6 +61,10 @@ const Absence* VariableSources::absence() const {
 std::string short_text(const SourceLocation& location) {
   return location.file.substr(location.file.find_last_of("/\\") + 1) + ":" +
          std::to_string(location.line);
+}
+
+std::optional<std::string> short_text(const std::optional<SourceLocation>& location) {
+  return location ? std::optional(short_text(*location)) : std::nullopt;
 }
 
 }  // namespace tilescope

@@ -20,10 +20,7 @@ Result memory(const Request& request) {
                    {"total", fit.total},
                    {"total_including_gaps", fit.total_including_gaps},
                    {"always_live", or_null(fit.always_live)}};
-  result.heading = fmt::format(
-      "{}. {}\nOver all tiles: {} bytes in use, {} including gaps, {} always live.\n",
-      fit.verdict(), fit.explanation(), format_count(fit.total),
-      format_count(fit.total_including_gaps), display_text(to_cell(fit.always_live), Unit::Size));
+  result.heading = fmt::format("{}. {}\n{}\n", fit.verdict(), fit.explanation(), fit.totals());
   result.rows = {
       memory.total.size(),
       {{"tile", Unit::Id, [](std::size_t tile) { return Cell(static_cast<std::int64_t>(tile)); }}}};

@@ -98,9 +98,9 @@ Result summary(const Request& request) {
       rows.push_back({fact, section});
     }
   };
-  add_section("Target", target_facts(report));
-  add_section("Graph", graph_facts(report, request.progress));
-  add_section("Compilation", compilation_facts(report));
+  if (report.target()) add_section("Target", target_facts(report));
+  if (report.graph_counts(request.progress)) add_section("Graph", graph_facts(report));
+  if (report.provenance()) add_section("Compilation", compilation_facts(report));
   add_section("Changed options", changed_options(request));
 
   std::vector<Fact> files;

@@ -58,13 +58,12 @@ std::string title_with_unit(const Column& column) {
 }
 
 std::string to_csv(const Table& table, std::span<const std::size_t> rows,
-                   std::span<const std::size_t> columns) {
+                   std::span<const std::size_t> columns, char separator) {
   std::string csv;
   const auto add_line = [&](const auto& field) {
-    const char* separator = "";
-    for (const std::size_t column : columns) {
-      csv += separator + field(table.columns.at(column));
-      separator = ",";
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (i > 0) csv += separator;
+      csv += field(table.columns.at(columns[i]));
     }
     csv += '\n';
   };

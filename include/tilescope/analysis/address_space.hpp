@@ -33,6 +33,9 @@ struct AddressSpace {
 
 AddressSpace address_space(const Report& report, TileId tile, const Progress& progress = {});
 
+/// "always", "steps 14 to 17", or "not recorded".
+std::string lifetime_text(const AddressSpace::Entry& entry);
+
 /// How another variable on the tile restricts where one can go, or shares its place.
 struct Neighbour {
   enum class Relation : std::uint8_t { ElementConstraint, SharesAddresses, LiveTogether };

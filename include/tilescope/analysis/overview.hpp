@@ -11,13 +11,15 @@ struct Fact {
   std::string text;
 };
 
-/// Each is empty when the report lacks the part. A single missing figure says "not recorded".
-std::vector<Fact> target_facts(const Report& report);
+/// A single missing figure says "not recorded".
+std::vector<Fact> target_facts(const Report& report, const Progress& progress = {});
 std::vector<Fact> graph_facts(const Report& report, const Progress& progress = {});
-std::vector<Fact> compilation_facts(const Report& report);
+std::vector<Fact> compilation_facts(const Report& report, const Progress& progress = {});
 
 /// Engine and target options, the changed ones first. Column 2 says whether each was changed.
 Table options_table(const Report& report, const Progress& progress = {});
+/// The compiler's phases, longest first.
+Table phases_table(const Report& report, const Progress& progress = {});
 /// A row for each kind of file, present or not.
 Table files_table(const Report& report, const Progress& progress = {});
 

@@ -8,11 +8,14 @@
 namespace tilescope {
 
 struct Series {
-  enum class Role : std::uint8_t { Stacked, Line };
+  /// A Total is the line that the limit applies to, when the stack is not.
+  enum class Role : std::uint8_t { Stacked, Line, Total };
 
   std::string name;
   std::vector<std::int64_t> values;
   Role role = Role::Stacked;
+  /// Background to the others, such as "the rest": it takes no colour of its own.
+  bool subdued = false;
 };
 
 /// Series of equal length over tiles, IPUs or steps.

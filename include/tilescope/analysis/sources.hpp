@@ -22,6 +22,8 @@ class VariableSources {
   /// Empty for a variable that the compiler merged from several: no one line made it.
   [[nodiscard]] std::optional<ContextId> context(std::optional<UnloweredId> variable) const;
   [[nodiscard]] std::optional<SourceLocation> line(std::optional<UnloweredId> variable) const;
+  /// A few words on why `line` is empty for this variable.
+  [[nodiscard]] std::string why_no_line(std::optional<UnloweredId> variable) const;
   /// Why no variable has a source, if that is so.
   [[nodiscard]] const Absence* absence() const;
 
@@ -32,5 +34,6 @@ class VariableSources {
 
 /// "model.py:12", with the folders left out.
 std::string short_text(const SourceLocation& location);
+std::optional<std::string> short_text(const std::optional<SourceLocation>& location);
 
 }  // namespace tilescope

@@ -47,7 +47,7 @@ std::string display_text(const Cell& cell, Unit unit);
 std::string title_with_unit(const Column& column);
 /// The given rows and columns as CSV with a header. Numbers are bare and missing data is empty.
 std::string to_csv(const Table& table, std::span<const std::size_t> rows,
-                   std::span<const std::size_t> columns);
+                   std::span<const std::size_t> columns, char separator = ',');
 std::string to_csv(const Table& table);
 
 }  // namespace tilescope

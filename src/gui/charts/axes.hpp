@@ -1,0 +1,30 @@
+#pragma once
+
+#include "gui/charts/plot.hpp"
+
+namespace tilescope::gui {
+
+enum class AxisUnit : std::uint8_t { Index, Count, Size, Offset, Address, Microseconds };
+
+struct Tick {
+  double value = 0;
+  QString label;
+};
+
+/// Round values within `span`, at most about `most` of them.
+std::vector<Tick> make_ticks(Span span, double most, AxisUnit unit);
+
+/// Labels under the area, with the axis's title to their left. Ticks are drawn `shift` to the
+/// right of their values, in the plot's coordinates.
+void paint_x_axis(QPainter& painter, const Frame& frame, AxisUnit unit, const QString& title,
+                  double shift = 0);
+
+/// Text on a small backdrop so that it reads over anything, kept inside `within`.
+/// `anchor` is the middle of its bottom edge.
+QRectF paint_tag(QPainter& painter, QPointF anchor, const QString& text, const QColor& colour,
+                 const QRectF& within);
+
+/// As much of `text` as fits inside a filled rectangle, in black or white to suit `fill`.
+void paint_inside(QPainter& painter, const QRectF& rect, const QString& text, const QColor& fill);
+
+}  // namespace tilescope::gui

@@ -1,0 +1,171 @@
+#include "gui/charts/chart.hpp"
+
+#include <QPaintEngine>
+#include <algorithm>
+
+#include "gui/widgets/theme.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+constexpr double overview_height = 20;
+constexpr double swatch_width = 16;
+constexpr double widest_legend_name = 260;
+
+Span confine(Span span, Span extent, double least) {
+  const double size = std::min(std::max(span.size(), least), extent.size());
+  const double from = std::max(extent.from, std::min(span.middle() - (size / 2), extent.to - size));
+  return {from, from + size};
+}
+
+Span around(double middle, double size) {
+  return {middle - (size / 2), middle + (size / 2)};
+}
+
+/// Widens `window` to the shape of `area`, so that both directions have one scale.
+Window with_shape_of(const Window& window, const QRectF& area, double least_scale) {
+  const double scale =
+      std::max({window.x.size() / area.width(), window.y.size() / area.height(), least_scale});
+  return {around(window.x.middle(), scale * area.width()),
+          around(window.y.middle(), scale * area.height())};
+}
+
+}  // namespace
+
+void Chart::set_plot(std::shared_ptr<Plot> plot) {
+  const bool keep = zoomed_ && plot_ && plot->zoom() != Plot::Zoom::Uniform &&
+                    plot->extent().x == plot_->extent().x;
+  plot_ = std::move(plot);
+  plot_->set_hidden(hidden_);
+  forget_cache();
+  if (keep) {
+    set_window(window_);
+  } else {
+    reset_zoom();
+  }
+}
+
+void Chart::set_window(Window window) {
+  const Window extent = plot_->extent();
+  window_ = {confine(window.x, extent.x, plot_->narrowest()),
+             plot_->zoom() == Plot::Zoom::Horizontal ? extent.y : confine(window.y, extent.y, 1)};
+  zoomed_ = true;
+}
+
+void Chart::reset_zoom() {
+  set_window(plot_->home());
+  zoomed_ = false;
+}
+
+void Chart::zoom(double factor, QPointF centre) {
+  factor = std::max(factor, std::min(1.0, plot_->narrowest() / window_.x.size()));
+  const auto scaled = [factor](Span span, double fixed) {
+    return Span{fixed + ((span.from - fixed) * factor), fixed + ((span.to - fixed) * factor)};
+  };
+  set_window({scaled(window_.x, centre.x()), scaled(window_.y, centre.y())});
+}
+
+void Chart::pan(QPointF distance) {
+  set_window({around(window_.x.middle() + distance.x(), window_.x.size()),
+              around(window_.y.middle() + distance.y(), window_.y.size())});
+}
+
+void Chart::reveal(const Window& part) {
+  const auto shift = [](Span shown, Span wanted) {
+    return wanted.to <= shown.from || wanted.from >= shown.to ? wanted.middle() - shown.middle()
+                                                              : 0;
+  };
+  const QPointF distance(shift(window_.x, part.x), shift(window_.y, part.y));
+  if (!distance.isNull()) pan(distance);
+}
+
+void Chart::toggle_series(const QString& name) {
+  if (!hidden_.remove(name)) hidden_.insert(name);
+  plot_->set_hidden(hidden_);
+  forget_cache();
+}
+
+Chart::Layout Chart::lay_out(const QRectF& bounds, const QFont& font) const {
+  const QFontMetricsF metrics(font);
+  const double line = std::ceil(metrics.height()) + 3;
+  Layout layout;
+  QPointF at = bounds.topLeft();
+  for (LegendEntry& entry : plot_->legend()) {
+    const double width =
+        swatch_width + std::min(metrics.horizontalAdvance(entry.name) + 1, widest_legend_name);
+    if (at.x() + width > bounds.right() && at.x() > bounds.left())
+      at = {bounds.left(), at.y() + line};
+    layout.legend.emplace_back(std::move(entry), QRectF(at, QSizeF(width, line)));
+    at.rx() += width + 14;
+  }
+  const double top = layout.legend.empty() ? bounds.top() : at.y() + line;
+  QRectF area =
+      QRectF(QPointF(bounds.left(), top), bounds.bottomRight() - QPointF(0, overview_height + 3))
+          .marginsRemoved(plot_->margins(metrics))
+          .toRect();
+  area.setSize(area.size().expandedTo({8, 8}));
+  layout.plot = {area,
+                 plot_->zoom() == Plot::Zoom::Uniform ? with_shape_of(window_, area, 0) : window_};
+  layout.overview = {{area.left(), std::floor(bounds.bottom()) - overview_height - 1, area.width(),
+                      overview_height},
+                     plot_->extent()};
+  return layout;
+}
+
+void Chart::paint(QPainter& painter, const QRectF& bounds) const {
+  const Layout layout = lay_out(bounds, painter.font());
+  painter.save();
+  plot_->paint(painter, layout.plot);
+  painter.restore();
+  paint_legend(painter, layout);
+  paint_overview(painter, layout);
+}
+
+void Chart::paint_legend(QPainter& painter, const Layout& layout) const {
+  const QFontMetricsF metrics(painter.font());
+  for (const auto& [entry, box] : layout.legend) {
+    const bool hidden = plot_->is_hidden(entry.name);
+    const double height = entry.line ? 2 : 10;
+    const QRectF swatch(box.left() + 1, std::round(box.center().y() - (height / 2)), 10, height);
+    painter.setPen(entry.colour);
+    painter.setBrush(hidden ? QBrush() : QBrush(entry.colour));
+    painter.drawRect(swatch);
+    painter.setPen(hidden ? theme().neutral : theme().text);
+    painter.drawText(QPointF(box.left() + swatch_width,
+                             box.center().y() + ((metrics.ascent() - metrics.descent()) / 2)),
+                     metrics.elidedText(entry.name, Qt::ElideMiddle, widest_legend_name));
+  }
+}
+
+void Chart::paint_overview(QPainter& painter, const Layout& layout) const {
+  const Frame& frame = layout.overview;
+  const qreal ratio = painter.paintEngine()->type() == QPaintEngine::Raster
+                          ? painter.device()->devicePixelRatio()
+                          : 2;
+  const QSize size = (frame.area.size() * ratio).toSize();
+  if (overview_cache_.size() != size) {
+    overview_cache_ = QPixmap(size);
+    overview_cache_.setDevicePixelRatio(ratio);
+    overview_cache_.fill(theme().raised);
+    QPainter cache(&overview_cache_);
+    plot_->paint_overview(cache, {QRectF({0, 0}, frame.area.size()), frame.window});
+  }
+  painter.drawPixmap(frame.area, overview_cache_, overview_cache_.rect());
+
+  QRectF shown = frame.rect_of(layout.plot.window).intersected(frame.area);
+  shown.setSize(shown.size().expandedTo({2, 2}));
+  QColor veil = theme().surface;
+  veil.setAlpha(160);
+  painter.fillRect(QRectF(frame.area.topLeft(), QPointF(shown.left(), frame.area.bottom())), veil);
+  painter.fillRect(QRectF(QPointF(shown.right(), frame.area.top()), frame.area.bottomRight()),
+                   veil);
+  painter.setBrush(Qt::NoBrush);
+  painter.setPen(theme().border);
+  painter.drawRect(frame.area.adjusted(-1, -1, 0, 0));
+  if (window_ != frame.window) {
+    painter.setPen(QPen(theme().accent, 2));
+    painter.drawRect(shown);
+  }
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QPixmap>
+#include <memory>
+
+#include "gui/charts/plot.hpp"
+
+namespace tilescope::gui {
+
+/// A plot with its legend, overview strip and zoom. It is not a widget, so that the same code
+/// draws on screen and into files.
+class Chart {
+ public:
+  struct Layout {
+    Frame plot;
+    Frame overview;
+    std::vector<std::pair<LegendEntry, QRectF>> legend;
+  };
+
+  /// The zoom stays when the new plot has the same extent, and hidden series stay hidden.
+  void set_plot(std::shared_ptr<Plot> plot);
+  [[nodiscard]] Plot* plot() const { return plot_.get(); }
+
+  [[nodiscard]] Layout lay_out(const QRectF& bounds, const QFont& font) const;
+  void paint(QPainter& painter, const QRectF& bounds) const;
+  /// After a change of theme.
+  void forget_cache() { overview_cache_ = {}; }
+
+  [[nodiscard]] const Window& window() const { return window_; }
+  /// Kept within the plot's extent.
+  void set_window(Window window);
+  void reset_zoom();
+  /// A factor below 1 zooms in. `centre`, in the plot's coordinates, stays where it is.
+  void zoom(double factor, QPointF centre);
+  void pan(QPointF distance);
+  /// Pans, if need be, to bring `part` into view.
+  void reveal(const Window& part);
+  void toggle_series(const QString& name);
+
+ private:
+  void paint_legend(QPainter& painter, const Layout& layout) const;
+  void paint_overview(QPainter& painter, const Layout& layout) const;
+
+  std::shared_ptr<Plot> plot_;
+  Window window_;
+  bool zoomed_ = false;
+  QSet<QString> hidden_;
+  mutable QPixmap overview_cache_;
+};
+
+}  // namespace tilescope::gui

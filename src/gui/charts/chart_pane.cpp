@@ -1,0 +1,62 @@
+#include "gui/charts/chart_pane.hpp"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+
+namespace tilescope::gui {
+
+ChartPane::ChartPane(Session& session, const char* name, const QString& title)
+    : DataPane(session, name, title) {
+  set_content(widget_);
+  auto* menu = new QMenu(this);
+  QAction* copy = menu->addAction(tr("Copy image"), QKeySequence::Copy, this, [this] {
+    if (has_content())
+      QApplication::clipboard()->setImage(render_image(figure(export_size()), devicePixelRatio()));
+  });
+  copy->setShortcutContext(Qt::WidgetShortcut);
+  for (const QString suffix : {"png", "svg", "pdf"}) {
+    menu->addAction(tr("Export as %1…").arg(suffix.toUpper()), this, [this, suffix] {
+      save_as(suffix.toUpper() + " (*." + suffix + ")", suffix,
+              [this](const QString& format) { return render_file(figure(export_size()), format); });
+    });
+  }
+  widget_->addActions(menu->actions());
+  widget_->setContextMenuPolicy(Qt::ActionsContextMenu);
+  QToolButton* more = make_tool_button("more", tr("Copy and export"), this, {});
+  more->setMenu(menu);
+  more->setPopupMode(QToolButton::InstantPopup);
+  add_tool(more);
+  add_tool(make_tool_button("reset-zoom",
+                            tr("Reset zoom (Home). Zoom with the wheel, a drag or W and S; pan "
+                               "with Shift and a drag, or A and D."),
+                            this, [this] {
+                              if (widget_->chart().plot() == nullptr) return;
+                              widget_->chart().reset_zoom();
+                              widget_->update();
+                            }));
+}
+
+void ChartPane::set_plot(std::shared_ptr<Plot> plot, const QString& caption) {
+  caption_ = caption;
+  widget_->chart().set_plot(std::move(plot));
+  widget_->update();
+}
+
+void ChartPane::set_selected(std::vector<Item> items) {
+  Plot* plot = widget_->chart().plot();
+  if (plot == nullptr) return;
+  if (!items.empty()) widget_->chart().reveal(plot->bounds_of(items.back()));
+  plot->set_selected(std::move(items));
+  widget_->update();
+}
+
+Figure ChartPane::figure(QSize size) const {
+  const Report& report = session().report();
+  const QString origin = report.synthetic()
+                             ? tr("Synthetic report, made by Tilescope's sample generator")
+                             : qs(report.files().title);
+  return {widget_->chart(), caption_.isEmpty() ? title() : caption_, origin, note(), size};
+}
+
+}  // namespace tilescope::gui

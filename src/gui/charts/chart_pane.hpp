@@ -1,0 +1,34 @@
+#pragma once
+
+#include "gui/charts/chart_export.hpp"
+#include "gui/charts/chart_widget.hpp"
+#include "gui/widgets/data_pane.hpp"
+
+namespace tilescope::gui {
+
+/// A chart with its title row, copy and export.
+class ChartPane : public DataPane {
+  Q_OBJECT
+
+ public:
+  ChartPane(Session& session, const char* name, const QString& title);
+
+  /// `caption` is the title in exports, which have no controls beside them to say what is shown.
+  void set_plot(std::shared_ptr<Plot> plot, const QString& caption = {});
+  /// Marks these items, and pans to the last of them if it is out of view.
+  void set_selected(std::vector<Item> items);
+
+  [[nodiscard]] ChartWidget* widget() const { return widget_; }
+  /// Only while has_content().
+  [[nodiscard]] Figure figure(QSize size) const;
+
+ private:
+  [[nodiscard]] QSize export_size() const {
+    return (widget_->size() + QSize(28, 80)).expandedTo({800, 400});
+  }
+
+  ChartWidget* widget_ = new ChartWidget;
+  QString caption_;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,188 @@
+#include "gui/charts/chart_widget.hpp"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QToolTip>
+#include <cmath>
+
+#include "gui/widgets/text.hpp"
+#include "gui/widgets/theme.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+constexpr double key_zoom = 0.7;
+constexpr double key_pan = 0.15;
+
+/// The first and last items are easy to miss by a pixel or two.
+QRectF with_slack(const QRectF& area) {
+  return area.adjusted(-5, -2, 5, 2);
+}
+
+}  // namespace
+
+ChartWidget::ChartWidget() {
+  setMouseTracking(true);
+  setFocusPolicy(Qt::StrongFocus);
+  setMinimumSize(220, 110);
+}
+
+bool ChartWidget::event(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange)
+    chart_.forget_cache();
+  if (event->isInputEvent() && chart_.plot() == nullptr) return false;
+  return QWidget::event(event);
+}
+
+void ChartWidget::paintEvent(QPaintEvent* /*event*/) {
+  if (chart_.plot() == nullptr) return;
+  QPainter painter(this);
+  chart_.paint(painter, rect());
+  if (drag_ == Drag::Zoom && moved_) {
+    QColor fill = theme().accent;
+    fill.setAlpha(50);
+    painter.setPen(theme().accent);
+    painter.setBrush(fill);
+    painter.drawRect(band());
+  }
+}
+
+QRectF ChartWidget::band() const {
+  const QRectF area = geometry_of_chart().plot.area;
+  QRectF band = QRectF(pressed_at_, last_at_).normalized();
+  if (chart_.plot()->zoom() == Plot::Zoom::Horizontal || band.height() < 4) {
+    band.setTop(area.top());
+    band.setBottom(area.bottom());
+  }
+  return band.intersected(area);
+}
+
+std::optional<Item> ChartWidget::item_at(QPointF position) const {
+  const Frame frame = geometry_of_chart().plot;
+  return with_slack(frame.area).contains(position) ? chart_.plot()->item_at(frame, position)
+                                                   : std::nullopt;
+}
+
+void ChartWidget::wheelEvent(QWheelEvent* event) {
+  const Frame frame = geometry_of_chart().plot;
+  const QPointF notches = QPointF(event->angleDelta()) / 120;
+  if (std::abs(notches.x()) > std::abs(notches.y()) ||
+      event->modifiers().testFlag(Qt::ShiftModifier)) {
+    chart_.pan({-(notches.x() + notches.y()) * key_pan * frame.window.x.size(), 0});
+  } else {
+    chart_.set_window(frame.window);
+    chart_.zoom(std::pow(0.8, notches.y()), frame.value_at(event->position()));
+  }
+  update();
+}
+
+void ChartWidget::mousePressEvent(QMouseEvent* event) {
+  if (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton) {
+    event->ignore();
+    return;
+  }
+  const Chart::Layout layout = geometry_of_chart();
+  pressed_at_ = last_at_ = event->position();
+  moved_ = false;
+  drag_ = Drag::None;
+  for (const auto& [entry, box] : layout.legend) {
+    if (box.contains(pressed_at_)) chart_.toggle_series(entry.name);
+  }
+  if (layout.overview.area.contains(pressed_at_)) {
+    drag_ = Drag::Overview;
+    mouseMoveEvent(event);
+  } else if (with_slack(layout.plot.area).contains(pressed_at_)) {
+    drag_ = event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier)
+                ? Drag::Pan
+                : Drag::Zoom;
+  }
+  update();
+}
+
+void ChartWidget::mouseMoveEvent(QMouseEvent* event) {
+  if (drag_ == Drag::None) {
+    hover(*event);
+    return;
+  }
+  const Chart::Layout layout = geometry_of_chart();
+  const QPointF at = event->position();
+  moved_ = moved_ || (at - pressed_at_).manhattanLength() >= QApplication::startDragDistance();
+  if (drag_ == Drag::Overview) {
+    chart_.pan(layout.overview.value_at(at) -
+               QPointF(chart_.window().x.middle(), chart_.window().y.middle()));
+  } else if (drag_ == Drag::Pan) {
+    chart_.pan(layout.plot.value_at(last_at_) - layout.plot.value_at(at));
+  }
+  last_at_ = at;
+  update();
+}
+
+void ChartWidget::hover(const QMouseEvent& event) {
+  const Chart::Layout layout = geometry_of_chart();
+  QString text;
+  for (const auto& [entry, box] : layout.legend) {
+    if (box.contains(event.position()))
+      text = plain_tooltip(entry.name + "\n" + tr("Click to show or hide."));
+  }
+  setCursor(text.isEmpty() ? Qt::ArrowCursor : Qt::PointingHandCursor);
+  if (const std::optional<Item> item = item_at(event.position()))
+    text = chart_.plot()->describe(*item);
+  QToolTip::showText(event.globalPosition().toPoint(), text, this);
+}
+
+void ChartWidget::mouseReleaseEvent(QMouseEvent* event) {
+  const Drag drag = std::exchange(drag_, Drag::None);
+  update();
+  if (drag == Drag::Zoom && moved_) {
+    const Frame frame = geometry_of_chart().plot;
+    const QRectF chosen = band();
+    const QPointF from = frame.value_at(chosen.topLeft());
+    const QPointF to = frame.value_at(chosen.bottomRight());
+    if (chosen.width() >= 4) chart_.set_window({{from.x(), to.x()}, {from.y(), to.y()}});
+  } else if ((drag == Drag::Zoom || drag == Drag::Pan) && !moved_) {
+    if (const std::optional<Item> item = item_at(event->position())) {
+      Q_EMIT item_clicked(*item,
+                          event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier));
+    }
+  }
+}
+
+void ChartWidget::mouseDoubleClickEvent(QMouseEvent* event) {
+  const std::optional<Item> item = item_at(event->position());
+  if (item && event->button() == Qt::LeftButton) {
+    Q_EMIT item_activated(*item);
+  } else {
+    mousePressEvent(event);
+  }
+}
+
+void ChartWidget::keyPressEvent(QKeyEvent* event) {
+  if (event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier)) {
+    event->ignore();
+    return;
+  }
+  const Window window = geometry_of_chart().plot.window;
+  const int key = event->key();
+  const bool up = key == Qt::Key_W || key == Qt::Key_Up;
+  const bool left = key == Qt::Key_A || key == Qt::Key_Left;
+  if (up || key == Qt::Key_S || key == Qt::Key_Down) {
+    if (event->modifiers().testFlag(Qt::ShiftModifier)) {
+      chart_.pan({0, (up ? -key_pan : key_pan) * window.y.size()});
+    } else {
+      chart_.set_window(window);
+      chart_.zoom(up ? key_zoom : 1 / key_zoom, {window.x.middle(), window.y.middle()});
+    }
+  } else if (left || key == Qt::Key_D || key == Qt::Key_Right) {
+    chart_.pan({(left ? -key_pan : key_pan) * window.x.size(), 0});
+  } else if (key == Qt::Key_Home || key == Qt::Key_0) {
+    chart_.reset_zoom();
+  } else if (const auto legend = chart_.plot()->legend();
+             key >= Qt::Key_1 && key <= Qt::Key_9 && key - Qt::Key_1 < std::ssize(legend)) {
+    chart_.toggle_series(legend[static_cast<std::size_t>(key - Qt::Key_1)].name);
+  } else {
+    event->ignore();
+  }
+  update();
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QWidget>
+
+#include "gui/charts/chart.hpp"
+
+namespace tilescope::gui {
+
+/// Shows a Chart, and turns the mouse and keys into zooming, panning and picking.
+class ChartWidget : public QWidget {
+  Q_OBJECT
+
+ public:
+  ChartWidget();
+
+  /// Call update() after changing it.
+  [[nodiscard]] Chart& chart() { return chart_; }
+  [[nodiscard]] Chart::Layout geometry_of_chart() const { return chart_.lay_out(rect(), font()); }
+
+ Q_SIGNALS:
+  /// `extend` is set when Ctrl or Shift was held.
+  void item_clicked(tilescope::gui::Item item, bool extend);
+  void item_activated(tilescope::gui::Item item);
+
+ protected:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  enum class Drag : std::uint8_t { None, Zoom, Pan, Overview };
+
+  [[nodiscard]] std::optional<Item> item_at(QPointF position) const;
+  [[nodiscard]] QRectF band() const;
+  void hover(const QMouseEvent& event);
+
+  Chart chart_;
+  Drag drag_ = Drag::None;
+  bool moved_ = false;
+  QPointF pressed_at_;
+  QPointF last_at_;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gui/shell/view.hpp"
+
+namespace tilescope::gui {
+
+/// Memory across tiles above, and the selected tiles in detail below.
+class MemoryView : public View {
+  Q_OBJECT
+
+ public:
+  explicit MemoryView(Session& session);
+
+  ChartPane* main_chart() override;
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void select_fullest_if_none();
+
+  Session& session_;
+  ChartPane* totals_;
+  QTabWidget* charts_ = nullptr;
+  JobSlot choosing_;
+};
+
+}  // namespace tilescope::gui

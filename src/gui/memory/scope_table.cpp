@@ -1,0 +1,32 @@
+#include "gui/memory/scope_table.hpp"
+
+#include "gui/widgets/scope_entry.hpp"
+
+namespace tilescope::gui {
+
+TablePane* make_scope_table(Session& session, const char* name, ScopeTable table) {
+  auto* pane = new TablePane(session, name, {});
+  pane->set_loader([&session, pane, table] {
+    const std::vector<Scope> scopes = session.selection().scopes;
+    pane->set_title(scopes.empty() ? QString() : scopes_title(scopes));
+    if (scopes.empty() && session.report().target()) {
+      pane->show_message(TablePane::tr("No tile is selected"),
+                         TablePane::tr("Click one in the chart, or type its number."));
+      return;
+    }
+    pane->load(
+        [table, scopes](const Report& report, const Progress& progress) {
+          report.target().require();
+          return table(report, scopes, progress);
+        },
+        [pane](Table result) {
+          if (result.row_count == 0)
+            pane->show_message({}, TablePane::tr("The selection has none."));
+          pane->set_table(std::move(result));
+        });
+  });
+  QObject::connect(&session, &Session::scopes_changed, pane, &DataPane::invalidate);
+  return pane;
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "gui/charts/chart_pane.hpp"
+#include "gui/widgets/table_pane.hpp"
+#include "tilescope/analysis/memory_series.hpp"
+
+namespace tilescope::gui {
+
+/// A chart whose items are tiles or IPUs, and which shows and changes their selection.
+class ScopeChart : public ChartPane {
+  Q_OBJECT
+
+ public:
+  ScopeChart(Session& session, const char* name, const QString& title);
+
+  void show_plot(std::shared_ptr<Plot> plot, Scope::Kind items, const QString& caption);
+
+ private:
+  void show_selection();
+
+  Scope::Kind items_ = Scope::Kind::Tile;
+};
+
+/// Total memory by tile or by IPU, against the limit.
+class TotalsChart : public ScopeChart {
+  Q_OBJECT
+
+ public:
+  explicit TotalsChart(Session& session);
+};
+
+/// Chosen variables across tiles, beside the list to choose them from.
+class VariablesGraph : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit VariablesGraph(Session& session);
+
+  [[nodiscard]] const std::vector<UnloweredVariable>& chosen() const { return chosen_; }
+
+  void choose_only(UnloweredId id);
+
+ Q_SIGNALS:
+  void chosen_changed();
+
+ private:
+  void load_list();
+  void load_chart();
+  void take_choice();
+
+  TablePane* list_;
+  ScopeChart* chart_;
+  QCheckBox* stacked_;
+  std::vector<UnloweredVariable> variables_;
+  std::vector<UnloweredVariable> chosen_;
+  /// To be chosen when the list has loaded.
+  std::optional<UnloweredId> wanted_;
+};
+
+/// Every tile as a coloured cell.
+class TileMap : public ScopeChart {
+  Q_OBJECT
+
+ public:
+  TileMap(Session& session, const VariablesGraph& graph);
+
+ private:
+  void draw();
+
+  QComboBox* metric_;
+  QComboBox* ramp_;
+  QComboBox* range_;
+  std::vector<Series> metrics_;
+  TileLayout layout_;
+};
+
+}  // namespace tilescope::gui

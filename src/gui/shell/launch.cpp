@@ -1,0 +1,186 @@
+#include "gui/shell/launch.hpp"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QThreadPool>
+#include <iostream>
+
+#include "gui/shell/main_window.hpp"
+#include "gui/widgets/saving.hpp"
+#include "gui/widgets/settings.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+constexpr int bad_usage = 2;
+constexpr int unreadable = 3;
+
+class Exit : public std::runtime_error {
+ public:
+  Exit(int status, const QString& message)
+      : std::runtime_error(message.toStdString()), status_(status) {}
+  [[nodiscard]] int status() const { return status_; }
+
+ private:
+  int status_;
+};
+
+struct Options {
+  std::vector<OpenRequest> requests;
+  QString export_path;
+  std::optional<QSize> size;
+  std::optional<ThemeName> theme;
+};
+
+void declare(QCommandLineParser& parser, const QString& view_names) {
+  parser.setApplicationDescription("Shows where an IPU program's memory goes.");
+  parser.addPositionalArgument("REPORT", "A report's folder, any file in it, or a folder above it.",
+                               "[REPORT [OTHER]]");
+  parser.addOptions(
+      {{{"h", "help"}, "Show this help."},
+       {"version", "Show the version."},
+       {"demo", "Open a synthetic report."},
+       {"view", "Start on a view: " + view_names + ".", "NAME"},
+       {"tile", "Select a tile.", "N"},
+       {"export", "Write the view's chart as png, svg or pdf, and exit. Needs no display.", "FILE"},
+       {"size", "The size of the window or the export, in pixels.", "WxH"},
+       {"theme", "light or dark, for this run.", "NAME"}});
+}
+
+Selection parse_selection(const QCommandLineParser& parser, const QString& view_names) {
+  Selection selection;
+  if (parser.isSet("tile")) {
+    bool valid = false;
+    selection.scopes = {Scope(TileId{parser.value("tile").toUInt(&valid)})};
+    selection.view = ViewId::Memory;
+    if (!valid) throw Exit(bad_usage, "--tile takes a tile's number.");
+  }
+  if (parser.isSet("view")) {
+    const auto view = std::ranges::find(all_views(), parser.value("view"), &ViewInfo::name);
+    if (view == all_views().end()) throw Exit(bad_usage, "--view takes one of " + view_names + ".");
+    selection.view = view->id;
+  }
+  return selection;
+}
+
+Options parse(int argc, char** argv) {
+  QStringList view_list;
+  for (const ViewInfo& view : all_views()) view_list.append(view.name);
+  // An application without a display, since the arguments decide whether one is needed.
+  const QCoreApplication parsing(argc, argv);
+  QCommandLineParser parser;
+  declare(parser, view_list.join(", "));
+  if (!parser.parse(QCoreApplication::arguments())) throw Exit(bad_usage, parser.errorText());
+  if (parser.isSet("help")) throw Exit(0, parser.helpText().trimmed());
+  if (parser.isSet("version")) throw Exit(0, TILESCOPE_VERSION);
+
+  Options options{.export_path = parser.value("export")};
+  const Selection selection = parse_selection(parser, view_list.join(", "));
+  if (parser.isSet("demo")) options.requests.push_back({std::nullopt, selection});
+  for (const QString& path : parser.positionalArguments())
+    options.requests.push_back({QFile::encodeName(path).toStdString(), selection});
+  if (parser.isSet("size")) {
+    const auto match = QRegularExpression(R"(^(\d{3,4})x(\d{3,4})$)").match(parser.value("size"));
+    options.size = QSize(match.captured(1).toInt(), match.captured(2).toInt());
+    if (options.size->width() < 320 || options.size->height() < 200)
+      throw Exit(bad_usage, "--size takes WxH, from 320x200 to 9999x9999.");
+  }
+  if (parser.isSet("theme")) {
+    if (parser.value("theme") != "light" && parser.value("theme") != "dark")
+      throw Exit(bad_usage, "--theme takes light or dark.");
+    options.theme = parser.value("theme") == "dark" ? ThemeName::Dark : ThemeName::Light;
+  }
+  if (parser.isSet("export")) {
+    if (!is_export_format(QFileInfo(options.export_path).suffix().toLower()))
+      throw Exit(bad_usage, "--export takes a file that ends in .png, .svg or .pdf.");
+    if (options.requests.size() != 1)
+      throw Exit(bad_usage, "--export needs one report, or --demo.");
+  }
+  return options;
+}
+
+void wait_for(const ReportTab& tab) {
+  QCoreApplication::processEvents();
+  while (tab.busy()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+void export_chart(const Options& options) {
+  const OpenRequest& request = options.requests.front();
+  ReportTab tab(request);
+  tab.resize(1280, 800);
+  tab.show();
+  wait_for(tab);
+  if (tab.workspace() == nullptr && !tab.choices().empty()) {
+    QString list;
+    for (const ReportFiles& report : tab.choices())
+      list += "\n  " + qs(report.anchor.display_path());
+    throw Exit(bad_usage, "There are several reports there. Name one of them:" + list);
+  }
+  if (tab.workspace() == nullptr) throw Exit(unreadable, tab.message());
+  const Report& report = tab.workspace()->session().report();
+  for (const Scope scope : request.selection.scopes) {
+    if (report.target() && !report.target()->has(scope))
+      throw Exit(bad_usage, qs(scope.name()) + " is not in this report.");
+  }
+  const ChartPane* chart = tab.workspace()->current_view()->main_chart();
+  wait_for(tab);
+  for (const std::string& warning : report.warnings())
+    std::cerr << "tilescope: warning: " << printable(warning) << '\n';
+  if (!chart->has_content()) throw Exit(unreadable, chart->message());
+  const QByteArray contents = render_file(chart->figure(options.size.value_or(QSize(1200, 600))),
+                                          QFileInfo(options.export_path).suffix().toLower());
+  if (const QString error = save_file(options.export_path, contents); !error.isEmpty())
+    throw Exit(unreadable, error);
+}
+
+int run(int argc, char** argv) {
+  const Options options = parse(argc, argv);
+  const bool exporting = !options.export_path.isEmpty();
+  if (exporting) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("QT_QPA_PLATFORMTHEME");
+  } else if (qEnvironmentVariableIsEmpty("DISPLAY") &&
+             qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+             qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+    throw Exit(bad_usage,
+               "There is no display. Use --export to write a chart, or tilescope-cli for figures.");
+  }
+  // Qt would take arguments such as -style for its own.
+  int own_arguments = 1;
+  const QApplication application(own_arguments, argv);
+  QGuiApplication::setDesktopFileName("tilescope");
+  set_up_appearance();
+  if (options.theme || exporting) apply_theme(options.theme.value_or(ThemeName::Light));
+  // Jobs post their results to the application, so it must outlast them.
+  const auto drain = qScopeGuard([] { QThreadPool::globalInstance()->waitForDone(); });
+  if (exporting) {
+    export_chart(options);
+    return 0;
+  }
+  MainWindow window;
+  if (options.size) window.resize(*options.size);
+  for (const OpenRequest& request : options.requests) window.open(request);
+  window.show();
+  return QApplication::exec();
+}
+
+}  // namespace
+
+void set_up_appearance() {
+  const bool dark_desktop = QApplication::palette().window().color().lightness() < 128;
+  QApplication::setStyle("Fusion");
+  apply_theme(settings::theme().value_or(dark_desktop ? ThemeName::Dark : ThemeName::Light));
+}
+
+int launch(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const Exit& exit) {
+    (exit.status() == 0 ? std::cout : std::cerr << "tilescope: ") << exit.what() << '\n';
+    return exit.status();
+  }
+}
+
+}  // namespace tilescope::gui

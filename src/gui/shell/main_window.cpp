@@ -1,0 +1,172 @@
+#include "gui/shell/main_window.hpp"
+
+#include <QActionGroup>
+#include <QDragEnterEvent>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QTabBar>
+
+#include "gui/widgets/settings.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+std::string path_bytes(const QString& path) {
+  return QFile::encodeName(path).toStdString();
+}
+
+}  // namespace
+
+MainWindow::MainWindow() {
+  setWindowTitle("Tilescope");
+  setWindowIcon(themed_icon("tilescope"));
+  setAcceptDrops(true);
+  tabs_->setObjectName("reports");
+  tabs_->setElideMode(Qt::ElideMiddle);
+  tabs_->addTab(start_, tr("Start"));
+  setCentralWidget(tabs_);
+  add_file_menu();
+  add_view_menu();
+  if (!restoreGeometry(settings::layout("window"))) resize(1280, 800);
+
+  connect(start_, &StartPage::folder_wanted, this, [this] { choose(true); });
+  connect(start_, &StartPage::file_wanted, this, [this] { choose(false); });
+  connect(start_, &StartPage::demo_wanted, this, [this] { open({}); });
+  connect(start_, &StartPage::report_chosen, this, [this](const std::string& path) {
+    // Some styles send both a click and an activation for one click.
+    if (current_tab() == nullptr) open({path, {}});
+  });
+  connect(tabs_, &QTabWidget::currentChanged, this, [this] { name_tab(current_tab()); });
+}
+
+ReportTab* MainWindow::open(OpenRequest request) {
+  const bool is_demo = !request.path;
+  auto* tab = new ReportTab(std::move(request));
+  const int index = tabs_->addTab(tab, {});
+  tabs_->tabBar()->setTabButton(
+      index, QTabBar::RightSide,
+      make_tool_button("close", tr("Close (Ctrl+W)"), tab, [tab] { tab->deleteLater(); }));
+  tabs_->setCurrentIndex(index);
+  connect(tab, &ReportTab::opened, this, [this, tab, is_demo] {
+    name_tab(tab);
+    if (!is_demo) remember(tab->workspace()->session().report().files());
+  });
+  return tab;
+}
+
+void MainWindow::name_tab(ReportTab* tab) {
+  if (tab != nullptr) tabs_->setTabText(tabs_->indexOf(tab), without_mnemonics(tab->title()));
+  setWindowTitle(current_tab() == nullptr ? "Tilescope" : current_tab()->title() + " – Tilescope");
+}
+
+void MainWindow::remember(const ReportFiles& files) {
+  const bool folder_suffices = files.anchor.name() == usual_name(FileKind::Profile);
+  settings::add_recent_report((folder_suffices ? files.folder : files.anchor).display_path());
+  start_->show_recent();
+}
+
+void MainWindow::with_session(const std::function<void(Session&)>& action) const {
+  if (const ReportTab* tab = current_tab(); tab != nullptr && tab->workspace() != nullptr)
+    action(tab->workspace()->session());
+}
+
+void MainWindow::choose(bool folder) {
+  auto* dialog =
+      new QFileDialog(this, folder ? tr("Open a report folder") : tr("Open any file of a report"));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
+  dialog->setOption(QFileDialog::ReadOnly);
+  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+    open({path_bytes(path), {}});
+  });
+  dialog->open();
+}
+
+void MainWindow::add_file_menu() {
+  QMenu* file = menuBar()->addMenu(tr("&File"));
+  file->addAction(tr("&Open Folder…"), QKeySequence::Open, this, [this] { choose(true); });
+  file->addAction(tr("Open &File…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
+                  [this] { choose(false); });
+  QMenu* recent = file->addMenu(tr("Open &Recent"));
+  connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+    recent->clear();
+    for (const std::string& path : settings::recent_reports())
+      recent->addAction(without_mnemonics(qs(path)), this, [this, path] { open({path, {}}); });
+    const bool any = !recent->isEmpty();
+    recent->addSeparator();
+    QAction* clear = recent->addAction(tr("Clear the List"), this, [this] {
+      settings::clear_recent_reports();
+      start_->show_recent();
+    });
+    clear->setEnabled(any);
+  });
+  file->addAction(tr("Open the &Demo"), this, [this] { open({}); });
+  file->addSeparator();
+  QAction* reload =
+      file->addAction(tr("Re&load"), Qt::Key_F5, this, [this] { current_tab()->reload(); });
+  QAction* close_tab = file->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this,
+                                       [this] { current_tab()->deleteLater(); });
+  for (QAction* action : {reload, close_tab}) {
+    action->setEnabled(false);
+    connect(tabs_, &QTabWidget::currentChanged, action,
+            [this, action] { action->setEnabled(current_tab() != nullptr); });
+  }
+  file->addSeparator();
+  file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+}
+
+void MainWindow::add_view_menu() {
+  QMenu* view = menuBar()->addMenu(tr("&View"));
+  int number = 0;
+  for (const ViewInfo& info : all_views()) {
+    view->addAction(QCoreApplication::translate("View", info.title),
+                    QKeySequence(QString("Ctrl+%1").arg(++number)), this, [this, id = info.id] {
+                      with_session([id](Session& session) { session.show_view(id); });
+                    });
+  }
+  view->addSeparator();
+  view->addAction(tr("&Back"), Qt::ALT | Qt::Key_Left, this,
+                  [this] { with_session(&Session::go_back); });
+  view->addAction(tr("&Forward"), Qt::ALT | Qt::Key_Right, this,
+                  [this] { with_session(&Session::go_forward); });
+  view->addSeparator();
+  auto* themes = new QActionGroup(this);
+  for (const auto& [title, name] : {std::pair(tr("&Light Theme"), ThemeName::Light),
+                                    std::pair(tr("&Dark Theme"), ThemeName::Dark)}) {
+    QAction* action = themes->addAction(view->addAction(title, this, [chosen = name] {
+      apply_theme(chosen);
+      settings::set_theme(chosen);
+    }));
+    action->setObjectName(name == ThemeName::Dark ? "dark" : "light");
+    action->setCheckable(true);
+    action->setChecked(theme().name == name);
+  }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  // As a link or a copy: accepting a move would let the file manager delete the report.
+  event->setDropAction(event->possibleActions().testFlag(Qt::CopyAction) ? Qt::CopyAction
+                                                                         : Qt::LinkAction);
+  event->setAccepted(std::ranges::any_of(event->mimeData()->urls(), &QUrl::isLocalFile));
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  for (const QUrl& url : event->mimeData()->urls()) {
+    if (url.isLocalFile()) open({path_bytes(url.toLocalFile()), {}});
+  }
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+}
+
+void MainWindow::mousePressEvent(QMouseEvent* event) {
+  if (event->button() == Qt::BackButton) with_session(&Session::go_back);
+  if (event->button() == Qt::ForwardButton) with_session(&Session::go_forward);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  settings::set_layout("window", saveGeometry());
+  QMainWindow::closeEvent(event);
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,124 @@
+#include "gui/shell/report_tab.hpp"
+
+#include <QDateTime>
+#include <QDir>
+
+#include "gui/shell/demo.hpp"
+#include "gui/widgets/progress_strip.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+/// Throws why the report's main file cannot be read, unless another of its files can.
+void require_something_readable(const Report& report, const Progress& progress) {
+  for (const ReportFile& file : report.files().files) {
+    const bool substantial = file.kind != FileKind::Framework && file.kind != FileKind::App;
+    if (substantial &&
+        report.file_state(file.kind, progress).status != FileState::Status::Unreadable)
+      return;
+  }
+  QString note =
+      QString::fromStdString(report.file_state(report.files().anchor_kind, progress).note);
+  throw_unreadable({}, note.chopped(note.endsWith('.') ? 1 : 0).toStdString());
+}
+
+}  // namespace
+
+ReportTab::ReportTab(OpenRequest request)
+    : request_(std::move(request)), message_(new MessagePanel([this] { find(); })) {
+  QVBoxLayout* waiting = column(
+      {nullptr, message_, holding(row({nullptr, new ProgressStrip(jobs_), nullptr})), nullptr});
+  addWidget(holding(waiting));
+  find();
+}
+
+QString ReportTab::title() const {
+  if (!request_.path) return tr("Demo (synthetic)");
+  if (workspace_ == nullptr) return QDir(qs(*request_.path)).dirName();
+  const Report& report = workspace_->session().report();
+  return report.synthetic() ? tr("%1 (synthetic)").arg(qs(report.files().title))
+                            : qs(report.files().title);
+}
+
+void ReportTab::reload() {
+  if (workspace_ != nullptr) {
+    workspace_->reload();
+  } else {
+    find();
+  }
+}
+
+void ReportTab::find() {
+  setCurrentIndex(0);
+  choices_.clear();
+  message_->show_text(tr("Opening %1").arg(title()));
+  jobs_.run(
+      opening_,
+      [path = request_.path](const Progress& progress) {
+        return find_reports(locate(path ? *path : demo_folder(progress)), progress);
+      },
+      [this](std::vector<ReportFiles> reports) {
+        if (reports.size() == 1) {
+          open(reports.front());
+        } else {
+          offer(std::move(reports));
+        }
+      },
+      [this](const JobFailure& failure) { show_failure(failure); });
+}
+
+void ReportTab::offer(std::vector<ReportFiles> reports) {
+  choices_ = std::move(reports);
+  auto* list = new QListWidget;
+  list->setObjectName("choices");
+  for (const ReportFiles& report : choices_) {
+    const FileInfo& info = report.find(report.anchor_kind)->info;
+    const QString modified = QDateTime::fromSecsSinceEpoch(info.modified_ns / 1'000'000'000)
+                                 .toString("yyyy-MM-dd hh:mm");
+    list->addItem(QString("%1   (%2, %3)\n%4")
+                      .arg(qs(report.title), bytes_text(static_cast<Bytes>(info.size_bytes)),
+                           modified, qs(report.anchor.display_path())));
+  }
+  list->setCurrentRow(0);
+  const auto choose = [this, list] {
+    open(choices_.at(static_cast<std::size_t>(list->currentRow())));
+  };
+  connect(list, &QListWidget::activated, this, choose);
+  QPushButton* button = make_button(tr("Open"), this, choose);
+  set_role(button, "primary");
+  QVBoxLayout* layout = column(
+      {make_label(tr("There are %1 reports here. Which one?").arg(choices_.size()), "heading"),
+       list, holding(row({nullptr, button}))});
+  layout->setContentsMargins(80, 40, 80, 40);
+  delete widget(1);
+  setCurrentIndex(addWidget(holding(layout)));
+  list->setFocus();
+}
+
+void ReportTab::open(const ReportFiles& files) {
+  setCurrentIndex(0);
+  jobs_.run(
+      opening_,
+      [files](const Progress& progress) {
+        auto report = std::make_shared<const Report>(files, progress);
+        require_something_readable(*report, progress);
+        return report;
+      },
+      [this](std::shared_ptr<const Report> report) {
+        workspace_ = new Workspace(std::move(report), request_.selection);
+        setCurrentIndex(addWidget(workspace_));
+        connect(&workspace_->session(), &Session::report_changed, this, &ReportTab::opened);
+        Q_EMIT opened();
+      },
+      [this](const JobFailure& failure) { show_failure(failure); });
+}
+
+void ReportTab::show_failure(const JobFailure& failure) {
+  if (failure.cancelled) {
+    message_->show_failure(failure);
+  } else {
+    message_->show_text(tr("This report cannot be opened"), qs(failure.absence.message()));
+  }
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gui/shell/workspace.hpp"
+
+namespace tilescope::gui {
+
+struct OpenRequest {
+  /// Empty for the demo.
+  std::optional<std::string> path;
+  Selection selection;
+};
+
+/// One tab of the window. It finds and opens a report, asking which if there are several, and then
+/// holds its Workspace.
+class ReportTab : public QStackedWidget {
+  Q_OBJECT
+
+ public:
+  explicit ReportTab(OpenRequest request);
+
+  /// Null until a report is open.
+  [[nodiscard]] Workspace* workspace() const { return workspace_; }
+  [[nodiscard]] QString title() const;
+  /// Whether anything is still loading.
+  [[nodiscard]] bool busy() const {
+    return jobs_.busy() || (workspace_ != nullptr && workspace_->session().jobs().busy());
+  }
+  /// Why no report could be opened.
+  [[nodiscard]] QString message() const { return message_->text(); }
+  /// The reports that the user is being asked to choose from.
+  [[nodiscard]] const std::vector<ReportFiles>& choices() const { return choices_; }
+  /// Reloads the report, or tries again to open it.
+  void reload();
+
+ Q_SIGNALS:
+  void opened();
+
+ private:
+  void find();
+  void offer(std::vector<ReportFiles> reports);
+  void open(const ReportFiles& files);
+  void show_failure(const JobFailure& failure);
+
+  OpenRequest request_;
+  JobRunner jobs_;
+  JobSlot opening_;
+  MessagePanel* message_;
+  std::vector<ReportFiles> choices_;
+  Workspace* workspace_ = nullptr;
+};
+
+}  // namespace tilescope::gui

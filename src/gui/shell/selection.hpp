@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tilescope/model/debug_contexts.hpp"
+#include "tilescope/model/target.hpp"
+
+namespace tilescope::gui {
+
+enum class ViewId : std::uint8_t { Summary, Memory };
+
+/// More than this could not be told apart in a table or a chart.
+inline constexpr std::size_t most_selected_scopes = 16;
+
+struct SelectedVariable {
+  VariableId id;
+  /// Ids change with each compilation, so after a reload the name finds it again.
+  std::string name;
+
+  bool operator==(const SelectedVariable&) const = default;
+};
+
+/// Where the user is. All of a report's views share it.
+struct Selection {
+  ViewId view = ViewId::Summary;
+  /// Tiles, IPUs or the device, in the order chosen.
+  std::vector<Scope> scopes;
+  /// On the only selected tile.
+  std::optional<SelectedVariable> variable;
+
+  /// The tile, when the selection is exactly one tile.
+  [[nodiscard]] std::optional<TileId> only_tile() const {
+    return scopes.size() == 1 ? scopes.front().tile() : std::nullopt;
+  }
+  bool operator==(const Selection&) const = default;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,77 @@
+#include "gui/shell/session.hpp"
+
+#include <algorithm>
+
+namespace tilescope::gui {
+
+Session::Session(std::shared_ptr<const Report> report, Selection selection)
+    : report_(std::move(report)), history_{std::move(selection)} {
+  drop_unknown_scopes(history_.front());
+}
+
+void Session::drop_unknown_scopes(Selection& selection) const {
+  if (const Target* target = report_->target().get()) {
+    std::erase_if(selection.scopes, [target](Scope scope) { return !target->has(scope); });
+  }
+}
+
+void Session::replace_report(std::shared_ptr<const Report> report) {
+  const Selection before = selection();
+  report_ = std::move(report);
+  for (Selection& entry : history_) drop_unknown_scopes(entry);
+  Q_EMIT report_changed();
+  announce(before);
+}
+
+Selection Session::changed_by(const std::function<void(Selection&)>& change) const {
+  Selection next = selection();
+  change(next);
+  if (next.scopes != selection().scopes && next.variable == selection().variable)
+    next.variable.reset();
+  return next;
+}
+
+void Session::select(const std::function<void(Selection&)>& change) {
+  constexpr std::size_t longest_history = 200;
+  const Selection before = selection();
+  Selection next = changed_by(change);
+  if (next == before) return;
+  history_.resize(position_ + 1);
+  if (history_.size() == longest_history) history_.erase(history_.begin());
+  history_.push_back(std::move(next));
+  position_ = history_.size() - 1;
+  announce(before);
+}
+
+void Session::amend(const std::function<void(Selection&)>& change) {
+  announce(std::exchange(history_[position_], changed_by(change)));
+}
+
+void Session::select_scope(Scope scope, bool toggle) {
+  select([&](Selection& next) {
+    if (!toggle) next.scopes.clear();
+    if (std::erase(next.scopes, scope) == 0 && next.scopes.size() < most_selected_scopes)
+      next.scopes.push_back(scope);
+  });
+}
+
+void Session::show_view(ViewId view) {
+  select([view](Selection& next) { next.view = view; });
+}
+
+void Session::go_back() {
+  if (can_go_back()) announce(Selection(history_[position_--]));
+}
+
+void Session::go_forward() {
+  if (can_go_forward()) announce(Selection(history_[position_++]));
+}
+
+void Session::announce(const Selection& before) {
+  const Selection now = selection();
+  if (now.scopes != before.scopes) Q_EMIT scopes_changed();
+  if (now.variable != before.variable) Q_EMIT variable_changed();
+  Q_EMIT selection_changed();
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,92 @@
+#include "gui/shell/start_page.hpp"
+
+#include <QFrame>
+
+#include "gui/widgets/controls.hpp"
+#include "gui/widgets/settings.hpp"
+#include "gui/widgets/text.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+QFrame* card(QLayout* layout) {
+  auto* frame = new QFrame;
+  frame->setObjectName("pane");
+  layout->setContentsMargins(16, 14, 16, 14);
+  frame->setLayout(layout);
+  return frame;
+}
+
+QFrame* capture_card() {
+  return card(
+      column({make_label(StartPage::tr("Capture a report"), "heading"),
+              make_paragraph(StartPage::tr("Run your Poplar, PopART, PopTorch or TensorFlow "
+                                           "program with this in its environment:")),
+              make_paragraph("export POPLAR_ENGINE_OPTIONS='{\n  \"autoReport.all\": \"true\",\n  "
+                             "\"autoReport.directory\": \"./report\"\n}'",
+                             "code"),
+              make_paragraph(StartPage::tr("Then open the folder report. A program that does not "
+                                           "fit still leaves one, with its memory and no run."),
+                             "muted"),
+              nullptr}));
+}
+
+}  // namespace
+
+StartPage::StartPage()
+    : no_recent_(make_paragraph(tr("Reports that you open will be listed here."), "muted")) {
+  auto* logo = new QLabel;
+  logo->setPixmap(themed_icon("tilescope").pixmap(QSize(56, 56), devicePixelRatio()));
+  QPushButton* folder =
+      make_button(tr("Open a report folder…"), this, [this] { Q_EMIT folder_wanted(); });
+  set_role(folder, "primary");
+  QPushButton* demo = make_button(tr("Try the demo"), this, [this] { Q_EMIT demo_wanted(); });
+  demo->setObjectName("demo");
+
+  recent_->setObjectName("choices");
+  recent_->setAccessibleName(tr("Recent reports"));
+  recent_->setTextElideMode(Qt::ElideLeft);
+  recent_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  recent_->setCursor(Qt::PointingHandCursor);
+  const auto choose = [this](const QModelIndex& index) {
+    Q_EMIT report_chosen(paths_.at(static_cast<std::size_t>(index.row())));
+  };
+  connect(recent_, &QListWidget::clicked, this, choose);
+  connect(recent_, &QListWidget::activated, this, choose);
+
+  QVBoxLayout* name =
+      column({make_label("Tilescope", "brand"),
+              make_label(tr("See where an IPU program's memory goes, and why it does not fit."),
+                         "muted")});
+  name->setSpacing(0);
+  QHBoxLayout* cards =
+      row({card(column({make_label(tr("Recent reports"), "heading"), no_recent_, recent_})),
+           capture_card()});
+  cards->setStretch(0, 1);
+  cards->setStretch(1, 1);
+  QVBoxLayout* content = column(
+      {holding(row({logo, holding(name), nullptr})),
+       holding(row({folder, make_button(tr("Open a file…"), this, [this] { Q_EMIT file_wanted(); }),
+                    demo, make_label(tr("or drop a report on this window"), "muted"), nullptr})),
+       holding(cards)});
+  content->setSpacing(22);
+  content->setStretch(2, 1);
+  QWidget* centre = holding(content);
+  centre->setMaximumSize(920, 420);
+  QHBoxLayout* layout = row({centre});
+  layout->setContentsMargins(24, 24, 24, 24);
+  setLayout(layout);
+  show_recent();
+}
+
+void StartPage::show_recent() {
+  paths_ = settings::recent_reports();
+  recent_->clear();
+  for (const std::string& path : paths_) {
+    auto* item = new QListWidgetItem(qs(path), recent_);
+    item->setToolTip(plain_tooltip(qs(path)));
+  }
+  no_recent_->setVisible(paths_.empty());
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,134 @@
+#include "gui/shell/workspace.hpp"
+
+#include "gui/widgets/progress_strip.hpp"
+#include "gui/widgets/theme.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+// Polling works on network file systems, where change notifications do not.
+constexpr int disk_check_interval_ms = 1500;
+constexpr std::size_t most_warnings_at_once = 3;
+
+}  // namespace
+
+Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection)
+    : session_(std::move(report), std::move(selection)),
+      changed_(new Notice("changed", tr("Reload"), [this] { reload(); })),
+      warnings_(new Notice("warnings", tr("Dismiss"), [this] {
+        dismissed_warnings_ = shown_warnings_;
+        show_warnings();
+      })) {
+  menu_->setObjectName("side-menu");
+  menu_->setIconSize({18, 18});
+  menu_->setAccessibleName(tr("Views"));
+  menu_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  for (const ViewInfo& view : all_views()) {
+    auto* item = new QListWidgetItem(themed_icon(view.name),
+                                     QCoreApplication::translate("View", view.title), menu_);
+    item->setToolTip(tr("Ctrl+%1").arg(menu_->count()));
+  }
+  menu_->setFixedWidth(std::max(120, menu_->sizeHintForColumn(0) + 36));
+
+  QVBoxLayout* main = column({changed_, warnings_});
+  main->insertLayout(0, make_top_bar());
+  main->addWidget(stack_, 1);
+  main->setSpacing(4);
+  main->setContentsMargins(0, 4, 8, 8);
+  QHBoxLayout* layout = row({menu_});
+  layout->addLayout(main, 1);
+  setLayout(layout);
+
+  connect(menu_, &QListWidget::currentRowChanged, this, [this](int index) {
+    if (index >= 0) session_.show_view(all_views()[static_cast<std::size_t>(index)].id);
+  });
+  connect(&session_, &Session::selection_changed, this, &Workspace::follow_selection);
+  connect(&session_, &Session::report_changed, this, &Workspace::describe_report);
+  connect(&session_.jobs(), &JobRunner::busy_changed, this, &Workspace::show_warnings);
+  auto* timer = new QTimer(this);
+  connect(timer, &QTimer::timeout, this, &Workspace::check_disk);
+  timer->start(disk_check_interval_ms);
+  describe_report();
+  follow_selection();
+}
+
+// The views refer to the session, which as a member would otherwise go before them.
+Workspace::~Workspace() {
+  delete stack_;
+}
+
+QLayout* Workspace::make_top_bar() {
+  back_ = make_tool_button("back", tr("Back (Alt+Left)"), this, [this] { session_.go_back(); });
+  forward_ = make_tool_button("forward", tr("Forward (Alt+Right)"), this,
+                              [this] { session_.go_forward(); });
+  synthetic_->setObjectName("synthetic");
+  QHBoxLayout* bar = row({back_, forward_,
+                          make_tool_button("reload", tr("Reload (F5)"), this, [this] { reload(); }),
+                          synthetic_, path_, nullptr, new ProgressStrip(session_.jobs())});
+  // As tall as the progress strip, so that the views do not jump when it appears.
+  bar->addStrut(fontMetrics().height() + 12);
+  return bar;
+}
+
+void Workspace::follow_selection() {
+  const ViewId id = session_.selection().view;
+  const auto index = static_cast<std::size_t>(id);
+  if (!views_.contains(id)) stack_->addWidget(views_[id] = all_views()[index].make(session_));
+  stack_->setCurrentWidget(views_[id]);
+  menu_->setCurrentRow(static_cast<int>(index));
+  back_->setEnabled(session_.can_go_back());
+  forward_->setEnabled(session_.can_go_forward());
+}
+
+void Workspace::describe_report() {
+  path_->set_text(qs(session_.report().files().anchor.display_path()));
+  synthetic_->setVisible(session_.report().synthetic());
+  changed_->set_text({});
+  dismissed_warnings_ = 0;
+  show_warnings();
+}
+
+void Workspace::show_warnings() {
+  const std::vector<std::string> warnings = session_.report().warnings();
+  const QString folder = qs(session_.report().files().folder.display_path()) + "/";
+  shown_warnings_ = std::min(warnings.size(), dismissed_warnings_ + most_warnings_at_once);
+  QStringList lines;
+  for (std::size_t i = dismissed_warnings_; i < shown_warnings_; ++i) {
+    const QString line = qs(warnings[i]);
+    lines.append(line.startsWith(folder) ? line.mid(folder.size()) : line);
+  }
+  if (shown_warnings_ < warnings.size())
+    lines.append(tr("Dismiss these to see %1 more.").arg(warnings.size() - shown_warnings_));
+  warnings_->set_text(lines.join('\n'));
+}
+
+void Workspace::check_disk() {
+  if (!isVisible() || changed_->isVisible() || watching_.running() || reloading_.running()) return;
+  watcher_.run(
+      watching_,
+      [files = session_.report().files()](const Progress&) { return changed_on_disk(files); },
+      [this](bool changed) {
+        if (changed) changed_->set_text(tr("This report's files have changed on disk."));
+      });
+}
+
+void Workspace::reload() {
+  watching_.drop();
+  session_.jobs().run(
+      reloading_,
+      [before = session_.shared_report()](const Progress& progress) {
+        auto report =
+            std::make_shared<const Report>(find_again(before->files(), progress), progress);
+        // A profile that is being written again must not replace one that works.
+        if (before->target()) report->target().require();
+        return report;
+      },
+      [this](std::shared_ptr<const Report> report) { session_.replace_report(std::move(report)); },
+      [this](const JobFailure& failure) {
+        if (!failure.cancelled)
+          changed_->set_text(tr("Not reloaded; this is still the report as it was. %1")
+                                 .arg(qs(failure.absence.message())));
+      });
+}
+
+}  // namespace tilescope::gui

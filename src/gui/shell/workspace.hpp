@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QListWidget>
+#include <map>
+
+#include "gui/shell/notice.hpp"
+#include "gui/shell/view.hpp"
+
+namespace tilescope::gui {
+
+/// An open report: the side menu, the views, and notices about its files.
+class Workspace : public QWidget {
+  Q_OBJECT
+
+ public:
+  Workspace(std::shared_ptr<const Report> report, Selection selection);
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace() override;
+
+  [[nodiscard]] Session& session() { return session_; }
+  [[nodiscard]] View* current_view() const { return views_.at(session_.selection().view); }
+  /// Reads the files again. Views, selection, zoom and filters stay as they are.
+  void reload();
+
+ private:
+  QLayout* make_top_bar();
+  void follow_selection();
+  void describe_report();
+  void show_warnings();
+  void check_disk();
+
+  Session session_;
+  QListWidget* menu_ = new QListWidget;
+  QStackedWidget* stack_ = new QStackedWidget;
+  /// Each is made when it is first shown.
+  std::map<ViewId, View*> views_;
+  QToolButton* back_ = nullptr;
+  QToolButton* forward_ = nullptr;
+  ElidedLabel* path_ = new ElidedLabel("muted", Qt::ElideMiddle);
+  QLabel* synthetic_ = make_label(tr("Synthetic report: generated, not measured"), "badge");
+  Notice* changed_;
+  Notice* warnings_;
+  std::size_t dismissed_warnings_ = 0;
+  std::size_t shown_warnings_ = 0;
+  JobSlot reloading_;
+  /// Apart from the session's jobs, so that looking at the disk shows no progress.
+  JobRunner watcher_;
+  JobSlot watching_;
+};
+
+}  // namespace tilescope::gui

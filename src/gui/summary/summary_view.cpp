@@ -1,0 +1,122 @@
+#include "gui/summary/summary_view.hpp"
+
+#include "gui/summary/phase_plot.hpp"
+#include "gui/widgets/info_pane.hpp"
+#include "gui/widgets/table_pane.hpp"
+#include "gui/widgets/value_tree_pane.hpp"
+#include "tilescope/analysis/fit.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+DataPane* make_fit_pane(Session& session) {
+  auto* pane = new DataPane(session, "fit", SummaryView::tr("Does it fit?"));
+  QLabel* verdict = make_label({}, "good");
+  verdict->setObjectName("verdict");
+  QLabel* explanation = make_paragraph();
+  auto fullest = std::make_shared<TileId>();
+  QPushButton* go = make_button({}, pane, [&session, fullest] {
+    session.select([&](Selection& next) {
+      next.view = ViewId::Memory;
+      next.scopes = {Scope(*fullest)};
+    });
+  });
+  go->setObjectName("show-fullest");
+  set_role(go, "primary");
+  QHBoxLayout* layout = row({verdict, explanation, go});
+  layout->setSpacing(18);
+  layout->setStretch(1, 1);
+  pane->set_content(holding(layout));
+  pane->setFixedHeight((pane->fontMetrics().height() * 4) + 36);
+  pane->set_loader([=] {
+    pane->load(
+        [](const Report& report, const Progress& progress) {
+          return check_fit(*report.target(), *report.tile_memory(progress));
+        },
+        [=](const Fit& fit) {
+          *fullest = fit.fullest.front();
+          verdict->setText(qs(fit.verdict()));
+          set_role(verdict, fit.fits() ? "good" : "danger");
+          explanation->setText(qs(fit.explanation() + " " + fit.totals()));
+          go->setText(SummaryView::tr("Show tile %1").arg(fullest->value));
+        });
+  });
+  return pane;
+}
+
+InfoPane* make_facts_pane(Session& session, const char* name, const QString& title,
+                          std::vector<Fact> (*facts)(const Report&, const Progress&)) {
+  auto* pane = new InfoPane(session, name, title);
+  pane->set_loader([=] {
+    pane->load(facts,
+               [pane](const std::vector<Fact>& list) { pane->set_info(Info().facts(list)); });
+  });
+  return pane;
+}
+
+TablePane* make_options_pane(Session& session) {
+  auto* pane = new TablePane(session, "options", SummaryView::tr("Options, changed ones first"));
+  pane->set_loader([pane] {
+    pane->load(options_table, [pane](const Table& table) {
+      pane->set_table(table, [changed = table.columns.at(2).cell](std::size_t row) {
+        return changed(row) == Cell(true);
+      });
+    });
+  });
+  return pane;
+}
+
+ValueTreePane* make_json_pane(Session& session, const char* name,
+                              const Part<ValueTree>& (Report::*part)(const Progress&) const) {
+  auto* pane = new ValueTreePane(session, name, name);
+  pane->set_loader([=] {
+    pane->load([part](const Report& report,
+                      const Progress& progress) { return *(report.*part)(progress); },
+               [pane](const ValueTree& tree) { pane->set_tree(tree); });
+  });
+  return pane;
+}
+
+}  // namespace
+
+SummaryView::SummaryView(Session& session)
+    : phases_(new ChartPane(session, "phases", tr("The compiler's phases"))) {
+  phases_->set_loader([this] {
+    phases_->load(
+        [](const Report& report, const Progress& progress) {
+          return std::make_shared<PhasePlot>(*report.compiler_phases(progress));
+        },
+        [this](std::shared_ptr<PhasePlot> plot) {
+          phases_->set_plot(std::move(plot));
+          phases_->set_note(tr("The report gives these times no unit; microseconds are inferred."));
+        });
+  });
+  auto* times = new TablePane(session, "phase-times", tr("The compiler's phases"));
+  times->set_loader([times] { times->load_table(phases_table); });
+  auto* files = new TablePane(session, "files", tr("The report's files"));
+  files->set_loader([files] { files->load_table(files_table); });
+  tabs_ = make_tabs(
+      "summary-tabs",
+      {{tr("Files"), files},
+       {tr("Compile Chart"), phases_},
+       {tr("Compile Times"), times},
+       {tr("Framework"), make_json_pane(session, "framework.json", &Report::framework_info)},
+       {tr("App"), make_json_pane(session, "app.json", &Report::app_info)}});
+
+  QSplitter* facts = make_splitter(
+      "summary-facts", Qt::Horizontal,
+      {{make_facts_pane(session, "target", tr("Target"), target_facts), 4},
+       {make_facts_pane(session, "graph", tr("Graph"), graph_facts), 3},
+       {make_facts_pane(session, "compilation", tr("Compilation"), compilation_facts), 4}});
+  QSplitter* tables = make_splitter("summary-tables", Qt::Horizontal,
+                                    {{make_options_pane(session), 1}, {tabs_, 1}});
+  setLayout(column({make_fit_pane(session),
+                    make_splitter("summary", Qt::Vertical, {{facts, 32}, {tables, 68}})}));
+}
+
+ChartPane* SummaryView::main_chart() {
+  tabs_->setCurrentWidget(phases_);
+  return phases_;
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gui/shell/view.hpp"
+
+namespace tilescope::gui {
+
+/// Whether the program fits, then what it is and how it was compiled.
+class SummaryView : public View {
+  Q_OBJECT
+
+ public:
+  explicit SummaryView(Session& session);
+
+  ChartPane* main_chart() override;
+
+ private:
+  ChartPane* phases_;
+  QTabWidget* tabs_ = nullptr;
+};
+
+}  // namespace tilescope::gui

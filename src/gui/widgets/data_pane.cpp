@@ -1,0 +1,81 @@
+#include "gui/widgets/data_pane.hpp"
+
+#include <QDir>
+#include <QFileDialog>
+
+#include "gui/widgets/saving.hpp"
+
+namespace tilescope::gui {
+
+DataPane::DataPane(Session& session, const char* name, const QString& title)
+    : Pane(name, title), session_(session), message_(new MessagePanel([this] { invalidate(); })) {
+  stack_->addWidget(message_);
+  add_body(stack_);
+  grace_.setSingleShot(true);
+  grace_.setInterval(200);
+  connect(&grace_, &QTimer::timeout, this, &DataPane::cover);
+  connect(&session, &Session::report_changed, this, &DataPane::invalidate);
+}
+
+void DataPane::set_content(QWidget* content) {
+  stack_->addWidget(content);
+  content->setAccessibleName(title());
+}
+
+void DataPane::invalidate() {
+  slot_.drop();
+  stale_ = !isVisible();
+  if (stale_) {
+    cover();
+  } else if (loader_) {
+    loader_();
+  }
+}
+
+void DataPane::showEvent(QShowEvent* event) {
+  Pane::showEvent(event);
+  if (std::exchange(stale_, false) && loader_) loader_();
+}
+
+void DataPane::begin_loading() {
+  message_->show_text({}, tr("Loading…"));
+  if (!grace_.isActive()) grace_.start();
+}
+
+void DataPane::cover() {
+  grace_.stop();
+  set_note({});
+  stack_->setCurrentWidget(message_);
+}
+
+void DataPane::show_content() {
+  grace_.stop();
+  stack_->setCurrentIndex(1);
+}
+
+void DataPane::show_message(const QString& title, const QString& detail) {
+  slot_.drop();
+  message_->show_text(title, detail);
+  cover();
+}
+
+void DataPane::show_failure(const JobFailure& failure) {
+  message_->show_failure(failure);
+  cover();
+}
+
+void DataPane::save_as(const QString& filters, const QString& suffix,
+                       const std::function<QByteArray(const QString&)>& contents) {
+  if (!has_content()) return;
+  auto* dialog = new QFileDialog(this, tr("Export"),
+                                 QDir::home().filePath(objectName() + "." + suffix), filters);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix(suffix);
+  connect(dialog, &QFileDialog::fileSelected, this, [this, contents, suffix](const QString& path) {
+    save_in_background(path, contents(suffix), this);
+  });
+  dialog->open();
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,97 @@
+#include "gui/widgets/jobs.hpp"
+
+#include <QCoreApplication>
+#include <QThreadPool>
+#include <algorithm>
+#include <mutex>
+
+namespace tilescope::gui {
+
+struct Job {
+  std::stop_source stop;
+  std::mutex mutex;
+  JobRunner::Activity activity;
+  /// These two are for the GUI thread only. The runner is null once the job is over.
+  JobRunner* runner = nullptr;
+  JobRunner::Failed failed;
+};
+
+void JobSlot::drop() {
+  if (job_) std::exchange(job_, nullptr)->stop.request_stop();
+}
+
+bool JobSlot::running() const {
+  return job_ && job_->runner != nullptr;
+}
+
+JobRunner::~JobRunner() {
+  for (const auto& job : jobs_) {
+    job->stop.request_stop();
+    job->runner = nullptr;
+  }
+}
+
+void JobRunner::start(JobSlot& slot, std::function<Completion(const Progress&)> work,
+                      Failed failed) {
+  slot.drop();
+  const auto job = slot.job_ = jobs_.emplace_back(std::make_shared<Job>());
+  job->runner = this;
+  job->failed = std::move(failed);
+  // Jobs often wait for the disk or for each other, and a short one must not queue behind them.
+  QThreadPool::globalInstance()->setMaxThreadCount(std::max(16, QThread::idealThreadCount()));
+  QThreadPool::globalInstance()->start([job, work = std::move(work)] {
+    const auto failure = [job](const Absence& absence) -> Completion {
+      return [job, absence] {
+        if (job->failed) job->failed({false, absence});
+      };
+    };
+    Completion completion;
+    try {
+      completion =
+          work(Progress(job->stop.get_token(), [&job](std::string_view stage, double fraction) {
+            const std::scoped_lock lock(job->mutex);
+            job->activity = {QString::fromUtf8(stage), fraction};
+          }));
+    } catch (const Unavailable& error) {
+      completion = failure(error.absence());
+    } catch (const std::exception& error) {
+      completion = failure({.cause = error.what()});
+    }
+    QMetaObject::invokeMethod(
+        QCoreApplication::instance(),
+        [job, completion = std::move(completion)] {
+          if (job->runner != nullptr) job->runner->finish(job, completion);
+        },
+        Qt::QueuedConnection);
+  });
+  Q_EMIT busy_changed();
+}
+
+void JobRunner::finish(const std::shared_ptr<Job>& job, const Completion& completion) {
+  std::erase(jobs_, job);
+  job->runner = nullptr;
+  if (!job->stop.stop_requested()) completion();
+  Q_EMIT busy_changed();
+}
+
+void JobRunner::cancel_all() {
+  for (const auto& job : std::exchange(jobs_, {})) {
+    job->runner = nullptr;
+    if (job->stop.request_stop() && job->failed) job->failed({true, {}});
+  }
+  Q_EMIT busy_changed();
+}
+
+bool JobRunner::busy() const {
+  return std::ranges::any_of(jobs_, [](const auto& job) { return !job->stop.stop_requested(); });
+}
+
+JobRunner::Activity JobRunner::activity() const {
+  for (const auto& job : jobs_) {
+    const std::scoped_lock lock(job->mutex);
+    if (!job->stop.stop_requested() && job->activity.fraction >= 0) return job->activity;
+  }
+  return {tr("Loading")};
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "gui/widgets/controls.hpp"
+#include "gui/widgets/jobs.hpp"
+#include "gui/widgets/text.hpp"
+
+namespace tilescope::gui {
+
+/// Stands in for content that is not there, and says why.
+class MessagePanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  /// `retry` is offered after a cancellation.
+  explicit MessagePanel(const Callback& retry);
+
+  void show_text(const QString& title, const QString& detail = {});
+  void show_failure(const JobFailure& failure);
+  /// The detail, or the title if there is none.
+  [[nodiscard]] QString text() const {
+    return detail_->text().isEmpty() ? title_->text() : detail_->text();
+  }
+
+ private:
+  QLabel* title_ = make_paragraph({}, "title");
+  QLabel* detail_ = make_paragraph({}, "muted");
+  QPushButton* retry_;
+};
+
+}  // namespace tilescope::gui

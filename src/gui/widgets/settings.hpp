@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QByteArray>
+#include <QStringList>
+#include <optional>
+
+#include "gui/widgets/theme.hpp"
+
+/// What the user's choices leave on disk. docs/architecture.md lists the keys.
+namespace tilescope::gui::settings {
+
+/// Raise it, with a migration, when a key changes its meaning.
+inline constexpr int format_version = 1;
+
+std::optional<ThemeName> theme();
+void set_theme(ThemeName name);
+
+/// Paths as bytes, most recent first.
+std::vector<std::string> recent_reports();
+void add_recent_report(const std::string& path);
+void clear_recent_reports();
+
+/// The saved state of the window or of a splitter.
+QByteArray layout(const QString& name);
+void set_layout(const QString& name, const QByteArray& state);
+
+QStringList hidden_columns(const QString& table);
+void set_hidden_columns(const QString& table, const QStringList& titles);
+
+}  // namespace tilescope::gui::settings

@@ -1,0 +1,51 @@
+#include "gui/widgets/text.hpp"
+
+#include <QPainter>
+#include <QStyle>
+
+namespace tilescope::gui {
+
+QString plain_tooltip(const QString& text) {
+  if (text.isEmpty()) return {};
+  return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QLabel* make_label(const QString& text, const char* role) {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  label->setProperty("role", role);
+  return label;
+}
+
+QLabel* make_paragraph(const QString& text, const char* role) {
+  QLabel* label = make_label(text, role);
+  label->setWordWrap(true);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  return label;
+}
+
+void set_role(QWidget* widget, const char* role) {
+  widget->setProperty("role", role);
+  widget->style()->unpolish(widget);
+  widget->style()->polish(widget);
+}
+
+ElidedLabel::ElidedLabel(const char* role, Qt::TextElideMode mode) : mode_(mode) {
+  setTextFormat(Qt::PlainText);
+  setProperty("role", role);
+}
+
+void ElidedLabel::set_text(const QString& text) {
+  setText(text);
+  setToolTip(plain_tooltip(text));
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  const bool fits = sizeHint().width() <= width();
+  painter.drawText(rect(), static_cast<int>(alignment()),
+                   fits ? text() : fontMetrics().elidedText(text(), mode_, width()));
+}
+
+}  // namespace tilescope::gui
