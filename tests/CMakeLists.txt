@@ -1,0 +1,32 @@
+include(Catch)
+
+# Tests wait on the code under test, not on their own, so they are not worth optimising.
+add_compile_options(-O0)
+add_compile_definitions(TILESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                        TILESCOPE_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.hpp)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_support PUBLIC tilescope_cli tilescope_formats tilescope_sample
+                      Catch2::Catch2 SQLite::SQLite3 nlohmann_json::nlohmann_json fmt::fmt)
+
+function(tilescope_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_support)
+  target_precompile_headers(${name} PRIVATE <catch2/catch.hpp> <nlohmann/json.hpp> <filesystem>)
+  # support/fixtures.cpp exits with 77 when a test needs the corpus and there is none.
+  catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endfunction()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/(gui|support)/")
+tilescope_tests(tilescope-tests ${sources})
+
+if(TILESCOPE_GUI)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS gui/*.cpp)
+  tilescope_tests(tilescope-gui-tests ${sources})
+  target_link_libraries(tilescope-gui-tests PRIVATE tilescope_gui Qt6::Test)
+  target_precompile_headers(tilescope-gui-tests PRIVATE <QtWidgets> <QTest>)
+  add_dependencies(tilescope-gui-tests tilescope)
+endif()

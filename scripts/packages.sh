@@ -1,0 +1,31 @@
+# Sourced by the other scripts: the Debian 12 packages that they need.
+
+build_packages=(
+  build-essential cmake ninja-build
+  libsqlite3-dev libfmt-dev libcbor-dev nlohmann-json3-dev libcli11-dev catch2
+  qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
+)
+lint_packages=(clang-format-14 clang-tidy-22 git)
+
+# Installs those of the named packages that are missing, and says so first.
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. third_party/README.md lists what the build needs." >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing missing packages: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}

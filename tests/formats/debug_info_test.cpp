@@ -1,0 +1,144 @@
+#include <catch2/catch.hpp>
+
+#include "support/fixtures.hpp"
+#include "tilescope/analysis/sources.hpp"
+
+namespace tilescope::test {
+namespace {
+
+using Catch::Contains;
+
+std::shared_ptr<const Report> open_contexts(const Scratch& scratch, const Json& contexts,
+                                            const Json& strings = Json::array()) {
+  std::string bytes;
+  Json::to_cbor({{"contexts", contexts}, {"stringTable", strings}}, bytes);
+  write_file(scratch / "debug.cbor", bytes);
+  return open_report(scratch.path());
+}
+
+}  // namespace
+
+TEST_CASE("The index of debug.cbor agrees with another CBOR decoder") {
+  const Path folder = corpus("firehose-qr");
+  const Json expected = Json::from_cbor(read_file(folder / "debug.cbor"));
+  const auto report = open_report(folder / "debug.cbor");
+  const DebugContexts& contexts = *report->debug_contexts();
+  REQUIRE(contexts.contexts.size() == 107);
+  CHECK(report->warnings().empty());
+  const auto text = [&](const Json& index) {
+    return expected["stringTable"][index.get<std::size_t>()].get<std::string>();
+  };
+  for (const Json& entry : expected["contexts"]) {
+    const DebugContext* context = contexts.find({entry["id"].get<std::uint32_t>()});
+    REQUIRE(context != nullptr);
+    CHECK(context->parent.value == entry.value("parentId", 0U));
+    CHECK(contexts.strings[context->layer] == entry["layer"].get<std::string>());
+    CHECK(contexts.strings[context->name] == text(entry["name"]));
+    CHECK(contexts.strings[context->file] == text(entry["location"]["fileName"]));
+    CHECK(context->line == entry["location"]["lineNumber"].get<std::uint32_t>());
+    CHECK(report->context_details(*context)->children.size() ==
+          entry.size() - (entry.contains("parentId") ? 5 : 4));
+  }
+  const ValueTree details = *report->context_details(*contexts.find({1}));
+  const auto shape = std::ranges::find(details.children, "shape", &ValueTree::key);
+  REQUIRE(shape != details.children.end());
+  CHECK(shape->children.at(1).value == "3");
+}
+
+TEST_CASE("A killed process leaves whole contexts and one warning") {
+  const auto report = open_report(corpus("firehose-killed"));
+  const std::vector<std::string> on_opening = report->warnings();
+  CHECK_THAT(on_opening.back(), Contains("debug.cbor: is cut short"));
+  const DebugContexts& contexts = *report->debug_contexts();
+  CHECK(contexts.contexts.size() == 68);
+  CHECK(contexts.find({1})->line == 88);
+  CHECK_FALSE(user_line(contexts, {1}));
+  CHECK(report->warnings() == on_opening);
+}
+
+TEST_CASE("debug.cbor cut at any point gives a prefix of its contexts or a reason") {
+  const std::string whole = read_file(corpus("firehose-qr/debug.cbor"));
+  const Scratch scratch;
+  std::size_t most = 0;
+  for (std::size_t size = 0; size < whole.size(); size += 53) {
+    write_file(scratch / "debug.cbor", whole.substr(0, size));
+    const auto report = open_report(scratch.path());
+    const std::size_t count =
+        report->debug_contexts() ? report->debug_contexts()->contexts.size() : 0;
+    REQUIRE(count >= most);
+    REQUIRE_THAT(report->warnings().at(0), Contains("debug.cbor: is"));
+    most = count;
+  }
+  CHECK(most == 107);
+}
+
+TEST_CASE("A debug.cbor from another compilation is refused") {
+  const Scratch scratch;
+  copy_corpus("firehose-qr", scratch / "real");
+  sample::write_sample(small_sample(), scratch / "sample");
+  const bool real_profile = GENERATE(true, false);
+  const Path folder = scratch / (real_profile ? "real" : "sample");
+  write_file(folder / "debug.cbor",
+             read_file(scratch / (real_profile ? "sample" : "real") / "debug.cbor"));
+  const Json result = run_json({"variables", folder, "--tile", "0"});
+  CHECK_THAT(warnings_of(result), Contains("debug.cbor: belongs to another compilation"));
+  for (const Json& variable : result["variables"]) REQUIRE(variable["source"].is_null());
+}
+
+TEST_CASE("Parents that loop or dangle or nest too deeply are cut with a warning") {
+  const Scratch scratch;
+  Json contexts{{{"id", 1}, {"parentId", 2}},
+                {{"id", 2}, {"parentId", 1}},
+                {{"id", 3}, {"parentId", 3}},
+                {{"id", 4}, {"parentId", 999'999}},
+                {{"id", 4}}};
+  for (int id = 5; id < 50'000; ++id)
+    contexts.push_back({{"id", id}, {"parentId", id + 1 < 50'000 ? id + 1 : 0}});
+  const auto report = open_contexts(scratch, contexts);
+  const DebugContexts& read = *report->debug_contexts();
+  for (const std::uint32_t id : {1U, 2U, 3U, 4U, 5U}) {
+    int depth = 0;
+    for (const DebugContext* at = read.find({id}); at != nullptr && depth <= 1000;
+         at = read.parent_of(*at))
+      ++depth;
+    CHECK(depth <= 1000);
+  }
+  const std::string warnings = warnings_of({{"warnings", report->warnings()}});
+  CHECK_THAT(warnings, Contains("2 cycles") && Contains("parent of 1 context") &&
+                           Contains("nested more than 1000") && Contains("one already used"));
+}
+
+TEST_CASE("Hostile CBOR ends in a message") {
+  const std::string start =
+      "\xa2\x68"
+      "contexts\x9f\xa1\x61x";
+  const auto [bytes, cause] = GENERATE_COPY(table<std::string, std::string>({
+      {start + std::string(100'000, '\x81'), "nested more than 200 deep"},
+      {start + "\x7b\xff\xff\xff\xff\xff\xff\xff\xff"
+               "abc",
+       "cut short"},
+      {start + "\x9b\xff\xff\xff\xff\xff\xff\xff\xff\x01", "cut short"},
+      {start + "\x1c", "damaged at byte 14"},
+      {"\x83\x01\x02\x03", "no list of contexts"},
+  }));
+  const Scratch scratch;
+  write_file(scratch / "debug.cbor", bytes);
+  CHECK_THAT(open_report(scratch.path())->debug_contexts().absence().message(),
+             Contains("debug.cbor") && Contains(cause));
+}
+
+TEST_CASE("The user's line is the nearest one outside the SDK") {
+  const Scratch scratch;
+  const auto at = [](int id, int parent, int file, int line) {
+    return Json{
+        {"id", id}, {"parentId", parent}, {"location", {{"fileName", file}, {"lineNumber", line}}}};
+  };
+  const auto report = open_contexts(
+      scratch,
+      {at(1, 2, 0, 10), at(2, 3, 1, 20), at(3, 4, 2, 30), at(4, 0, 2, 40), at(5, 0, 0, 50)},
+      {"/opt/jenkins/a.cpp", "/env/site-packages/torch/nn/linear.py", "train.py"});
+  CHECK(user_line(*report->debug_contexts(), {1}) == SourceLocation{"train.py", 30});
+  CHECK_FALSE(user_line(*report->debug_contexts(), {5}));
+}
+
+}  // namespace tilescope::test

@@ -1,0 +1,142 @@
+#include "gui/driver.hpp"
+
+#include <QApplication>
+#include <QTabBar>
+
+namespace tilescope::test {
+namespace {
+
+QWindow* window_of(const QWidget* widget) {
+  return widget->window()->windowHandle();
+}
+
+QPoint in_window(const QWidget* widget, QPointF at) {
+  return widget->mapTo(widget->window(), at.toPoint());
+}
+
+}  // namespace
+
+Driver::Driver() {
+  window_.resize(1280, 720);
+  window_.show();
+  window_.activateWindow();
+  REQUIRE(QTest::qWaitForWindowActive(&window_));
+}
+
+Driver::Driver(const Path& report, ViewId view) : Driver() {
+  window_.open({report.string(), {.view = view}});
+  settle();
+}
+
+void Driver::settle() const {
+  int idle_rounds = 0;
+  REQUIRE(QTest::qWaitFor(
+      [&] {
+        idle_rounds =
+            window_.current_tab() != nullptr && window_.current_tab()->busy() ? 0 : idle_rounds + 1;
+        return idle_rounds > 3;
+      },
+      120'000));
+}
+
+void Driver::click(const QWidget* widget, QPointF at, Qt::KeyboardModifiers modifiers) const {
+  QTest::mouseClick(window_of(widget), Qt::LeftButton, modifiers, in_window(widget, at));
+  settle();
+}
+
+void Driver::click(const QString& name, const QWidget* parent) const {
+  const auto* widget = find<QWidget>(name, parent);
+  click(widget, {12, widget->height() / 2.0});
+}
+
+void Driver::double_click(const QWidget* widget, QPointF at) const {
+  QTest::mouseDClick(window_of(widget), Qt::LeftButton, {}, in_window(widget, at));
+  settle();
+}
+
+void Driver::drag(const QWidget* widget, QPointF from, QPointF to,
+                  Qt::KeyboardModifiers modifiers) const {
+  const QPoint start = in_window(widget, from);
+  const QPoint end = in_window(widget, to);
+  QWindow* window = window_of(widget);
+  QTest::mousePress(window, Qt::LeftButton, modifiers, start);
+  QTest::mouseMove(window, (start + end) / 2);
+  QTest::mouseMove(window, end);
+  QTest::mouseRelease(window, Qt::LeftButton, modifiers, end);
+  settle();
+}
+
+void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) const {
+  QTest::keyClick(QGuiApplication::focusWindow(), key, modifiers);
+  settle();
+}
+
+void Driver::type(QLineEdit* edit, const QString& text) const {
+  click(edit, {8, 8});
+  press(Qt::Key_A, Qt::ControlModifier);
+  press(Qt::Key_Backspace);
+  for (const QChar character : text) QTest::keyClick(window_of(edit), character.toLatin1());
+  settle();
+}
+
+void Driver::choose(const QString& combo, const QString& item) const {
+  auto* box = find<QComboBox>(combo);
+  REQUIRE(box->findText(item) >= 0);
+  box->setFocus();
+  while (box->currentText() != item)
+    press(box->findText(item) > box->currentIndex() ? Qt::Key_Down : Qt::Key_Up);
+}
+
+void Driver::open_tab(const QString& tabs, const QString& title) const {
+  const QTabBar* bar = find<QTabWidget>(tabs)->tabBar();
+  for (int index = 0; index < bar->count(); ++index) {
+    if (bar->tabText(index) == title) click(bar, bar->tabRect(index).center());
+  }
+  REQUIRE(bar->tabText(bar->currentIndex()) == title);
+}
+
+void Driver::open_view(ViewId view) const {
+  const auto* menu = find<QListWidget>("side-menu");
+  click(menu->viewport(), menu->visualItemRect(menu->item(static_cast<int>(view))).center());
+}
+
+QPointF Driver::position_of(const QString& chart, Item item) const {
+  const auto* pane = find<ChartPane>(chart);
+  INFO(pane->message().toStdString());
+  REQUIRE(pane->has_content());
+  return pane->widget()
+      ->geometry_of_chart()
+      .plot.rect_of(pane->widget()->chart().plot()->bounds_of(item))
+      .center();
+}
+
+void Driver::click_item(const QString& chart, Item item, Qt::KeyboardModifiers modifiers) const {
+  click(find<ChartPane>(chart)->widget(), position_of(chart, item), modifiers);
+}
+
+QString Driver::cell(const QString& table, int row, int column) const {
+  return find<TablePane>(table)->model()->index(row, column).data().toString();
+}
+
+void Driver::click_row(const QString& table, const QString& text, int column) const {
+  const auto* pane = find<TablePane>(table);
+  const QModelIndexList matches = pane->model()->match(pane->model()->index(0, column),
+                                                       Qt::DisplayRole, text, 1, Qt::MatchExactly);
+  CAPTURE(text);
+  REQUIRE(matches.size() == 1);
+  pane->view()->scrollTo(matches.front());
+  click(pane->view()->viewport(), pane->view()->visualRect(matches.front()).center());
+}
+
+void Driver::click_link(const QString& pane, const QString& text) const {
+  QTextBrowser* view = find<InfoPane>(pane)->view();
+  QTextCursor cursor = view->document()->find(text);
+  CAPTURE(text, view->toPlainText());
+  REQUIRE_FALSE(cursor.isNull());
+  cursor.setPosition(cursor.selectionStart() + 2);
+  view->setTextCursor(cursor);
+  view->ensureCursorVisible();
+  click(view->viewport(), view->cursorRect(cursor).center());
+}
+
+}  // namespace tilescope::test

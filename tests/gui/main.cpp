@@ -1,0 +1,26 @@
+#include <QApplication>
+#include <QThreadPool>
+#include <iostream>
+
+#include "gui/shell/launch.hpp"
+#include "support/fixtures.hpp"
+#include "support/runner.hpp"
+
+int main(int argc, char** argv) try {
+  // Settings and the demo go here, and not into the user's own folders. It is static so that it
+  // is removed even when a skipped test exits early.
+  static const tilescope::test::Scratch home;
+  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"})
+    qputenv(variable, home.path().c_str());
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  qunsetenv("QT_QPA_PLATFORMTHEME");
+  int own_arguments = 1;
+  const QApplication application(own_arguments, argv);
+  tilescope::gui::set_up_appearance();
+  const int status = tilescope::test::run_tests(argc, argv);
+  QThreadPool::globalInstance()->waitForDone();
+  return status;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,57 @@
+#include <QAbstractItemModelTester>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QHeaderView>
+
+#include "gui/driver.hpp"
+#include "gui/widgets/settings.hpp"
+
+namespace tilescope::test {
+
+TEST_CASE("A table sorts and filters and copies and exports what is shown") {
+  Driver gui(corpus("firehose-qr"), ViewId::Memory);
+  gui.open_tab("memory-tabs", "Variables");
+  gui.click("as-table");
+  auto* pane = gui.find<TablePane>("variables");
+  const QAbstractItemModelTester tester(pane->model(),
+                                        QAbstractItemModelTester::FailureReportingMode::Fatal);
+  const QHeaderView* header = pane->view()->horizontalHeader();
+  const QPointF size_header(header->sectionViewportPosition(1) + 30, 8);
+  gui.click(header->viewport(), size_header);
+  CHECK(gui.cell("variables", 0, 1) == "0");
+  gui.click(header->viewport(), size_header);
+  CHECK(gui.cell("variables", 0, 1) == "1,092");
+
+  gui.type(gui.find<QLineEdit>("filter", pane), "INPUT tensor");
+  CHECK(gui.row_count("variables") == 2);
+  gui.click_row("variables", "Input Tensor 1 of Set 0#0");
+  gui.press(Qt::Key_C, Qt::ControlModifier);
+  CHECK_THAT(
+      QApplication::clipboard()->text().toStdString(),
+      Catch::Contains("\nInput Tensor 1 of Set 0#0\t36\t32768\t") && !Catch::Contains("Tensor 0"));
+
+  QMenu* menu = gui.find<QToolButton>("more", pane)->menu();
+  const auto trigger = [&](const QString& text) {
+    menu->popup({});
+    const QList<QAction*> actions = menu->actions();
+    const auto action = std::ranges::find(actions, text, &QAction::text);
+    REQUIRE(action != actions.end());
+    gui.click(menu, menu->actionGeometry(*action).center());
+  };
+  trigger("Offset");
+  CHECK(settings::hidden_columns("variables") == QStringList{"Offset"});
+  trigger("Export as CSV…");
+  const Scratch scratch;
+  auto* dialog = pane->findChild<QFileDialog*>();
+  REQUIRE(dialog != nullptr);
+  dialog->findChild<QLineEdit*>("fileNameEdit")->setText(qs((scratch / "out").string()));
+  QTest::keyClick(dialog, Qt::Key_Return);
+  REQUIRE(QTest::qWaitFor([&] { return std::filesystem::exists(scratch / "out.csv"); }));
+  CHECK_THAT(read_file(scratch / "out.csv"),
+             Catch::StartsWith("Variable,Size (bytes),Category,") &&
+                 Catch::Contains(
+                     "\nInput Tensor 0 of Set 0#0,36,variable,false,firehose_ipu.cpp:88,32,2,6\n"));
+  settings::set_hidden_columns("variables", {});
+}
+
+}  // namespace tilescope::test

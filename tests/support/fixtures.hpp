@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "sample/sample.hpp"
+#include "tilescope/report/report.hpp"
+
+namespace tilescope::test {
+
+using Path = std::filesystem::path;
+using Json = nlohmann::json;
+
+/// A path in the corpus of real files. Without a corpus the test is skipped, or with
+/// TILESCOPE_REQUIRE_CORPUS set, fails. Call it first in a test.
+Path corpus(const std::string& relative);
+
+/// A new folder that goes away with the object.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] Path operator/(const std::string& name) const { return path_ / name; }
+
+ private:
+  Path path_;
+};
+
+std::string read_file(const Path& path);
+/// Makes the folders above it too.
+void write_file(const Path& path, std::string_view contents);
+/// A writable copy of a corpus folder.
+void copy_corpus(const std::string& relative, const Path& to);
+
+/// These use SQLite directly, apart from the code under test. The folder's profile.pop is meant.
+void edit_profile(const Path& folder, const std::string& sql);
+std::vector<std::vector<std::string>> query_text(const Path& folder, const std::string& sql);
+std::vector<std::vector<std::int64_t>> query(const Path& folder, const std::string& sql);
+std::int64_t query_one(const Path& folder, const std::string& sql);
+
+/// A sample that takes milliseconds to make: two IPUs of 16 tiles.
+sample::SampleOptions small_sample();
+std::shared_ptr<const Report> open_report(const Path& path);
+
+struct CliRun {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+CliRun run_cli(const std::vector<std::string>& arguments);
+/// Adds --json, and fails the test unless the command succeeds.
+Json run_json(std::vector<std::string> arguments);
+/// The warnings of a JSON result, joined.
+std::string warnings_of(const Json& result);
+
+}  // namespace tilescope::test

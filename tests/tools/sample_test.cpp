@@ -1,0 +1,43 @@
+#include <catch2/catch.hpp>
+
+#include "support/fixtures.hpp"
+
+namespace tilescope::test {
+
+TEST_CASE("A sample has the real profile's tables and columns") {
+  const Path real = corpus("firehose-qr");
+  const Scratch scratch;
+  sample::write_sample(small_sample(), scratch.path());
+  const std::string schema =
+      "SELECT t.name, c.name, upper(c.type), c.\"notnull\", c.pk FROM sqlite_schema t, "
+      "pragma_table_info(t.name) c WHERE t.type = 'table' ORDER BY t.name, c.cid";
+  CHECK(query_text(scratch.path(), schema) == query_text(real, schema));
+  const std::string layout =
+      "SELECT bytes_per_tile, hex(memoryElementOffsets), hex(memoryRegionsOffsets), "
+      "tileMemoryBaseAddress FROM target_info";
+  CHECK(query_text(scratch.path(), layout) == query_text(real, layout));
+}
+
+TEST_CASE("A seed always gives the same sample and another seed does not") {
+  const Scratch scratch;
+  sample::SampleOptions options = small_sample();
+  sample::write_sample(options, scratch / "a");
+  sample::write_sample(options, scratch / "b");
+  options.seed = 2;
+  sample::write_sample(options, scratch / "c");
+  CHECK((read_file(scratch / "a/profile.pop") == read_file(scratch / "b/profile.pop")));
+  CHECK(query(scratch / "a", "SELECT total FROM memory_by_tile") !=
+        query(scratch / "c", "SELECT total FROM memory_by_tile"));
+}
+
+TEST_CASE("A sample is labelled synthetic and never overwrites a folder") {
+  const Scratch scratch;
+  sample::write_sample(small_sample(), scratch.path());
+  const Json result = run_json({"memory", scratch.path()});
+  CHECK(result["synthetic"] == true);
+  CHECK_THAT(warnings_of(result), Catch::Contains("synthetic"));
+  CHECK_THROWS_WITH(sample::write_sample(small_sample(), scratch.path()),
+                    Catch::Contains("is not empty"));
+}
+
+}  // namespace tilescope::test
