@@ -20,6 +20,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports both inside std::string and std::optional, wrongly (GCC bugs 105329 and 80635).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
+# Some dependencies add this, and a shared precompiled header needs the same flags everywhere.
+add_compile_options(-pthread)
 if(TILESCOPE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

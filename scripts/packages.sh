@@ -1,7 +1,8 @@
 # Sourced by the other scripts: the Debian 12 packages that they need.
 
 build_packages=(
-  build-essential cmake ninja-build
+  build-essential cmake ninja-build pkgconf
+  capnproto libcapnp-dev libelf-dev libre2-dev libgraphviz-dev
   libsqlite3-dev libfmt-dev libcbor-dev nlohmann-json3-dev libcli11-dev catch2
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
 )

@@ -8,13 +8,25 @@ function(tilescope_layer name)
   target_link_libraries(tilescope_${name} PRIVATE fmt::fmt ${ARGN})
 endfunction()
 
+# Cap'n Proto's generated code is a target of its own, and counts as a system header.
+set(graph_schema ${CMAKE_CURRENT_SOURCE_DIR}/formats/serialized_graph/graph.capnp)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/formats/serialized_graph)
+set(CAPNPC_OUTPUT_DIR ${generated})
+file(MAKE_DIRECTORY ${generated})
+capnp_generate_cpp(schema_sources schema_headers ${graph_schema})
+add_library(tilescope_graph_schema STATIC ${schema_sources})
+target_include_directories(tilescope_graph_schema SYSTEM PUBLIC ${generated})
+target_link_libraries(tilescope_graph_schema PUBLIC CapnProto::capnp)
+
 tilescope_layer(core PUBLIC Threads::Threads)
 tilescope_layer(model PUBLIC tilescope_core)
 tilescope_layer(storage SQLite::SQLite3 PUBLIC tilescope_core)
-tilescope_layer(formats SQLite::SQLite3 Cbor::Cbor nlohmann_json::nlohmann_json
+tilescope_layer(formats SQLite::SQLite3 Cbor::Cbor nlohmann_json::nlohmann_json PkgConfig::Elf
+                tilescope_graph_schema
                 PUBLIC tilescope_storage tilescope_model)
 tilescope_layer(report tilescope_formats PUBLIC tilescope_storage tilescope_model)
-tilescope_layer(analysis PUBLIC tilescope_report)
+tilescope_layer(analysis PkgConfig::Re2 PUBLIC tilescope_report)
 tilescope_layer(cli CLI11::CLI11 nlohmann_json::nlohmann_json PUBLIC tilescope_analysis)
 
 # Parsing the standard headers is most of the time that a small file takes to compile.

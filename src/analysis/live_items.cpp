@@ -7,14 +7,17 @@ std::string category_name(const Part<Categories>& categories, CategoryId id) {
   return "category " + std::to_string(id.value);
 }
 
-std::vector<LiveItem> live_items(const Report& report, Scope scope, const Progress& progress) {
+namespace {
+
+std::vector<LiveItem> lowered_items(const Report& report, Scope scope, const Progress& progress) {
   const Part<Categories>& categories = report.categories(progress);
   std::vector<LiveItem> items;
   if (const std::optional<TileId> tile = scope.tile()) {
     const Part<TileVariables> on_tile = report.tile_variables(*tile, progress);
     for (const Variable& variable : on_tile->variables) {
       items.push_back({variable.base_name, category_name(categories, variable.category),
-                       variable.eq_class, variable.size, variable.unlowered, variable.id});
+                       variable.eq_class, variable.size, variable.unlowered, variable.id,
+                       variable.name});
     }
     return items;
   }
@@ -28,6 +31,22 @@ std::vector<LiveItem> live_items(const Report& report, Scope scope, const Progre
     }
   }
   return items;
+}
+
+}  // namespace
+
+std::vector<LiveItem> live_items(const Report& report, Scope scope, const Progress& progress) {
+  try {
+    return lowered_items(report, scope, progress);
+  } catch (const Unavailable& error) {
+    if (error.absence().kind != Absence::Kind::NotCaptured) throw;
+    const Part<std::vector<GroupedBytes>> groups = report.grouped_bytes(scope, progress);
+    if (!groups || groups->empty()) throw;
+    std::vector<LiveItem> items;
+    for (const GroupedBytes& group : *groups)
+      items.push_back({group.name, "not recorded", group.eq_class, group.size, group.id});
+    return items;
+  }
 }
 
 }  // namespace tilescope

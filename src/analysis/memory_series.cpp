@@ -19,7 +19,7 @@ BytesByTile gaps(const TileMemory& memory) {
   return result;
 }
 
-const BytesByTile& recorded(const BytesByTile& values, const std::string& what) {
+BytesByTile recorded(BytesByTile values, const std::string& what) {
   if (values.empty()) {
     throw_not_captured(
         {}, "This profile does not record " + what + " for each tile",
@@ -116,39 +116,15 @@ std::vector<Series> tile_metrics(const Report& report, const Progress& progress)
   return metrics;
 }
 
-std::vector<Series> tile_map_metrics(const Report& report,
-                                     const std::vector<UnloweredVariable>& chosen,
-                                     const Progress& progress) {
-  std::vector<Series> metrics = tile_metrics(report, progress);
-  if (chosen.empty()) return metrics;
-  const auto variables =
-      Part<SeriesSet>::from([&] { return variable_series(report, chosen, progress); });
-  if (!variables) return metrics;
-  Series total{"Variables chosen in the graph",
-               BytesByTile(variables->series.front().values.size())};
-  for (const Series& series : variables->series)
-    std::ranges::transform(total.values, series.values, total.values.begin(), std::plus());
-  metrics.push_back(std::move(total));
-  return metrics;
-}
-
-TileLayout tile_layout(const Report& report, const Progress& progress) {
-  const Target& target = *report.target();
-  TileLayout layout{target.tiles_per_ipu, target.bytes_per_tile, {}};
-  for (const Bytes bytes : report.tile_memory(progress)->total_including_gaps)
-    layout.over_limit.push_back(bytes > target.bytes_per_tile);
+TileLayout tile_layout(const Report& report, std::size_t tile_count, const Progress& progress) {
+  const Target* target = report.target().get();
+  if (target == nullptr) return {.tiles_per_ipu = static_cast<std::uint32_t>(tile_count)};
+  TileLayout layout{target->tiles_per_ipu, target->bytes_per_tile, {}};
+  if (const TileMemory* memory = report.tile_memory(progress).get()) {
+    for (const Bytes bytes : memory->total_including_gaps)
+      layout.over_limit.push_back(bytes > target->bytes_per_tile);
+  }
   return layout;
-}
-
-SeriesSet variable_series(const Report& report, const std::vector<UnloweredVariable>& variables,
-                          const Progress& progress) {
-  std::vector<UnloweredId> ids(variables.size());
-  std::ranges::transform(variables, ids.begin(), &UnloweredVariable::id);
-  const auto by_tile = report.unlowered_by_tile(ids, progress);
-  SeriesSet set;
-  for (std::size_t i = 0; i < variables.size(); ++i)
-    set.series.push_back({variables[i].name, (*by_tile)[i]});
-  return set;
 }
 
 }  // namespace tilescope

@@ -50,6 +50,30 @@ std::vector<Fact> compilation_facts(const Report& report, const Progress& /*prog
           {"Compiled", or_missing(provenance->compiled_at)}};
 }
 
+std::vector<Fact> companion_facts(const Report& report, const Progress& progress) {
+  std::vector<Fact> facts;
+  if (const DebugContexts* contexts = report.debug_contexts(progress).get())
+    facts.push_back({"Debug contexts", format_count(std::ssize(contexts->contexts))});
+  if (const SerializedGraph* graph = report.serialized_graph(progress).get()) {
+    std::int64_t vertices = 0;
+    std::int64_t edges = 0;
+    for (const SerializedGraph::ComputeSet& compute_set : graph->compute_sets) {
+      for (const auto& [type, count] : compute_set.vertices) vertices += count;
+      edges += compute_set.edges;
+    }
+    facts.insert(facts.end(), {{"Graph variables", format_count(std::ssize(graph->variables))},
+                               {"Vertex types", format_count(std::ssize(graph->vertex_types))},
+                               {"Compute sets", format_count(std::ssize(graph->compute_sets))},
+                               {"Vertices", format_count(vertices)},
+                               {"Edges", format_count(edges)}});
+  }
+  if (const ArchiveIndex* archive = report.archive(progress).get())
+    facts.push_back({"Tile images", format_count(std::ssize(archive->tiles))});
+  if (const TensorMap* map = report.tensor_map(progress).get())
+    facts.push_back({"Mapped tensors", format_count(std::ssize(map->tensors))});
+  return facts;
+}
+
 Table options_table(const Report& report, const Progress& progress) {
   struct Row : Option {
     std::string_view kind;

@@ -3,43 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/compared_rows.hpp"
 #include "tilescope/analysis/live_items.hpp"
 #include "tilescope/analysis/memory_series.hpp"
 #include "tilescope/core/table_of.hpp"
 
 namespace tilescope {
 namespace {
-
-struct ComparedRow {
-  std::string name;
-  std::string kind;
-  /// One for each scope.
-  std::vector<Bytes> sizes;
-};
-
-Table compare(std::vector<ComparedRow> rows, const std::vector<Scope>& scopes,
-              const std::string& name_title, const std::string& kind_title = {}) {
-  TableOf table(std::move(rows));
-  table.add(name_title, Unit::Text, &ComparedRow::name);
-  if (!kind_title.empty()) table.add(kind_title, Unit::Text, &ComparedRow::kind);
-  for (std::size_t i = 0; i < scopes.size(); ++i)
-    table.add(scopes[i].name(), Unit::Size, [i](const ComparedRow& row) { return row.sizes[i]; });
-  if (scopes.size() == 2) {
-    table.add(scopes[1].name() + " − " + scopes[0].name(), Unit::SizeDifference,
-              [](const ComparedRow& row) { return row.sizes[1] - row.sizes[0]; });
-  }
-  return table.table();
-}
-
-/// Drops rows that are empty everywhere, and puts the largest, or the most different, first.
-std::vector<ComparedRow> ranked(std::vector<ComparedRow> rows) {
-  std::erase_if(rows, [](const ComparedRow& row) { return std::ranges::max(row.sizes) == 0; });
-  std::ranges::stable_sort(rows, std::greater(), [](const ComparedRow& row) {
-    return std::pair(std::ranges::max(row.sizes) - std::ranges::min(row.sizes),
-                     std::ranges::max(row.sizes));
-  });
-  return rows;
-}
 
 using VertexPart = Part<std::vector<VertexMemory>> (Report::*)(Scope, const Progress&) const;
 
@@ -55,7 +25,7 @@ Table vertex_table(const Report& report, VertexPart part, const std::string& nam
         rows[i].sizes.push_back((*memory)[i].total());
       }
     }
-    return compare(ranked(std::move(rows)), scopes, name_title);
+    return compare(ranked(std::move(rows)), names_of(scopes), name_title);
   }
   std::vector<VertexMemory> rows = *(report.*part)(scopes.at(0), progress);
   const bool has_code = !rows.empty() && rows.front().code.has_value();
@@ -74,13 +44,6 @@ Table vertex_table(const Report& report, VertexPart part, const std::string& nam
       .add("Descriptors", Unit::Size, &VertexMemory::descriptors)
       .add("Padding", Unit::Size, &VertexMemory::padding)
       .table();
-}
-
-std::string exchange_name(const Programs& programs, ProgramId id) {
-  const std::string_view name = programs.name(id);
-  return name.empty()
-             ? std::string(programs.type(id)) + " (program " + std::to_string(id.value) + ")"
-             : std::string(name);
 }
 
 }  // namespace
@@ -108,7 +71,7 @@ Table details_table(const Report& report, const std::vector<Scope>& scopes,
                                               metric.values.begin() + tiles.end.value));
     }
   }
-  return compare(std::move(rows), scopes, "Memory");
+  return compare(std::move(rows), names_of(scopes), "Memory");
 }
 
 Table compute_set_table(const Report& report, const std::vector<Scope>& scopes,
@@ -123,7 +86,7 @@ Table vertex_type_table(const Report& report, const std::vector<Scope>& scopes,
 
 Table exchange_table(const Report& report, const std::vector<Scope>& scopes,
                      const Progress& progress) {
-  const Part<Programs> programs = report.programs(progress);
+  const Part<Programs>& programs = report.programs(progress);
   if (scopes.size() > 1) {
     std::map<std::pair<ProgramId, std::string_view>, std::vector<Bytes>> sizes;
     for (const Scope scope : scopes) {
@@ -137,8 +100,8 @@ Table exchange_table(const Report& report, const std::vector<Scope>& scopes,
     std::vector<ComparedRow> rows;
     rows.reserve(sizes.size());
     for (const auto& [key, values] : sizes)
-      rows.push_back({exchange_name(*programs, key.first), std::string(key.second), values});
-    return compare(ranked(std::move(rows)), scopes, "Exchange", "Measure");
+      rows.push_back({programs->label(key.first), std::string(key.second), values});
+    return compare(ranked(std::move(rows)), names_of(scopes), "Exchange", "Measure");
   }
   std::vector<ExchangeMemory> rows = *report.exchange_memory(scopes.at(0), progress);
   std::erase_if(rows, [](const ExchangeMemory& row) {
@@ -147,7 +110,7 @@ Table exchange_table(const Report& report, const std::vector<Scope>& scopes,
   std::ranges::stable_sort(rows, std::greater(), &ExchangeMemory::code);
   return TableOf(std::move(rows))
       .add("Exchange", Unit::Text,
-           [programs](const ExchangeMemory& row) { return exchange_name(*programs, row.program); })
+           [programs](const ExchangeMemory& row) { return programs->label(row.program); })
       .add("Type", Unit::Text,
            [programs](const ExchangeMemory& row) { return programs->type(row.program); })
       .add("Code", Unit::Size, &ExchangeMemory::code)
@@ -158,16 +121,10 @@ Table exchange_table(const Report& report, const std::vector<Scope>& scopes,
 
 Table variable_size_table(const Report& report, const std::vector<Scope>& scopes,
                           const Progress& progress) {
-  std::map<std::pair<std::string, std::string>, std::vector<Bytes>> sizes;
-  for (std::size_t i = 0; i < scopes.size(); ++i) {
-    for (const LiveItem& item : live_items(report, scopes[i], progress)) {
-      sizes.try_emplace({item.name, item.category}, scopes.size()).first->second[i] += item.size;
-    }
-  }
-  std::vector<ComparedRow> rows;
-  rows.reserve(sizes.size());
-  for (const auto& [key, values] : sizes) rows.push_back({key.first, key.second, values});
-  return compare(ranked(std::move(rows)), scopes, "Variable", "Category");
+  std::vector<std::vector<LiveItem>> items;
+  items.reserve(scopes.size());
+  for (const Scope scope : scopes) items.push_back(live_items(report, scope, progress));
+  return compare_items(items, names_of(scopes));
 }
 
 }  // namespace tilescope

@@ -15,11 +15,15 @@ bool is_sdk_file(std::string_view path) {
          });
 }
 
+bool is_user_line(const DebugContexts& contexts, const DebugContext& context) {
+  const std::string_view file = contexts.strings[context.file];
+  return context.line > 0 && !file.empty() && !is_sdk_file(file);
+}
+
 const DebugContext* user_context(const DebugContexts& contexts, ContextId id) {
   for (const DebugContext* context = contexts.find(id); context != nullptr;
        context = contexts.parent_of(*context)) {
-    const std::string_view file = contexts.strings[context->file];
-    if (context->line > 0 && !file.empty() && !is_sdk_file(file)) return context;
+    if (is_user_line(contexts, *context)) return context;
   }
   return nullptr;
 }
@@ -28,6 +32,60 @@ std::optional<SourceLocation> user_line(const DebugContexts& contexts, ContextId
   const DebugContext* context = user_context(contexts, id);
   if (context == nullptr) return std::nullopt;
   return SourceLocation{std::string(contexts.strings[context->file]), context->line};
+}
+
+std::string context_name(const DebugContexts& contexts, const DebugContext& context) {
+  std::string name(contexts.strings[context.name]);
+  const std::string_view type = contexts.strings[context.operation_type];
+  if (name.empty() && context.role == DebugContext::Role::Operation) name = type;
+  if (name.empty()) {
+    name = std::string(context.role == DebugContext::Role::Program && !type.empty()
+                           ? type
+                           : to_string(context.role)) +
+           " #" + std::to_string(context.id.value);
+  }
+  for (const DebugContext* above = contexts.parent_of(context);
+       above != nullptr && name.find('/') == std::string::npos;
+       above = contexts.parent_of(*above)) {
+    const std::string_view scope = contexts.strings[above->name];
+    if (!scope.empty() && !name.starts_with(scope)) name.insert(0, std::string(scope) + "/");
+  }
+  return name;
+}
+
+std::optional<Origin> origin_of(const DebugContexts& contexts, ContextId id) {
+  const DebugContext* operation = contexts.find(id);
+  if (operation == nullptr) return std::nullopt;
+  for (const DebugContext* above = operation; above != nullptr;
+       above = contexts.parent_of(*above)) {
+    if (above->role == DebugContext::Role::Operation) operation = above;
+  }
+  return Origin{operation->id, context_name(contexts, *operation),
+                std::string(contexts.strings[operation->layer]), user_line(contexts, id)};
+}
+
+ValueTree context_chain(const Report& report, ContextId id, const Progress& progress) {
+  const DebugContexts& contexts = *report.debug_contexts(progress);
+  ValueTree chain{.kind = ValueTree::Kind::Map};
+  for (const DebugContext* context = contexts.find(id); context != nullptr;
+       context = contexts.parent_of(*context)) {
+    ValueTree link = *report.context_details(*context);
+    link.key = contexts.strings[context->layer];
+    link.value = context_name(contexts, *context);
+    const std::string_view file = contexts.strings[context->file];
+    const std::string location =
+        std::string(file.empty() ? "(file unknown)" : file) + ":" + std::to_string(context->line);
+    link.children.insert(
+        link.children.begin(),
+        {{.key = "location", .value = location},
+         {.key = "function", .value = std::string(contexts.strings[context->function])},
+         {.key = "id", .value = std::to_string(context->id.value)}});
+    chain.children.push_back(std::move(link));
+  }
+  if (chain.children.empty())
+    throw_not_captured({}, "debug.cbor has no context " + std::to_string(id.value) +
+                               (contexts.complete ? "" : ": it is cut short"));
+  return chain;
 }
 
 VariableSources::VariableSources(const Report& report, const Progress& progress)
@@ -44,6 +102,11 @@ std::optional<ContextId> VariableSources::context(std::optional<UnloweredId> var
 std::optional<SourceLocation> VariableSources::line(std::optional<UnloweredId> variable) const {
   const std::optional<ContextId> id = context(variable);
   return id ? user_line(*contexts_, *id) : std::nullopt;
+}
+
+std::optional<Origin> VariableSources::origin(std::optional<UnloweredId> variable) const {
+  const std::optional<ContextId> id = context(variable);
+  return id ? origin_of(*contexts_, *id) : std::nullopt;
 }
 
 std::string VariableSources::why_no_line(std::optional<UnloweredId> variable) const {

@@ -52,6 +52,29 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
   CLI::App* on_tile = add_listing("variables", "The variables allocated on one tile", variables);
   add_index(on_tile, "--tile", options.tile, "The tile")->required();
   on_tile->add_flag("--no-source", options.no_source, "Skip reading debug.cbor");
+  CLI::App* live = add_listing(
+      "liveness", "Live memory at each step, on the device, an IPU or a tile", liveness);
+  add_index(live, "--ipu", options.ipu, "An IPU")
+      ->excludes(add_index(live, "--tile", options.tile, "A tile"));
+  add_listing("programs", "The program tree", programs);
+  CLI::App* by_layer =
+      add_listing("operations", "What each operation of a software layer costs", operations);
+  by_layer->add_option("--layer", options.layer,
+                       "poptorch, popart, poplibs, poplar...; by default the highest");
+  by_layer->add_flag("--outermost", options.outermost,
+                     "Count an operation that another of its layer calls as part of that one");
+  CLI::Option* depth = by_layer
+                           ->add_option("--group-depth", options.group_depth,
+                                        "Group by this many leading parts of the name path")
+                           ->check(CLI::Range(1, 1000).description("N"));
+  by_layer
+      ->add_option("--group-regex", options.group_pattern,
+                   "Group by what this regular expression captures, or else matches")
+      ->excludes(depth);
+  add_listing("source", "What each line of your source costs", source);
+  add_index(
+      add_listing("archive", "Code, data and stack of each tile's image in archive.a", archive),
+      "--tile", options.tile, "One tile's sections and symbols");
   add("doctor", "Test the format's relations; prints no names, so it can go in a bug report",
       doctor);
 }
@@ -93,6 +116,8 @@ class ProgressLine {
 
 ExitStatus execute(const Invocation& invocation, std::ostream& out, std::ostream& err,
                    bool show_progress) {
+  const Format table_format = invocation.csv ? Format::Csv : Format::Text;
+  const Format format = invocation.json ? Format::Json : table_format;
   std::optional<Report> report;
   Result result;
   {
@@ -101,7 +126,7 @@ ExitStatus execute(const Invocation& invocation, std::ostream& out, std::ostream
       if (show_progress) line.update(stage, fraction);
     });
     report.emplace(only_report(invocation.report, progress), progress);
-    result = invocation.command({*report, invocation.options, progress});
+    result = invocation.command({*report, invocation.options, format, progress});
   }
   std::vector<std::string> warnings =
       result.anonymous ? std::vector<std::string>() : report->warnings();
@@ -115,8 +140,7 @@ ExitStatus execute(const Invocation& invocation, std::ostream& out, std::ostream
   for (const std::string& warning : warnings)
     err << program_name << ": warning: " << printable(warning) << '\n';
 
-  const Format table_format = invocation.csv ? Format::Csv : Format::Text;
-  print(result, invocation.json ? Format::Json : table_format, invocation.options.top, out);
+  print(result, format, invocation.options.top, out);
   if (!out.flush()) throw_unreadable("standard output", "cannot be written");
   return result.status;
 }

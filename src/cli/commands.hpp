@@ -29,6 +29,7 @@ struct Options {
 struct Request {
   const Report& report;
   const Options& options;
+  Format format;
   const Progress& progress;
 
   /// The tile or IPU asked for, or else the device. Throws UsageError if the report lacks it.
@@ -38,6 +39,11 @@ struct Request {
 Result summary(const Request& request);
 Result memory(const Request& request);
 Result variables(const Request& request);
+Result liveness(const Request& request);
+Result programs(const Request& request);
+Result operations(const Request& request);
+Result source(const Request& request);
+Result archive(const Request& request);
 Result doctor(const Request& request);
 
 }  // namespace tilescope::cli

@@ -84,12 +84,13 @@ std::string to_text(const Table& table, std::optional<std::size_t> rank_column, 
     for (const Column& column : table.columns)
       lines.back().push_back(display_text(column.cell(row), column.unit));
   }
-  std::string text = align(table, lines);
-  if (order.size() < table.row_count) {
-    text += "(" + format_count(static_cast<std::int64_t>(table.row_count - order.size())) +
-            " more; --top 0 shows all)\n";
-  }
-  return text;
+  return align(table, lines) + more_rows_text(table.row_count - order.size());
+}
+
+std::string more_rows_text(std::size_t left_out) {
+  return left_out == 0 ? ""
+                       : "(" + format_count(static_cast<std::int64_t>(left_out)) +
+                             " more; --top 0 shows all)\n";
 }
 
 void print(const Result& result, Format format, std::size_t top, std::ostream& out) {

@@ -101,6 +101,14 @@ Result summary(const Request& request) {
   if (report.target()) add_section("Target", target_facts(report));
   if (report.graph_counts(request.progress)) add_section("Graph", graph_facts(report));
   if (report.provenance()) add_section("Compilation", compilation_facts(report));
+  if (!report.provenance()) {
+    const std::vector<Fact> contents = companion_facts(report, request.progress);
+    add_section("Contents", contents);
+    result.fields["contents"] = to_json(TableOf(contents)
+                                            .add("name", Unit::Text, &Fact::label)
+                                            .add("value", Unit::Text, &Fact::text)
+                                            .table());
+  }
   add_section("Changed options", changed_options(request));
 
   std::vector<Fact> files;

@@ -15,6 +15,14 @@ std::string three_digits(double value, std::string_view unit) {
   return fmt::format("{:.{}f} {}", value, decimals, unit);
 }
 
+/// In the first of `units` that keeps it below `base`.
+std::string scaled(std::int64_t number, double base, const std::array<const char*, 4>& units) {
+  double value = static_cast<double>(number) / base;
+  std::size_t unit = 0;
+  for (; unit + 1 < units.size() && std::abs(value) >= base - 0.5; ++unit) value /= base;
+  return three_digits(value, units.at(unit));
+}
+
 struct CodePoint {
   char32_t value = 0;
   /// 0 when the text does not start with valid UTF-8.
@@ -61,14 +69,14 @@ std::string format_count(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }
 
+std::string format_rounded(std::int64_t count) {
+  return count > -1000 && count < 1000 ? std::to_string(count)
+                                       : scaled(count, 1000, {"k", "M", "G", "T"});
+}
+
 std::string format_bytes(Bytes bytes) {
-  if (bytes > -1024 && bytes < 1024) return format_count(bytes) + " B";
-  double value = static_cast<double>(bytes) / 1024;
-  for (const char* unit : {"KiB", "MiB", "GiB"}) {
-    if (std::abs(value) < 1023.5) return three_digits(value, unit);
-    value /= 1024;
-  }
-  return three_digits(value, "TiB");
+  return bytes > -1024 && bytes < 1024 ? format_count(bytes) + " B"
+                                       : scaled(bytes, 1024, {"KiB", "MiB", "GiB", "TiB"});
 }
 
 std::string format_bytes_exact(Bytes bytes) {

@@ -1,8 +1,15 @@
 #include "tilescope/model/debug_contexts.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace tilescope {
+
+std::string_view to_string(DebugContext::Role role) {
+  constexpr std::array<std::string_view, 7> names{
+      "context", "operation", "variable", "tensor", "compute set", "program", "compilation"};
+  return names.at(static_cast<std::size_t>(role));
+}
 
 const DebugContext* DebugContexts::find(ContextId id) const {
   if (id.value == 0) return nullptr;

@@ -3,6 +3,21 @@
 #include "report/report_state.hpp"
 
 namespace tilescope {
+namespace {
+
+/// The state of a part that may have loaded. Empty if it has not; throws if it failed.
+template <typename T>
+std::optional<FileState> state_of(const Part<T>* part) {
+  if (part == nullptr) return std::nullopt;
+  part->require();
+  if constexpr (requires { (*part)->warnings; }) {
+    if (!(*part)->warnings.empty())
+      return FileState{FileState::Status::Partial, (*part)->warnings.front()};
+  }
+  return FileState{};
+}
+
+}  // namespace
 
 std::string_view to_string(FileState::Status status) {
   constexpr std::array<std::string_view, 4> names{"present", "partial", "unreadable", "absent"};
@@ -15,22 +30,38 @@ FileState Report::file_state(FileKind kind, const Progress& progress) const {
   try {
     const File& file = state_->file(kind);
     formats::reject_placeholder(file, file.read_string(0, 32));
-    if (kind == FileKind::Profile) {
-      target().require();
-      if (state_->profile->claimed_size_bytes > file.size_bytes())
-        return {Status::Partial, "It is cut short."};
-    } else if (kind == FileKind::DebugInfo) {
-      if (const Part<DebugContexts>* contexts = state_->debug_contexts.peek()) {
-        if (!(*contexts)->warnings.empty()) return {Status::Partial, (*contexts)->warnings.front()};
-      } else if (const auto warning = formats::debug_info::find_cut(file)) {
-        return {Status::Partial, *warning};
-      }
-    } else if (kind == FileKind::Framework) {
-      framework_info(progress).require();
-    } else if (kind == FileKind::App) {
-      app_info(progress).require();
+    // Without a profile, the file that was asked for is all there is to show, so it is read now.
+    const bool read_now = kind == files().anchor_kind;
+    State& state = *state_;
+    std::optional<FileState> known;
+    switch (kind) {
+      case FileKind::Profile:
+        target().require();
+        if (state.profile->claimed_size_bytes > file.size_bytes())
+          known = {Status::Partial, "It is cut short."};
+        break;
+      case FileKind::DebugInfo:
+        known = state_of(read_now ? &debug_contexts(progress) : state.debug_contexts.peek());
+        if (const auto cut = known ? std::nullopt : formats::debug_info::find_cut(file))
+          known = {Status::Partial, *cut};
+        break;
+      case FileKind::Framework:
+        known = state_of(&framework_info(progress));
+        break;
+      case FileKind::App:
+        known = state_of(&app_info(progress));
+        break;
+      case FileKind::Archive:
+        known = state_of(read_now ? &archive(progress) : state.archive.peek());
+        break;
+      case FileKind::SerializedGraph:
+        known = state_of(read_now ? &serialized_graph(progress) : state.serialized_graph.peek());
+        break;
+      case FileKind::TensorMap:
+        known = state_of(read_now ? &tensor_map(progress) : state.tensor_map.peek());
+        break;
     }
-    return {};
+    return known.value_or(FileState());
   } catch (const Unavailable& error) {
     return {Status::Unreadable, error.what()};
   }

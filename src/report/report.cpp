@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "formats/profile/compilation.hpp"
-#include "formats/profile/liveness.hpp"
-#include "formats/profile/programs.hpp"
+
 #include "formats/profile/relations/diagnose.hpp"
 #include "report/report_state.hpp"
 
@@ -79,24 +78,6 @@ const Part<std::vector<Option>>& Report::target_options(const Progress& progress
 
 const Part<std::vector<CompilerPhase>>& Report::compiler_phases(const Progress& progress) const {
   return state_->load(state_->compiler_phases, progress, profile::read_compiler_phases);
-}
-
-const Part<Liveness>& Report::liveness(const Progress& progress) const {
-  return state_->load(state_->liveness, progress, profile::read_liveness);
-}
-
-const Part<Programs>& Report::programs(const Progress& progress) const {
-  return state_->load(state_->programs, progress, [this](profile::Reader& reader) {
-    Programs programs = profile::read_programs(reader);
-    state_->warn(programs.warnings);
-    return programs;
-  });
-}
-
-const Part<Steps>& Report::steps(const Progress& progress) const {
-  return state_->load(state_->steps, progress, [&](profile::Reader& reader) {
-    return profile::read_steps(reader, *programs(progress));
-  });
 }
 
 Part<Diagnosis> Report::diagnose(const Progress& progress) const {

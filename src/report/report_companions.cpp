@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "formats/archive/archive.hpp"
 #include "formats/debug_info/debug_info.hpp"
 #include "formats/json/json_text.hpp"
 #include "formats/profile/context_references.hpp"
+#include "formats/serialized_graph/serialized_graph.hpp"
+#include "formats/tensor_map/tensor_map.hpp"
 #include "report/report_state.hpp"
 
 namespace tilescope {
@@ -59,6 +62,37 @@ const Part<DebugContexts>& Report::debug_contexts(const Progress& progress) cons
   if (!part && part.absence().kind == Absence::Kind::Unreadable)
     state_->warn({part.absence().message()});
   return part;
+}
+
+Part<ContextFlow> Report::context_flow(const DebugContext& context) const {
+  return Part<ContextFlow>::from(
+      [&] { return formats::debug_info::read_flow(state_->file(FileKind::DebugInfo), context); });
+}
+
+const Part<SerializedGraph>& Report::serialized_graph(const Progress& progress) const {
+  return state_->serialized_graph.get(progress, [&] {
+    return formats::serialized_graph::read_graph(state_->file(FileKind::SerializedGraph), progress);
+  });
+}
+
+const Part<TensorMap>& Report::tensor_map(const Progress& progress) const {
+  return state_->tensor_map.get(progress, [&] {
+    return state_->noting_warnings(
+        formats::read_tensor_map(state_->file(FileKind::TensorMap), progress));
+  });
+}
+
+const Part<ArchiveIndex>& Report::archive(const Progress& progress) const {
+  return state_->archive.get(progress, [&] {
+    return state_->noting_warnings(
+        formats::archive::read_index(state_->file(FileKind::Archive), progress));
+  });
+}
+
+Part<TileImage> Report::tile_image(TileId tile, const Progress& progress) const {
+  return Part<TileImage>::from([&] {
+    return formats::archive::read_image(state_->file(FileKind::Archive), *archive(progress), tile);
+  });
 }
 
 Part<ValueTree> Report::context_details(const DebugContext& context) const {

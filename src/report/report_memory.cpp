@@ -106,6 +106,12 @@ Part<std::vector<BytesByTile>> Report::unlowered_by_tile(std::span<const Unlower
       [&](profile::Reader& reader) { return profile::read_unlowered_by_tile(reader, ids); }));
 }
 
+Part<std::vector<GroupedBytes>> Report::grouped_bytes(Scope scope, const Progress& progress) const {
+  return Part<std::vector<GroupedBytes>>::from(state_->reading(
+      progress,
+      [&](profile::Reader& reader) { return profile::read_grouped_bytes(reader, scope); }));
+}
+
 const Part<VariableContexts>& Report::variable_contexts(const Progress& progress) const {
   return state_->load(state_->variable_contexts, progress, profile::read_variable_contexts);
 }

@@ -35,6 +35,11 @@ struct Report::State {
   Lazy<Steps> steps;
   Lazy<DebugContexts> debug_contexts;
   Lazy<VariableContexts> variable_contexts;
+  Lazy<ProgramCosts> program_costs;
+  Lazy<std::vector<ComputeSetOperands>> compute_set_operands;
+  Lazy<SerializedGraph> serialized_graph;
+  Lazy<TensorMap> tensor_map;
+  Lazy<ArchiveIndex> archive;
 
   /// The tiles last asked for, since several panes show the same one.
   std::mutex tiles_mutex;
@@ -43,6 +48,11 @@ struct Report::State {
   /// Throws Unavailable when the report lacks the file.
   [[nodiscard]] const File& file(FileKind kind) const { return **handles.at(kind); }
   void warn(const std::vector<std::string>& more);
+  template <typename T>
+  T noting_warnings(T part) {
+    warn(part.warnings);
+    return part;
+  }
 
   /// A loader that runs `read` on a connection of its own to the profile.
   template <typename Read>

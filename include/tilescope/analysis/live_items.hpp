@@ -13,10 +13,12 @@ struct LiveItem {
   EqClassId eq_class;
   Bytes size = 0;
   std::optional<UnloweredId> unlowered;
-  /// Only on a tile.
+  /// The lowered variable and its full name. Only on a tile.
   std::optional<VariableId> variable;
+  std::string variable_name;
 };
 
+/// When the report has no lowered variables, these are its unlowered ones, without categories.
 std::vector<LiveItem> live_items(const Report& report, Scope scope, const Progress& progress = {});
 
 /// The category's name, or its number when the report does not name it.

@@ -22,23 +22,15 @@ SeriesSet memory_series(const Report& report, const MemoryQuery& query,
 /// Every figure that the report has for each tile, the total including gaps first.
 std::vector<Series> tile_metrics(const Report& report, const Progress& progress = {});
 
-/// tile_metrics, and the sum of `chosen` if there are any.
-std::vector<Series> tile_map_metrics(const Report& report,
-                                     const std::vector<UnloweredVariable>& chosen,
-                                     const Progress& progress = {});
-
 /// What a map of tiles needs beside their values.
 struct TileLayout {
+  /// All of them, when the target is unknown.
   std::uint32_t tiles_per_ipu = 1;
   /// Empty when the target is unknown.
   std::optional<Bytes> limit;
   /// By tile. Empty when unknown.
   std::vector<bool> over_limit;
 };
-TileLayout tile_layout(const Report& report, const Progress& progress = {});
-
-/// The bytes of each variable on every tile.
-SeriesSet variable_series(const Report& report, const std::vector<UnloweredVariable>& variables,
-                          const Progress& progress = {});
+TileLayout tile_layout(const Report& report, std::size_t tile_count, const Progress& progress = {});
 
 }  // namespace tilescope

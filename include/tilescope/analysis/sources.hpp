@@ -7,9 +7,29 @@ namespace tilescope {
 /// Whether a file belongs to Poplar or a framework, and not to the user.
 bool is_sdk_file(std::string_view path);
 
+/// Whether the context's own location is a line in a file of the user's.
+bool is_user_line(const DebugContexts& contexts, const DebugContext& context);
+
 /// The nearest context, from `id` up through its parents, that has a line in a file of the user's.
 const DebugContext* user_context(const DebugContexts& contexts, ContextId id);
 std::optional<SourceLocation> user_line(const DebugContexts& contexts, ContextId id);
+
+/// A context's name as a path: its own, under its parents' when it is not a path already. One
+/// without a name is called by its operation type, or by its kind and id.
+std::string context_name(const DebugContexts& contexts, const DebugContext& context);
+
+/// What made something, in the user's terms.
+struct Origin {
+  /// The outermost operation that it belongs to, or its own context when there is none.
+  ContextId operation;
+  std::string operation_name;
+  std::string layer;
+  std::optional<SourceLocation> line;
+};
+std::optional<Origin> origin_of(const DebugContexts& contexts, ContextId id);
+
+/// The context and its parents, innermost first, each with all of its keys.
+ValueTree context_chain(const Report& report, ContextId id, const Progress& progress = {});
 
 /// Leads from variables to the contexts and lines that made them. Cheap to copy.
 class VariableSources {
@@ -22,6 +42,7 @@ class VariableSources {
   /// Empty for a variable that the compiler merged from several: no one line made it.
   [[nodiscard]] std::optional<ContextId> context(std::optional<UnloweredId> variable) const;
   [[nodiscard]] std::optional<SourceLocation> line(std::optional<UnloweredId> variable) const;
+  [[nodiscard]] std::optional<Origin> origin(std::optional<UnloweredId> variable) const;
   /// A few words on why `line` is empty for this variable.
   [[nodiscard]] std::string why_no_line(std::optional<UnloweredId> variable) const;
   /// Why no variable has a source, if that is so.

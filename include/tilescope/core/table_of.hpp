@@ -18,9 +18,10 @@ class TableOf {
   /// `get` is a member pointer or a function of the row.
   template <typename Get>
   TableOf& add(std::string title, Unit unit, Get get) {
-    table_.columns.push_back({std::move(title), unit, [rows = rows_, get](std::size_t row) {
-                                return cell_of(std::invoke(get, (*rows)[row]));
-                              }});
+    table_.columns.push_back(
+        {std::move(title), unit, [rows = rows_, get = std::move(get)](std::size_t row) {
+           return cell_of(std::invoke(get, (*rows)[row]));
+         }});
     return *this;
   }
   [[nodiscard]] const std::vector<Row>& rows() const { return *rows_; }

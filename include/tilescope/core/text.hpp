@@ -12,6 +12,8 @@ namespace tilescope {
 std::string format_count(std::int64_t count);
 /// "1 tile", "1,472 tiles". For nouns whose plural ends in s.
 std::string format_count(std::int64_t count, std::string_view noun);
+/// "950", "12.3 k", "4.00 G": three significant digits.
+std::string format_rounded(std::int64_t count);
 /// "512 B", "32.0 KiB", "1.50 GiB": three significant digits, binary units.
 std::string format_bytes(Bytes bytes);
 /// "32,804 bytes (32.0 KiB)"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,7 +34,7 @@ struct DebugContext {
   ContextId parent;
   StringId layer;
   StringId name;
-  /// What kind of operation it is: an API call or an operator type.
+  /// An API call or an operator type, or else the type of program or of element.
   StringId operation_type;
   StringId file;
   StringId function;
@@ -43,6 +42,24 @@ struct DebugContext {
   /// Where the reader finds its details again.
   std::uint64_t record = 0;
   Role role = Role::Other;
+};
+
+/// "operation", "compute set" and so on.
+std::string_view to_string(DebugContext::Role role);
+
+/// What a context says about the flow of data. Most say none of it.
+struct ContextFlow {
+  /// An operation's tensors, by name.
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  /// The subgraph that an operation is in.
+  std::string graph;
+  /// The operations that a call has taken the place of.
+  std::vector<ContextId> stands_for;
+  /// A tensor's name.
+  std::string tensor;
+  /// "[3, 3] float"
+  std::string shape_and_type;
 };
 
 struct DebugContexts {

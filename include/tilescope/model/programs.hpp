@@ -55,6 +55,11 @@ struct Programs {
   [[nodiscard]] const Program& operator[](ProgramId id) const { return programs.at(id.value); }
   [[nodiscard]] std::string_view type(ProgramId id) const { return strings[(*this)[id].type]; }
   [[nodiscard]] std::string_view name(ProgramId id) const { return strings[(*this)[id].name]; }
+  /// Its name, or else its type and id.
+  [[nodiscard]] std::string label(ProgramId id) const {
+    return name(id).empty() ? std::string(type(id)) + " (program " + std::to_string(id.value) + ")"
+                            : std::string(name(id));
+  }
   [[nodiscard]] std::span<const ProgramId> children(ProgramId id) const {
     return std::span(child_ids).subspan((*this)[id].first_child, (*this)[id].child_count);
   }

@@ -67,6 +67,14 @@ struct UnloweredVariable {
   Bytes size = 0;
 };
 
+/// The part of an unlowered variable that has one lifetime.
+struct GroupedBytes {
+  UnloweredId id;
+  std::string name;
+  EqClassId eq_class;
+  Bytes size = 0;
+};
+
 /// Lowered variables summed over each IPU's tiles: small enough to keep for any report.
 struct VariableTotals {
   struct Entry {

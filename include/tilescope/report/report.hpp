@@ -3,11 +3,13 @@
 #include <memory>
 
 #include "tilescope/core/part.hpp"
+#include "tilescope/model/companions.hpp"
 #include "tilescope/model/compilation.hpp"
 #include "tilescope/model/debug_contexts.hpp"
 #include "tilescope/model/diagnosis.hpp"
 #include "tilescope/model/liveness.hpp"
 #include "tilescope/model/memory.hpp"
+#include "tilescope/model/program_details.hpp"
 #include "tilescope/model/programs.hpp"
 #include "tilescope/model/target.hpp"
 #include "tilescope/model/variables.hpp"
@@ -77,15 +79,33 @@ class Report {
   /// In the order of `ids`, which are distinct.
   [[nodiscard]] Part<std::vector<BytesByTile>> unlowered_by_tile(
       std::span<const UnloweredId> ids, const Progress& progress = {}) const;
+  /// Coarser than lowered variables, but there even when those were not captured.
+  [[nodiscard]] Part<std::vector<GroupedBytes>> grouped_bytes(Scope scope,
+                                                              const Progress& progress = {}) const;
+
   const Part<Liveness>& liveness(const Progress& progress = {}) const;
+  /// The compiler's own not-always-live bytes by step, for an IPU or (with none) the device.
+  [[nodiscard]] Part<std::vector<Bytes>> stored_liveness(std::optional<IpuId> ipu,
+                                                         const Progress& progress = {}) const;
 
   const Part<Programs>& programs(const Progress& progress = {}) const;
   const Part<Steps>& steps(const Progress& progress = {}) const;
+  [[nodiscard]] Part<ProgramDetails> program_details(ProgramId id,
+                                                     const Progress& progress = {}) const;
+  const Part<ProgramCosts>& program_costs(const Progress& progress = {}) const;
+  const Part<std::vector<ComputeSetOperands>>& compute_set_operands(
+      const Progress& progress = {}) const;
 
   /// Reads all of debug.cbor. Absent when that file belongs to another compilation.
   const Part<DebugContexts>& debug_contexts(const Progress& progress = {}) const;
   [[nodiscard]] Part<ValueTree> context_details(const DebugContext& context) const;
+  [[nodiscard]] Part<ContextFlow> context_flow(const DebugContext& context) const;
   const Part<VariableContexts>& variable_contexts(const Progress& progress = {}) const;
+
+  const Part<SerializedGraph>& serialized_graph(const Progress& progress = {}) const;
+  const Part<TensorMap>& tensor_map(const Progress& progress = {}) const;
+  const Part<ArchiveIndex>& archive(const Progress& progress = {}) const;
+  [[nodiscard]] Part<TileImage> tile_image(TileId tile, const Progress& progress = {}) const;
 
   /// Tests the profile against every known relation of its format. Reads everything.
   [[nodiscard]] Part<Diagnosis> diagnose(const Progress& progress = {}) const;

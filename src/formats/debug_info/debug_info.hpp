@@ -15,6 +15,9 @@ DebugContexts read_contexts(const File& file, const Progress& progress);
 /// the file's two ends alone. Empty when they show nothing wrong.
 std::optional<std::string> find_cut(const File& file);
 
+/// What a context says about the flow of data, under whichever keys its layer uses.
+ContextFlow read_flow(const File& file, const DebugContext& context);
+
 /// The keys of a context that the index leaves out.
 ValueTree read_details(const File& file, const DebugContext& context);
 

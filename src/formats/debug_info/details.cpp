@@ -1,4 +1,6 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <charconv>
 
 #include "formats/debug_info/cbor_stream.hpp"
 #include "formats/debug_info/debug_info.hpp"
@@ -54,7 +56,43 @@ ValueTree read_value(CborStream& stream, const Token& token, int depth) {
   return tree;
 }
 
+/// The scalars of a list. Layers that give a map here, as poplibs does, name no tensors.
+std::vector<std::string> scalars_of(const ValueTree& list) {
+  std::vector<std::string> values;
+  for (const ValueTree& child : list.children) {
+    if (list.kind == ValueTree::Kind::List && !child.value.empty()) values.push_back(child.value);
+  }
+  return values;
+}
+
 }  // namespace
+
+ContextFlow read_flow(const File& file, const DebugContext& context) {
+  ContextFlow flow;
+  std::string shape;
+  std::string type;
+  for (const ValueTree& entry : read_details(file, context).children) {
+    const std::string& key = entry.key;
+    if (key == "inputs" || key == "input") flow.inputs = scalars_of(entry);
+    if (key == "outputs" || key == "output") flow.outputs = scalars_of(entry);
+    if (key == "tensorId") flow.tensor = entry.value;
+    if (key == "graphId") flow.graph = entry.value;
+    if (key == "shape")
+      shape = entry.kind == ValueTree::Kind::List
+                  ? fmt::format("[{}]", fmt::join(scalars_of(entry), ", "))
+                  : entry.value;
+    // popart's "type" is the tensor's role, where other layers give the element type.
+    if (key == "elementType" || (key == "type" && type.empty())) type = entry.value;
+    if (key != "outlinedDebugContextIds" && key != "replacedDebugContextIds") continue;
+    for (const std::string& text : scalars_of(entry)) {
+      if (ContextId id;
+          std::from_chars(text.data(), text.data() + text.size(), id.value).ec == std::errc())
+        flow.stands_for.push_back(id);
+    }
+  }
+  flow.shape_and_type = shape + (shape.empty() || type.empty() ? "" : " ") + type;
+  return flow;
+}
 
 ValueTree read_details(const File& file, const DebugContext& context) {
   constexpr std::size_t window_bytes = 1024;

@@ -31,6 +31,7 @@ enum class Key : std::uint8_t {
   Function,
   Line,
   OperationType,
+  Type,
   OwnName
 };
 
@@ -43,6 +44,7 @@ Key key_of(std::string_view text) {
   if (text == "location") return Key::Location;
   if (text == "fileName") return Key::File;
   if (text == "functionName") return Key::Function;
+  if (text == "type") return Key::Type;
   if (text == "lineNumber") return Key::Line;
   if (text == "api" || text == "op_type" || text == "opType" || text == "opid")
     return Key::OperationType;
@@ -187,6 +189,9 @@ class Indexer {
         break;
       case Key::OperationType:
         context.operation_type = text();
+        break;
+      case Key::Type:
+        if (context.operation_type.value == 0) context.operation_type = text();
         break;
       case Key::OwnName:
         own_name = text();

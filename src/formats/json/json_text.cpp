@@ -15,30 +15,14 @@ using Json = nlohmann::json;
 
 constexpr int deepest_nesting = 200;
 
-/// Builds the document as the library would, but stops at too deep a nesting and can be cancelled.
-class BoundedBuilder : public nlohmann::detail::json_sax_dom_parser<Json> {
- public:
-  BoundedBuilder(Json& root, const File& file, const Progress& progress)
-      : json_sax_dom_parser(root), file_(file), progress_(progress) {}
-
-  bool start_object(std::size_t size) { return enter() && json_sax_dom_parser::start_object(size); }
-  bool start_array(std::size_t size) { return enter() && json_sax_dom_parser::start_array(size); }
-  bool end_object() { return --depth_ >= 0 && json_sax_dom_parser::end_object(); }
-  bool end_array() { return --depth_ >= 0 && json_sax_dom_parser::end_array(); }
-
- private:
-  bool enter() {
-    progress_.throw_if_cancelled();
-    if (++depth_ > deepest_nesting)
-      throw_unreadable(file_.display_path(),
-                       fmt::format("is nested more than {} deep", deepest_nesting));
-    return true;
-  }
-
-  const File& file_;
-  const Progress& progress_;
-  int depth_ = 0;
-};
+/// The library's parser has no limit on depth, and what walks its result recurses.
+void check_nesting(const File& file, const Json& value, int depth) {
+  if (depth > deepest_nesting)
+    throw_unreadable(file.display_path(),
+                     fmt::format("is nested more than {} deep", deepest_nesting));
+  if (!value.is_structured()) return;
+  for (const Json& child : value) check_nesting(file, child, depth + 1);
+}
 
 /// Windows tools save text as UTF-16 with a byte order mark. Empty for any other text.
 std::u16string as_utf16(std::string_view bytes) {
@@ -64,8 +48,6 @@ ValueTree to_tree(std::string key, const Json& value) {
   return tree;
 }
 
-}  // namespace
-
 Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& progress) {
   if (file.size_bytes() > most_bytes) {
     throw_unreadable(file.display_path(), "is larger than " +
@@ -75,13 +57,10 @@ Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& prog
   const std::string bytes = file.read_string(0, most_bytes);
   reject_placeholder(file, bytes);
   Json root;
-  BoundedBuilder builder(root, file, progress);
+  progress.throw_if_cancelled();
   try {
-    if (const std::u16string wide = as_utf16(bytes); !wide.empty()) {
-      Json::sax_parse(wide, &builder);
-    } else {
-      Json::sax_parse(bytes, &builder);
-    }
+    const std::u16string wide = as_utf16(bytes);
+    root = wide.empty() ? Json::parse(bytes) : Json::parse(wide);
   } catch (const Json::parse_error& error) {
     // The library's message quotes the file, which a cause must not.
     const auto line =
@@ -96,7 +75,33 @@ Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& prog
   } catch (const Json::exception&) {
     throw_unreadable(file.display_path(), "holds a number that is out of range");
   }
+  progress.throw_if_cancelled();
+  check_nesting(file, root, 0);
   return root;
+}
+
+}  // namespace
+
+void decode_json(const File& file, std::string_view expected, const Progress& progress,
+                 const std::function<void(const Json&)>& decode) {
+  // The parsed document takes up to twenty times the file's size.
+  constexpr std::uint64_t most_bytes = 256U << 20U;
+  const Json root = parse_json(file, most_bytes, progress);
+  try {
+    decode(root);
+  } catch (const Json::exception& error) {
+    const std::string_view what = error.what();
+    throw_unreadable(file.display_path(),
+                     fmt::format("is not {}: {}", expected, what.substr(what.find(' ') + 1)));
+  } catch (const std::range_error& error) {
+    throw_unreadable(file.display_path(), fmt::format("is not {}: {}", expected, error.what()));
+  }
+}
+
+std::uint32_t json_index(const Json& value, std::uint32_t count) {
+  if (!value.is_number_unsigned() || value.get<std::uint64_t>() >= count)
+    throw std::range_error(fmt::format("a value should be a whole number below {}", count));
+  return value.get<std::uint32_t>();
 }
 
 ValueTree read_json_tree(const File& file, const Progress& progress) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <nlohmann/json_fwd.hpp>
 
 #include "tilescope/core/progress.hpp"
@@ -8,8 +9,14 @@
 
 namespace tilescope::formats {
 
-/// Parses a whole JSON file, in UTF-8 or UTF-16, of at most `most_bytes` and bounded depth.
-nlohmann::json parse_json(const File& file, std::uint64_t most_bytes, const Progress& progress);
+/// Parses a whole JSON file, in UTF-8 or UTF-16, and hands it to `decode`. If that trips over a
+/// missing key or a wrong type, the file is reported as not being `expected`.
+void decode_json(const File& file, std::string_view expected, const Progress& progress,
+                 const std::function<void(const nlohmann::json&)>& decode);
+
+/// For use within `decode`: a whole number below `count`.
+std::uint32_t json_index(const nlohmann::json& value,
+                         std::uint32_t count = std::numeric_limits<std::uint32_t>::max());
 
 /// A small free-form JSON file, such as framework.json.
 ValueTree read_json_tree(const File& file, const Progress& progress);

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
+#include "formats/file_checks.hpp"
+
 namespace tilescope::formats::profile {
 namespace {
-
-/// 256 Mk2 IPUs have 376,832.
-constexpr std::int64_t most_tiles = 1 << 20;
 
 void read_memory_layout(const Query& row, int elements, int regions, Target& target) {
   const Values element_offsets = row.varints(elements);

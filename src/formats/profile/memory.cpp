@@ -75,7 +75,8 @@ TileMemory read_tile_memory(Reader& reader) {
       row.fail(0, fmt::format("lacks tile {}", memory.total.size()));
     int column = 0;
     for (BytesByTile* values : columns) {
-      if (++column <= required_columns || !row.is_null(column))
+      ++column;
+      if (column <= required_columns || !row.is_null(column))
         values->push_back(row.integer(column));
     }
   }

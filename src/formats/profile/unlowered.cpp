@@ -57,6 +57,26 @@ std::vector<BytesByTile> read_unlowered_by_tile(Reader& reader, std::span<const 
   return by_tile;
 }
 
+std::vector<GroupedBytes> read_grouped_bytes(Reader& reader, Scope scope) {
+  const TileRange tiles = reader.target().tiles_of(scope);
+  const std::string where = scope == Scope() ? "WHERE tile IS NULL"
+                                             : fmt::format("WHERE tile >= {} AND tile < {}",
+                                                           tiles.first.value, tiles.end.value);
+  std::map<std::pair<UnloweredId, EqClassId>, Bytes> sizes;
+  for (Query row = reader.select("var_bytes_by_eq_class",
+                                 {"unlowered_var_id", "eq_class_id", "bytes", "tile"}, where);
+       row.next();) {
+    sizes[{{row.index(0)}, {row.index(1)}}] += row.integer(2);
+  }
+  std::vector<GroupedBytes> groups;
+  groups.reserve(sizes.size());
+  Query name = reader.select("unlowered_vars", {"name"}, "WHERE id = ?");
+  for (const auto& [key, size] : sizes)
+    groups.push_back(
+        {key.first, name.bind({key.first.value}).next() ? name.text(0) : "", key.second, size});
+  return groups;
+}
+
 VariableContexts read_variable_contexts(Reader& reader) {
   VariableContexts contexts;
   for (Query row = reader.select("debug_ids", {"variable_id", "ids"}); row.next();) {

@@ -10,6 +10,8 @@ namespace tilescope::formats::profile {
 std::vector<UnloweredVariable> read_unlowered_variables(Reader& reader);
 /// Each variable's bytes on every tile, in the order of `ids`.
 std::vector<BytesByTile> read_unlowered_by_tile(Reader& reader, std::span<const UnloweredId> ids);
+/// For a profile without lowered variables: the same bytes, under their unlowered names.
+std::vector<GroupedBytes> read_grouped_bytes(Reader& reader, Scope scope);
 VariableContexts read_variable_contexts(Reader& reader);
 
 }  // namespace tilescope::formats::profile

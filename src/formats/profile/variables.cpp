@@ -224,6 +224,19 @@ void for_each_tile(Reader& reader, const std::function<void(const TileVariables&
   }
 }
 
+std::vector<std::pair<VariableId, UnloweredId>> read_variable_origins(Reader& reader) {
+  require_variables(reader);
+  std::vector<std::pair<VariableId, UnloweredId>> origins;
+  ScanProgress scan(reader, "vars_info", "Reading variables");
+  for (Query row = reader.select("vars_info", {"var_id", "unlowered_var_id"},
+                                 "WHERE unlowered_var_id IS NOT NULL ORDER BY var_id");
+       row.next();) {
+    scan.at(row.index(0));
+    origins.push_back({{row.index(0)}, {row.index(1)}});
+  }
+  return origins;
+}
+
 VariableTotals read_variable_totals(Reader& reader) {
   require_variables(reader);
   const Target& target = reader.target();

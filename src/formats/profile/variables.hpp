@@ -18,6 +18,9 @@ TileVariables read_tile_variables(Reader& reader, TileId tile, const TileCheck& 
 /// Visits every described tile in order. The variables have no names.
 void for_each_tile(Reader& reader, const std::function<void(const TileVariables&)>& visit);
 
+/// The lowered variables that come from one of the program's, in id order.
+std::vector<std::pair<VariableId, UnloweredId>> read_variable_origins(Reader& reader);
+
 /// One pass over all lowered variables.
 VariableTotals read_variable_totals(Reader& reader);
 

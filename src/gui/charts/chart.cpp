@@ -38,11 +38,8 @@ void Chart::set_plot(std::shared_ptr<Plot> plot) {
   plot_ = std::move(plot);
   plot_->set_hidden(hidden_);
   forget_cache();
-  if (keep) {
-    set_window(window_);
-  } else {
-    reset_zoom();
-  }
+  set_window(keep ? window_ : plot_->start());
+  zoomed_ = keep;
 }
 
 void Chart::set_window(Window window) {

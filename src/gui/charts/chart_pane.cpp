@@ -23,10 +23,7 @@ ChartPane::ChartPane(Session& session, const char* name, const QString& title)
   }
   widget_->addActions(menu->actions());
   widget_->setContextMenuPolicy(Qt::ActionsContextMenu);
-  QToolButton* more = make_tool_button("more", tr("Copy and export"), this, {});
-  more->setMenu(menu);
-  more->setPopupMode(QToolButton::InstantPopup);
-  add_tool(more);
+  add_tool(make_menu_button(tr("Copy and export"), menu));
   add_tool(make_tool_button("reset-zoom",
                             tr("Reset zoom (Home). Zoom with the wheel, a drag or W and S; pan "
                                "with Shift and a drag, or A and D."),

@@ -67,8 +67,10 @@ class Plot {
   virtual ~Plot() = default;
 
   [[nodiscard]] virtual Window extent() const = 0;
-  /// What is shown at first, and after Reset.
+  /// What is shown after Reset.
   [[nodiscard]] virtual Window home() const { return extent(); }
+  /// What is shown at first.
+  [[nodiscard]] virtual Window start() const { return home(); }
   [[nodiscard]] virtual Zoom zoom() const { return Zoom::Horizontal; }
   /// How far in one can zoom, as a width in the plot's coordinates.
   [[nodiscard]] virtual double narrowest() const { return 4; }

@@ -3,6 +3,7 @@
 #include <QPaintEngine>
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
@@ -24,8 +25,9 @@ void fill_columns(QPainter& painter, const QList<QRectF>& columns, const QColor&
   QPolygonF outline;
   for (const QRectF& column : columns)
     outline << column.bottomLeft() << column.topLeft() << column.topRight() << column.bottomRight();
-  for (auto column = columns.rbegin(); column != columns.rend(); ++column)
-    outline << column->bottomRight() << column->bottomLeft();
+  std::for_each(columns.rbegin(), columns.rend(), [&](const QRectF& column) {
+    outline << column.bottomRight() << column.bottomLeft();
+  });
   painter.setPen(Qt::NoPen);
   painter.setBrush(colour);
   painter.drawPolygon(outline);

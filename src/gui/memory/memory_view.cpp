@@ -1,7 +1,7 @@
 #include "gui/memory/memory_view.hpp"
 
+#include "gui/memory/image_panes.hpp"
 #include "gui/memory/scope_table.hpp"
-#include "gui/memory/tile_charts.hpp"
 #include "gui/memory/variables_tab.hpp"
 #include "gui/widgets/scope_entry.hpp"
 #include "tilescope/analysis/fit.hpp"
@@ -9,26 +9,52 @@
 
 namespace tilescope::gui {
 
-MemoryView::MemoryView(Session& session) : session_(session), totals_(new TotalsChart(session)) {
+MemoryView::MemoryView(Session& session)
+    : session_(session), main_chart_(new TotalsChart(session)) {
   auto* variables_graph = new VariablesGraph(session);
-  charts_ = make_tabs("memory-charts", {{tr("Total Memory"), totals_},
-                                        {tr("Tile Map"), new TileMap(session, *variables_graph)},
-                                        {tr("Variables Graph"), variables_graph}});
+  auto* tile_map = new TileMap(session, *variables_graph);
+  ScopeChart* images = make_image_chart(session);
+  charts_ = make_tabs("memory-charts", {{tr("Total Memory"), main_chart_},
+                                        {tr("Tile Map"), tile_map},
+                                        {tr("Variables Graph"), variables_graph},
+                                        {tr("Tile Images"), images}});
 
   auto* variables = new VariablesTab(session);
+  QWidget* image = make_image_tab(session);
   QTabWidget* tabs =
       make_tabs("memory-tabs",
                 {{tr("Details"), make_scope_table(session, "details", details_table)},
                  {tr("Compute Sets"), make_scope_table(session, "compute-sets", compute_set_table)},
                  {tr("Vertices"), make_scope_table(session, "vertices", vertex_type_table)},
                  {tr("Exchanges"), make_scope_table(session, "exchanges", exchange_table)},
-                 {tr("Variables"), variables}});
-  tabs->setCornerWidget(holding(row({make_label(tr("Tiles"), "muted"), new ScopeEntry(session)})));
+                 {tr("Variables"), variables},
+                 {tr("Image"), image}});
+  QPushButton* peak = make_button(tr("Show its peak"), this, [&session] {
+    session.select([](Selection& next) {
+      next.view = ViewId::Liveness;
+      next.steps.clear();
+      next.program.reset();
+    });
+  });
+  peak->setObjectName("show-peak");
+  peak->setToolTip(tr("Go to the step at which the selection has the most live memory."));
+  tabs->setCornerWidget(
+      holding(row({make_label(tr("Tiles"), "muted"), new ScopeEntry(session), peak})));
   // Whoever comes here with a tile in mind wants what is on it.
   if (session.selection().only_tile()) tabs->setCurrentWidget(variables);
+  // Without a profile, start on what the report does have.
+  if (const ReportFiles& files = session.report().files();
+      files.find(FileKind::Profile) == nullptr) {
+    const bool has_archive = files.find(FileKind::Archive) != nullptr;
+    main_chart_ = has_archive ? images : tile_map;
+    charts_->setCurrentWidget(main_chart_);
+    if (has_archive) tabs->setCurrentWidget(image);
+    peak->hide();
+  }
+
   for (const ChartWidget* chart : charts_->findChildren<ChartWidget*>()) {
     connect(chart, &ChartWidget::item_activated, tabs,
-            [tabs, variables] { tabs->setCurrentWidget(variables); });
+            [=] { tabs->setCurrentWidget(chart == images->widget() ? image : variables); });
   }
   connect(&session, &Session::variable_changed, tabs, [&session, tabs, variables] {
     if (session.selection().variable) tabs->setCurrentWidget(variables);
@@ -42,8 +68,8 @@ MemoryView::MemoryView(Session& session) : session_(session), totals_(new Totals
 }
 
 ChartPane* MemoryView::main_chart() {
-  charts_->setCurrentWidget(totals_);
-  return totals_;
+  charts_->setCurrentWidget(main_chart_);
+  return main_chart_;
 }
 
 void MemoryView::showEvent(QShowEvent* event) {
@@ -56,6 +82,7 @@ void MemoryView::select_fullest_if_none() {
   session_.jobs().run(
       choosing_,
       [report = session_.shared_report()](const Progress& progress) {
+        if (!report->tile_memory(progress)) return report->archive(progress)->tiles.begin()->first;
         return check_fit(*report->target(), *report->tile_memory(progress)).fullest.front();
       },
       [this](TileId tile) {

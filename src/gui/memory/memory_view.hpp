@@ -20,7 +20,7 @@ class MemoryView : public View {
   void select_fullest_if_none();
 
   Session& session_;
-  ChartPane* totals_;
+  ChartPane* main_chart_;
   QTabWidget* charts_ = nullptr;
   JobSlot choosing_;
 };

@@ -83,22 +83,25 @@ VariablesGraph::VariablesGraph(Session& session)
 
 void VariablesGraph::load_list() {
   list_->load([](const Report& report,
-                 const Progress& progress) { return *report.unlowered_variables(progress); },
-              [this](std::vector<UnloweredVariable> variables) {
+                 const Progress& progress) { return mapped_variables(report, progress); },
+              [this](std::vector<MappedVariable> variables) {
                 variables_ = std::move(variables);
                 list_->set_table(TableOf(variables_)
-                                     .add("Variable", Unit::Text, &UnloweredVariable::name)
-                                     .add("Size", Unit::Size, &UnloweredVariable::size)
+                                     .add("Variable", Unit::Text, &MappedVariable::name)
+                                     .add("Size", Unit::Size, &MappedVariable::size)
                                      .table());
                 // By name, since ids do not survive a reload. At first, the largest.
                 std::vector<std::size_t> rows;
                 for (std::size_t row = 0; row < variables_.size(); ++row) {
-                  const UnloweredVariable& variable = variables_[row];
-                  const bool as_before = chosen_.empty()
-                                             ? row == 0
-                                             : std::ranges::count(chosen_, variable.name,
-                                                                  &UnloweredVariable::name) > 0;
-                  if (wanted_ ? variable.id == *wanted_ : as_before) rows.push_back(row);
+                  const MappedVariable& variable = variables_[row];
+                  const bool as_before =
+                      chosen_.empty()
+                          ? row == 0
+                          : std::ranges::count(chosen_, variable.name, &MappedVariable::name) > 0;
+                  if (wanted_
+                          ? variable.file == FileKind::Profile && variable.index == wanted_->value
+                          : as_before)
+                    rows.push_back(row);
                 }
                 wanted_.reset();
                 list_->select_rows(rows);
@@ -151,8 +154,9 @@ TileMap::TileMap(Session& session, const VariablesGraph& graph)
   set_loader([this, &graph] {
     load(
         [chosen = graph.chosen()](const Report& report, const Progress& progress) {
-          return std::pair(tile_map_metrics(report, chosen, progress),
-                           tile_layout(report, progress));
+          std::vector<Series> metrics = tile_map_metrics(report, chosen, progress);
+          const TileLayout layout = tile_layout(report, metrics.front().values.size(), progress);
+          return std::pair(std::move(metrics), layout);
         },
         [this](std::pair<std::vector<Series>, TileLayout> result) {
           std::tie(metrics_, layout_) = std::move(result);

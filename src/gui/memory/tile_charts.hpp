@@ -2,6 +2,7 @@
 
 #include "gui/charts/chart_pane.hpp"
 #include "gui/widgets/table_pane.hpp"
+#include "tilescope/analysis/mapped_variables.hpp"
 #include "tilescope/analysis/memory_series.hpp"
 
 namespace tilescope::gui {
@@ -36,7 +37,7 @@ class VariablesGraph : public QWidget {
  public:
   explicit VariablesGraph(Session& session);
 
-  [[nodiscard]] const std::vector<UnloweredVariable>& chosen() const { return chosen_; }
+  [[nodiscard]] const std::vector<MappedVariable>& chosen() const { return chosen_; }
 
   void choose_only(UnloweredId id);
 
@@ -51,8 +52,8 @@ class VariablesGraph : public QWidget {
   TablePane* list_;
   ScopeChart* chart_;
   QCheckBox* stacked_;
-  std::vector<UnloweredVariable> variables_;
-  std::vector<UnloweredVariable> chosen_;
+  std::vector<MappedVariable> variables_;
+  std::vector<MappedVariable> chosen_;
   /// To be chosen when the list has loaded.
   std::optional<UnloweredId> wanted_;
 };

@@ -62,10 +62,10 @@ Window TileMapPlot::bounds_of(Item item) const {
 }
 
 std::optional<Item> TileMapPlot::item_at(const Frame& frame, QPointF pixel) const {
-  for (auto tile = paint_order_.rbegin(); tile != paint_order_.rend(); ++tile) {
-    if (frame.rect_of(bounds_of(*tile)).contains(pixel)) return *tile;
-  }
-  return std::nullopt;
+  const auto tile = std::ranges::find_if(paint_order_, [&](std::uint32_t candidate) {
+    return frame.rect_of(bounds_of(candidate)).contains(pixel);
+  });
+  return tile == paint_order_.end() ? std::nullopt : std::optional<Item>(*tile);
 }
 
 void TileMapPlot::paint_cells(QPainter& painter, const Frame& frame, bool labelled) const {
@@ -106,8 +106,8 @@ void TileMapPlot::paint(QPainter& painter, const Frame& frame) const {
   for (Item first = 0; first < std::ssize(metric_.values); first += layout_.tiles_per_ipu) {
     const QPointF corner = frame.rect_of(bounds_of(first)).topLeft();
     if (!frame.area.adjusted(-1, -1, -4 * line, 0).contains(corner)) continue;
-    const QString name =
-        layout_.limit ? tr("IPU %1").arg(first / layout_.tiles_per_ipu) : tr("Tiles in use");
+    const QString name = layout_.limit ? tr("IPU %1").arg(first / layout_.tiles_per_ipu)
+                                       : tr("From tile %1").arg(first);
     painter.setPen(theme().muted);
     painter.drawText(corner - QPointF(0, 4), name);
   }

@@ -1,5 +1,6 @@
 #include "gui/memory/variable_info.hpp"
 
+#include "gui/details/links.hpp"
 #include "tilescope/analysis/glossary.hpp"
 
 namespace tilescope::gui {
@@ -51,20 +52,13 @@ Info tile_info(Session& session, const AddressSpace& space) {
   return info.paragraph(tr("Click a variable to see what it is and where it comes from."));
 }
 
-Info variable_info(Session& /*session*/, const AddressSpace& space,
-                   const AddressSpace::Entry& entry,
+Info variable_info(Session& session, const AddressSpace& space, const AddressSpace::Entry& entry,
                    const std::optional<VariableSources>& sources) {
   const Variable& variable = entry.variable;
   Info info;
   info.paragraph(qs(explain_variable(variable.name)))
       .fact(tr("Size"), exact_bytes_text(variable.size));
-  if (!sources) {
-    info.fact(tr("Source"), tr("not read yet"));
-  } else if (const std::optional<SourceLocation> line = sources->line(variable.unlowered)) {
-    info.fact(tr("Source"), qs(short_text(*line)));
-  } else {
-    info.fact(tr("Source"), qs(sources->why_no_line(variable.unlowered)));
-  }
+  add_variable_origin(info, session, variable.unlowered, sources);
   info.fact(tr("Category"), qs(entry.category) + ". " + category_text(space, entry))
       .fact(tr("Place"), place_text(space.target, variable))
       .fact(tr("Alignment"),

@@ -1,5 +1,6 @@
 #include "gui/memory/variables_tab.hpp"
 
+#include "gui/details/links.hpp"
 #include "gui/memory/address_plot.hpp"
 #include "gui/memory/scope_table.hpp"
 #include "gui/memory/variable_info.hpp"
@@ -40,10 +41,7 @@ VariablesTab::VariablesTab(Session& session)
           [this](std::size_t row) { select(neighbour_rows_.at(row)); });
   connect(&session, &Session::scopes_changed, this, &VariablesTab::follow_scopes);
   connect(&session, &Session::variable_changed, this, &VariablesTab::follow_variable);
-  connect(&session, &Session::report_changed, this, [this] {
-    sources_.reset();
-    loading_sources_.drop();
-  });
+
   follow_scopes();
 }
 
@@ -97,20 +95,6 @@ void VariablesTab::load_space(DataPane* pane, void (VariablesTab::*show)()) {
       });
 }
 
-void VariablesTab::load_sources() {
-  if (sources_ || loading_sources_.running()) return;
-  session_.jobs().run(
-      loading_sources_,
-      [report = session_.shared_report()](const Progress& progress) {
-        return VariableSources(*report, progress);
-      },
-      [this](VariableSources sources) {
-        sources_ = std::move(sources);
-        table_->invalidate();
-        details_->invalidate();
-      });
-}
-
 const AddressSpace::Entry* VariablesTab::selected_entry() const {
   const std::optional<SelectedVariable>& chosen = session_.selection().variable;
   if (!chosen || !space_ || space_->tile != session_.selection().only_tile()) return nullptr;
@@ -153,27 +137,33 @@ void VariablesTab::show_picture() {
 }
 
 void VariablesTab::show_table() {
-  load_sources();
   table_->set_title(qs(Scope(space_->tile).name()));
-  table_->set_table(tile_variable_table(space_, base(), sources_));
-  const Absence* absence = sources_ ? sources_->absence() : nullptr;
-  table_->set_note(absence != nullptr ? tr("No source lines: %1").arg(qs(absence->message()))
-                                      : QString());
-  mark_selection();
+  show_then_add_sources(*table_, [this](const std::optional<VariableSources>& sources) {
+    table_->set_table(tile_variable_table(space_, base(), sources));
+    const Absence* absence = sources ? sources->absence() : nullptr;
+    table_->set_note(absence != nullptr ? tr("No source lines: %1").arg(qs(absence->message()))
+                                        : QString());
+    mark_selection();
+  });
 }
 
 void VariablesTab::show_details() {
   const AddressSpace::Entry* entry = selected_entry();
   details_->set_title(entry != nullptr ? variable_text(entry->variable.name)
                                        : qs(Scope(space_->tile).name()));
-  if (entry != nullptr) load_sources();
-  Info info = entry != nullptr ? variable_info(session_, *space_, *entry, sources_)
-                               : tile_info(session_, *space_);
-  if (const auto unlowered = entry != nullptr ? entry->variable.unlowered : std::nullopt) {
-    info.link(tr("Spread"), tr("Show it across tiles"),
-              [this, id = *unlowered] { Q_EMIT spread_wanted(id); });
+  if (entry == nullptr) {
+    details_->set_info(tile_info(session_, *space_));
+    return;
   }
-  details_->set_info(std::move(info));
+  show_then_add_sources(
+      *details_, [this, space = space_, entry](const std::optional<VariableSources>& sources) {
+        Info info = variable_info(session_, *space, *entry, sources);
+        if (const std::optional<UnloweredId> unlowered = entry->variable.unlowered) {
+          info.link(tr("Spread"), tr("Show it across tiles"),
+                    [this, id = *unlowered] { Q_EMIT spread_wanted(id); });
+        }
+        details_->set_info(std::move(info));
+      });
 }
 
 void VariablesTab::show_neighbours() {

@@ -4,7 +4,6 @@
 #include "gui/widgets/info_pane.hpp"
 #include "gui/widgets/table_pane.hpp"
 #include "tilescope/analysis/address_space.hpp"
-#include "tilescope/analysis/sources.hpp"
 
 namespace tilescope::gui {
 
@@ -25,7 +24,7 @@ class VariablesTab : public QStackedWidget {
   void add_controls(DataPane* pane);
   /// Loads the selected tile into `pane`, then calls `show`.
   void load_space(DataPane* pane, void (VariablesTab::*show)());
-  void load_sources();
+
   void show_picture();
   void show_table();
   void show_details();
@@ -48,9 +47,6 @@ class VariablesTab : public QStackedWidget {
   bool absolute_ = false;
   Space space_;
   std::vector<Variable> neighbour_rows_;
-  /// Arrives after the variables, since debug.cbor can be large.
-  std::optional<VariableSources> sources_;
-  JobSlot loading_sources_;
 };
 
 }  // namespace tilescope::gui

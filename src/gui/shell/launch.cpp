@@ -5,6 +5,7 @@
 #include <QFileInfo>
 #include <QRegularExpression>
 #include <QThreadPool>
+#include <clocale>
 #include <iostream>
 
 #include "gui/shell/main_window.hpp"
@@ -170,6 +171,8 @@ int run(int argc, char** argv) {
 
 void set_up_appearance() {
   const bool dark_desktop = QApplication::palette().window().color().lightness() < 128;
+  // Qt has just taken the user's locale, and Graphviz reads its numbers with the C library.
+  std::setlocale(LC_NUMERIC, "C");
   QApplication::setStyle("Fusion");
   apply_theme(settings::theme().value_or(dark_desktop ? ThemeName::Dark : ThemeName::Light));
 }

@@ -9,7 +9,7 @@
 
 namespace tilescope::gui {
 
-enum class ViewId : std::uint8_t { Summary, Memory };
+enum class ViewId : std::uint8_t { Summary, Memory, Liveness, Programs, Operations, Graph, Source };
 
 /// More than this could not be told apart in a table or a chart.
 inline constexpr std::size_t most_selected_scopes = 16;
@@ -29,6 +29,13 @@ struct Selection {
   std::vector<Scope> scopes;
   /// On the only selected tile.
   std::optional<SelectedVariable> variable;
+  /// One, or two to compare.
+  std::vector<StepId> steps;
+  /// That of the last of `steps`, if there are any.
+  std::optional<ProgramId> program;
+  /// Any context: each view shows the operation of its own layer that this belongs to.
+  std::optional<ContextId> operation;
+  std::optional<SourceLocation> line;
 
   /// The tile, when the selection is exactly one tile.
   [[nodiscard]] std::optional<TileId> only_tile() const {

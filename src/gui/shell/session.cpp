@@ -28,6 +28,12 @@ Selection Session::changed_by(const std::function<void(Selection&)>& change) con
   change(next);
   if (next.scopes != selection().scopes && next.variable == selection().variable)
     next.variable.reset();
+  // Another tile peaks at another step. Adding a tile to compare keeps the step.
+  if (next.scopes.size() == 1 && selection().scopes.size() == 1 &&
+      next.scopes != selection().scopes && next.steps == selection().steps) {
+    next.steps.clear();
+    next.program.reset();
+  }
   return next;
 }
 
@@ -71,6 +77,9 @@ void Session::announce(const Selection& before) {
   const Selection now = selection();
   if (now.scopes != before.scopes) Q_EMIT scopes_changed();
   if (now.variable != before.variable) Q_EMIT variable_changed();
+  if (now.steps != before.steps || now.program != before.program) Q_EMIT step_changed();
+  if (now.operation != before.operation) Q_EMIT operation_changed();
+  if (now.line != before.line) Q_EMIT line_changed();
   Q_EMIT selection_changed();
 }
 

@@ -38,6 +38,10 @@ class Session : public QObject {
   void report_changed();
   void scopes_changed();
   void variable_changed();
+  /// The steps or the program.
+  void step_changed();
+  void operation_changed();
+  void line_changed();
   /// After the more specific signals.
   void selection_changed();
 

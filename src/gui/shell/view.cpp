@@ -1,6 +1,11 @@
 #include "gui/shell/view.hpp"
 
+#include "gui/graph/graph_view.hpp"
+#include "gui/liveness/liveness_view.hpp"
 #include "gui/memory/memory_view.hpp"
+#include "gui/operations/operations_view.hpp"
+#include "gui/programs/programs_view.hpp"
+#include "gui/source/source_view.hpp"
 #include "gui/summary/summary_view.hpp"
 
 namespace tilescope::gui {
@@ -14,6 +19,12 @@ View* make(Session& session) {
 constexpr auto views = std::to_array<ViewInfo>({
     {ViewId::Summary, "summary", QT_TRANSLATE_NOOP("View", "Summary"), make<SummaryView>},
     {ViewId::Memory, "memory", QT_TRANSLATE_NOOP("View", "Memory"), make<MemoryView>},
+    {ViewId::Liveness, "liveness", QT_TRANSLATE_NOOP("View", "Liveness"), make<LivenessView>},
+    {ViewId::Programs, "programs", QT_TRANSLATE_NOOP("View", "Program Tree"), make<ProgramsView>},
+    {ViewId::Operations, "operations", QT_TRANSLATE_NOOP("View", "Operations"),
+     make<OperationsView>},
+    {ViewId::Graph, "graph", QT_TRANSLATE_NOOP("View", "Graph"), make<GraphView>},
+    {ViewId::Source, "source", QT_TRANSLATE_NOOP("View", "Source"), make<SourceView>},
 });
 
 }  // namespace

@@ -106,7 +106,10 @@ SummaryView::SummaryView(Session& session)
   QSplitter* facts = make_splitter(
       "summary-facts", Qt::Horizontal,
       {{make_facts_pane(session, "target", tr("Target"), target_facts), 4},
-       {make_facts_pane(session, "graph", tr("Graph"), graph_facts), 3},
+       {session.report().provenance()
+            ? make_facts_pane(session, "graph", tr("Graph"), graph_facts)
+            : make_facts_pane(session, "contents", tr("Contents"), companion_facts),
+        3},
        {make_facts_pane(session, "compilation", tr("Compilation"), compilation_facts), 4}});
   QSplitter* tables = make_splitter("summary-tables", Qt::Horizontal,
                                     {{make_options_pane(session), 1}, {tabs_, 1}});

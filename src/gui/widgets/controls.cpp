@@ -71,12 +71,19 @@ QComboBox* make_combo(const char* name, const QString& label, const QStringList&
   return combo;
 }
 
-void set_items(QComboBox* combo, const QStringList& items) {
+QToolButton* make_menu_button(const QString& label, QMenu* menu) {
+  QToolButton* button = make_tool_button("more", label, nullptr, {});
+  button->setMenu(menu);
+  button->setPopupMode(QToolButton::InstantPopup);
+  return button;
+}
+
+void set_items(QComboBox* combo, const QStringList& items, const QString& current) {
   const QSignalBlocker blocker(combo);
-  const QString current = combo->currentText();
+  const QString shown = current.isEmpty() ? combo->currentText() : current;
   combo->clear();
   combo->addItems(items);
-  combo->setCurrentIndex(std::max(0, combo->findText(current)));
+  combo->setCurrentIndex(std::max(0, combo->findText(shown)));
 }
 
 QCheckBox* make_check_box(const char* name, const QString& text, bool checked, QObject* owner,

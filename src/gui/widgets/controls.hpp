@@ -27,8 +27,9 @@ QToolButton* make_tool_button(const QString& icon, const QString& label, QObject
                               const Callback& clicked);
 QComboBox* make_combo(const char* name, const QString& label, const QStringList& items,
                       QObject* owner, const Callback& changed);
-/// Replaces the items without a signal, keeping the current one if it is still there.
-void set_items(QComboBox* combo, const QStringList& items);
+QToolButton* make_menu_button(const QString& label, QMenu* menu);
+/// Replaces the items without a signal. It shows `current`, or else the same item as before.
+void set_items(QComboBox* combo, const QStringList& items, const QString& current = {});
 QCheckBox* make_check_box(const char* name, const QString& text, bool checked, QObject* owner,
                           const Callback& changed);
 QLineEdit* make_line_edit(const char* name, const QString& placeholder, int width);

@@ -62,6 +62,7 @@ void DataPane::show_message(const QString& title, const QString& detail) {
 void DataPane::show_failure(const JobFailure& failure) {
   message_->show_failure(failure);
   cover();
+  Q_EMIT failed();
 }
 
 void DataPane::save_as(const QString& filters, const QString& suffix,

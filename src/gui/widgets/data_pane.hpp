@@ -27,16 +27,18 @@ class DataPane : public Pane {
   template <typename Work, typename Done>
   void load(Work work, Done done) {
     begin_loading();
-    session_.jobs().run(
-        slot_,
-        [report = session_.shared_report(), work = std::move(work)](const Progress& progress) {
-          return work(*report, progress);
-        },
-        [this, done = std::move(done)](auto result) {
+    run(
+        std::move(work),
+        [this, done = std::move(done)](auto&& result) {
           show_content();
-          done(std::move(result));
+          done(std::forward<decltype(result)>(result));
         },
         [this](const JobFailure& failure) { show_failure(failure); });
+  }
+  /// The same for an addition: the content stays up meanwhile, and if it fails.
+  template <typename Work, typename Done>
+  void load_more(Work work, Done done) {
+    run(std::move(work), std::move(done), {});
   }
 
   void show_content();
@@ -44,6 +46,10 @@ class DataPane : public Pane {
   [[nodiscard]] bool has_content() const { return stack_->currentWidget() != message_; }
   /// What is shown in place of the content.
   [[nodiscard]] QString message() const { return has_content() ? QString() : message_->text(); }
+
+ Q_SIGNALS:
+  /// The load ended without content, and message() says why.
+  void failed();
 
  protected:
   [[nodiscard]] Session& session() const { return session_; }
@@ -53,6 +59,15 @@ class DataPane : public Pane {
                const std::function<QByteArray(const QString&)>& contents);
 
  private:
+  template <typename Work, typename Done>
+  void run(Work work, Done done, JobRunner::Failed failed) {
+    session_.jobs().run(
+        slot_,
+        [report = session_.shared_report(), work = std::move(work)](const Progress& progress) {
+          return work(*report, progress);
+        },
+        std::move(done), std::move(failed));
+  }
   void begin_loading();
   void show_failure(const JobFailure& failure);
   void cover();

@@ -1,5 +1,7 @@
 #include "gui/widgets/info_pane.hpp"
 
+#include <QEvent>
+
 #include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {

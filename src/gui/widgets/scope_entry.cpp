@@ -30,9 +30,12 @@ void ScopeEntry::show_selection() {
 }
 
 void ScopeEntry::apply() {
+  // Without a profile any tile may exist, and each pane says when its own file lacks one.
+  const Target unknown{.tiles_per_ipu = 1U << 20U, .described_tiles = 1U << 20U};
   try {
-    const std::vector<Scope> scopes =
-        parse_scopes(text().toStdString(), *session_.report().target(), most_selected_scopes);
+    const std::vector<Scope> scopes = parse_scopes(
+        text().toStdString(), session_.report().target() ? *session_.report().target() : unknown,
+        most_selected_scopes);
     session_.select([&](Selection& next) { next.scopes = scopes; });
     show_selection();
   } catch (const std::exception& error) {

@@ -30,6 +30,10 @@ std::string decode(const QString& text) {
   return QByteArray::fromPercentEncoding(text.toUtf8()).toStdString();
 }
 
+QString source_root_key(const std::string& report) {
+  return "source_roots/" + QByteArray::fromStdString(report).toPercentEncoding();
+}
+
 }  // namespace
 
 std::optional<ThemeName> theme() {
@@ -67,6 +71,15 @@ QByteArray layout(const QString& name) {
 
 void set_layout(const QString& name, const QByteArray& state) {
   write("layout/" + name, state);
+}
+
+std::optional<std::string> source_root(const std::string& report) {
+  const QString root = read(source_root_key(report)).toString();
+  return root.isEmpty() ? std::nullopt : std::optional(decode(root));
+}
+
+void set_source_root(const std::string& report, const std::string& root) {
+  write(source_root_key(report), encode(root));
 }
 
 QStringList hidden_columns(const QString& table) {

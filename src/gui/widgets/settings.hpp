@@ -24,6 +24,10 @@ void clear_recent_reports();
 QByteArray layout(const QString& name);
 void set_layout(const QString& name, const QByteArray& state);
 
+/// Chosen for each report, by its folder.
+std::optional<std::string> source_root(const std::string& report);
+void set_source_root(const std::string& report, const std::string& root);
+
 QStringList hidden_columns(const QString& table);
 void set_hidden_columns(const QString& table, const QStringList& titles);
 

@@ -70,9 +70,7 @@ TablePane::TablePane(Session& session, const char* name, const QString& title)
 
   auto* menu = new QMenu(this);
   connect(menu, &QMenu::aboutToShow, this, [this, menu] { fill_menu(menu); });
-  QToolButton* more = make_tool_button("more", tr("Columns, copy and export"), this, {});
-  more->setMenu(menu);
-  more->setPopupMode(QToolButton::InstantPopup);
+
   for (QWidget* widget : std::initializer_list<QWidget*>{view_, header}) {
     widget->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(widget, &QWidget::customContextMenuRequested, menu,
@@ -80,7 +78,7 @@ TablePane::TablePane(Session& session, const char* name, const QString& title)
   }
   QLineEdit* filter = make_line_edit("filter", tr("Filter"), 150);
   filter->setClearButtonEnabled(true);
-  add_tool(more);
+  add_tool(make_menu_button(tr("Columns, copy and export"), menu));
   add_tool(filter);
   add_tool(count_);
 
@@ -112,8 +110,10 @@ void TablePane::fit_columns() {
   for (int section = 0; section < model_->columnCount(); ++section) {
     const Column& column = columns[static_cast<std::size_t>(section)];
     view_->setColumnHidden(section, hidden.contains(qs(column.title)));
-    view_->resizeColumnToContents(section);
-    const int width = view_->columnWidth(section) + 2;
+    // The header's own hint reserves a wide space for a sort arrow in every column.
+    const int title_width = fontMetrics().horizontalAdvance(qs(title_with_unit(column))) + 30;
+    const int width = std::max(
+        static_cast<QAbstractItemView*>(view_)->sizeHintForColumn(section) + 2, title_width);
     if (column.unit == Unit::Text && !std::exchange(named, true))
       view_->setProperty("name-width", width);
     view_->setColumnWidth(
@@ -148,7 +148,9 @@ void TablePane::restore_selection() {
   if (!selection.empty()) {
     view_->selectionModel()->setCurrentIndex(selection.front().topLeft(),
                                              QItemSelectionModel::NoUpdate);
-    view_->scrollTo(selection.front().topLeft());
+    const QModelIndex first = selection.front().topLeft();
+    if (!view_->viewport()->rect().contains(0, view_->rowViewportPosition(first.row()) + 8))
+      view_->scrollTo(first, QAbstractItemView::PositionAtCenter);
   }
 }
 

@@ -5,6 +5,12 @@
 
 namespace tilescope::gui {
 
+QStringList to_texts(const std::vector<std::string>& texts) {
+  QStringList list;
+  for (const std::string& text : texts) list.append(qs(text));
+  return list;
+}
+
 QString plain_tooltip(const QString& text) {
   if (text.isEmpty()) return {};
   return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";

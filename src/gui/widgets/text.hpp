@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QLabel>
 #include <QString>
 
@@ -23,6 +24,8 @@ inline QString count_text(std::int64_t count) {
 inline QString variable_text(std::string_view name) {
   return name.empty() ? QObject::tr("(unnamed)") : qs(name);
 }
+
+QStringList to_texts(const std::vector<std::string>& texts);
 
 /// A tooltip that shows `text` literally. Qt would otherwise guess whether it is HTML.
 QString plain_tooltip(const QString& text);

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+
+#include "tilescope/report/report.hpp"
+
+namespace tilescope {
+
+/// Cycles and FLOPs are the compiler's estimates, for one execution of each program; cycles are
+/// those of its slowest tile.
+enum class Measure : std::uint8_t {
+  Variables,
+  VertexState,
+  ControlCode,
+  ExchangeCode,
+  VertexCode,
+  ComputeCycles,
+  TransferCycles,
+  Flops
+};
+inline constexpr std::size_t measure_count = 8;
+
+struct Costs {
+  std::array<std::int64_t, measure_count> values{};
+
+  std::int64_t& operator[](Measure measure) { return values.at(static_cast<std::size_t>(measure)); }
+  std::int64_t operator[](Measure measure) const {
+    return values.at(static_cast<std::size_t>(measure));
+  }
+  Costs& operator+=(const Costs& other);
+  [[nodiscard]] Bytes variable_bytes() const {
+    return (*this)[Measure::Variables] + (*this)[Measure::VertexState];
+  }
+  [[nodiscard]] Bytes code_bytes() const {
+    return (*this)[Measure::ControlCode] + (*this)[Measure::ExchangeCode] +
+           (*this)[Measure::VertexCode];
+  }
+  [[nodiscard]] Bytes bytes() const { return variable_bytes() + code_bytes(); }
+  bool operator==(const Costs&) const = default;
+};
+
+/// One variable or one program, with the context that made it.
+struct CostItem {
+  /// Tried in this order: a compute set's context and then its program's. 0 is none.
+  std::array<ContextId, 2> contexts{};
+  /// Empty for a variable, and for a compute set that no program runs.
+  std::optional<ProgramId> program;
+  std::optional<ComputeSetId> compute_set;
+  std::string name;
+  /// A variable's category, or a program's type.
+  std::string kind;
+  Costs costs;
+};
+
+/// Which measures a report has.
+struct Coverage {
+  bool bytes = false;
+  bool compute_cycles = false;
+  bool transfer_cycles = false;
+  bool flops = false;
+
+  /// What is missing, and how to capture it. Empty when nothing is.
+  [[nodiscard]] std::string note() const;
+};
+
+/// Everything that costs something, with each cost in one item. Operations and source lines are
+/// two ways to sum these.
+struct Attribution {
+  std::vector<CostItem> items;
+  /// The whole report's. What no item has, such as vertex code, which operations share, is the
+  /// difference.
+  Costs total;
+  Coverage coverage;
+  std::vector<std::string> warnings;
+
+  /// The totals, what they mean, and what is missing from them.
+  [[nodiscard]] std::string summary() const;
+};
+
+/// Without a profile it is empty, and covers nothing.
+Attribution attribute_costs(const Report& report, const Progress& progress = {});
+
+/// `total` less `part`.
+Costs remainder_of(const Costs& total, const Costs& part);
+
+}  // namespace tilescope

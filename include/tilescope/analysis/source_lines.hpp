@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tilescope/analysis/attribution.hpp"
+#include "tilescope/core/table.hpp"
+
+namespace tilescope {
+
+struct SourceLine {
+  SourceLocation location;
+  Costs costs;
+  /// Positions in Attribution::items.
+  std::vector<std::uint32_t> items;
+  /// A context that this line made.
+  ContextId context;
+};
+
+struct SourceLines {
+  /// Every line of the user's that made something, largest first.
+  std::vector<SourceLine> lines;
+  /// What has no line outside the SDK. With the lines, it sums to attribution.total.
+  Costs unattributed;
+  Attribution attribution;
+};
+
+/// Throws Unavailable when debug.cbor is missing, or was cut short before its file names.
+SourceLines source_lines(const Report& report, const Progress& progress = {});
+
+Table source_line_table(const std::shared_ptr<const SourceLines>& lines);
+
+}  // namespace tilescope

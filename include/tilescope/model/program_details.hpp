@@ -1,0 +1,79 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tilescope/model/memory.hpp"
+
+namespace tilescope {
+
+/// What the report has about one program. Per-tile lists are empty when it has none.
+struct ProgramDetails {
+  struct Vertices {
+    std::string type;
+    std::vector<std::int64_t> by_tile;
+  };
+  struct Stream {
+    std::string name;
+    bool to_host = false;
+    /// The compiler's own summary of what is copied.
+    std::string regions;
+  };
+
+  std::optional<ContextId> compute_set_context;
+  /// Includes its children's.
+  BytesByTile control_code;
+  /// The compiler's estimates for one execution.
+  std::vector<Cycles> estimated_cycles;
+  std::vector<std::int64_t> flops;
+  std::vector<Vertices> vertices;
+  BytesByTile sent;
+  BytesByTile received;
+  BytesByTile exchange_code;
+  /// The compiler's own summaries of an exchange's variables.
+  std::string sources;
+  std::string destinations;
+  std::vector<Stream> streams;
+  std::optional<std::int64_t> repeat_count;
+  std::string sync_type;
+  /// How many tiles a Sans or SyncAns applies to.
+  std::optional<std::int64_t> listed_tiles;
+};
+
+/// What each program and compute set costs, summed over tiles, with nothing in two entries.
+struct ProgramCosts {
+  struct OfProgram {
+    /// Without its children's.
+    Bytes control_code = 0;
+    /// Programs that share an exchange leave its code to the first.
+    Bytes exchange_code = 0;
+    /// An estimate for the slowest tile, for an exchange or a stream copy.
+    std::optional<Cycles> transfer_cycles;
+  };
+  struct OfComputeSet {
+    ComputeSetId id;
+    std::string name;
+    std::optional<ContextId> context;
+    Bytes vertex_state = 0;
+    /// An estimate for the slowest tile.
+    std::optional<Cycles> cycles;
+    std::optional<std::int64_t> flops;
+  };
+
+  /// Indexed by ProgramId.
+  std::vector<OfProgram> programs;
+  /// In id order.
+  std::vector<OfComputeSet> compute_sets;
+  bool has_control_code = false;
+  std::vector<std::string> warnings;
+};
+
+/// The program's variables that a compute set's vertices are connected to. The profile does not
+/// say which it reads and which it writes.
+struct ComputeSetOperands {
+  ComputeSetId id;
+  std::vector<UnloweredId> variables;
+};
+
+}  // namespace tilescope

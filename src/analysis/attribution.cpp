@@ -1,0 +1,138 @@
+#include "tilescope/analysis/attribution.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "tilescope/analysis/glossary.hpp"
+#include "tilescope/analysis/live_items.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+Measure measure_of(std::string_view category) {
+  switch (group_of(category)) {
+    case CategoryGroup::Code:
+      return category == "controlCode" ? Measure::ControlCode : Measure::VertexCode;
+    case CategoryGroup::ExchangeCode:
+      return Measure::ExchangeCode;
+    case CategoryGroup::VertexState:
+      return Measure::VertexState;
+    default:
+      return Measure::Variables;
+  }
+}
+
+void add_variables(const Report& report, Attribution& result, const Progress& progress) {
+  const VariableContexts& contexts = *report.variable_contexts(progress);
+  std::map<std::tuple<ContextId, std::string, std::string>, Bytes> sizes;
+  for (const LiveItem& item : live_items(report, {}, progress)) {
+    const auto found = item.unlowered ? contexts.find(*item.unlowered) : contexts.end();
+    // Code and vertex state come through programs. A variable merged from several has no one maker.
+    if (found != contexts.end() && found->second.size() == 1 &&
+        measure_of(item.category) == Measure::Variables)
+      sizes[{found->second.front(), item.name, item.category}] += item.size;
+  }
+  for (const auto& [key, size] : sizes) {
+    CostItem& item = result.items.emplace_back(CostItem{
+        .contexts = {std::get<0>(key)}, .name = std::get<1>(key), .kind = std::get<2>(key)});
+    item.costs[Measure::Variables] = size;
+  }
+}
+
+void add_programs(const Report& report, Attribution& result, const Progress& progress) {
+  const Programs& programs = *report.programs(progress);
+  const ProgramCosts& costs = *report.program_costs(progress);
+  std::vector<bool> counted(costs.compute_sets.size());
+  Coverage& coverage = result.coverage;
+  for (ProgramId id; id.value < programs.programs.size(); ++id.value) {
+    const Program& program = programs[id];
+    const ProgramCosts::OfProgram& own = costs.programs[id.value];
+    CostItem item{
+        {program.context.value_or(ContextId())}, id, program.compute_set, programs.label(id),
+        std::string(programs.type(id)),          {}};
+    item.costs[Measure::ControlCode] = own.control_code;
+    item.costs[Measure::ExchangeCode] = own.exchange_code;
+    item.costs[Measure::TransferCycles] = own.transfer_cycles.value_or(0);
+    coverage.transfer_cycles = coverage.transfer_cycles || own.transfer_cycles;
+    const auto set = std::ranges::lower_bound(costs.compute_sets, program.compute_set, {},
+                                              &ProgramCosts::OfComputeSet::id);
+    if (set != costs.compute_sets.end() && set->id == program.compute_set) {
+      item.contexts = {set->context.value_or(ContextId()), item.contexts[0]};
+      const auto position = static_cast<std::size_t>(set - costs.compute_sets.begin());
+      // Its state is on the tiles once, however many programs run it.
+      item.costs[Measure::VertexState] = counted[position] ? 0 : set->vertex_state;
+      counted[position] = true;
+      item.costs[Measure::ComputeCycles] = set->cycles.value_or(0);
+      item.costs[Measure::Flops] = set->flops.value_or(0);
+      coverage.compute_cycles = coverage.compute_cycles || set->cycles;
+      coverage.flops = coverage.flops || set->flops;
+    }
+    result.items.push_back(std::move(item));
+  }
+}
+
+}  // namespace
+
+Costs& Costs::operator+=(const Costs& other) {
+  std::ranges::transform(values, other.values, values.begin(), std::plus());
+  return *this;
+}
+
+Costs remainder_of(const Costs& total, const Costs& part) {
+  Costs rest;
+  std::ranges::transform(total.values, part.values, rest.values.begin(), std::minus());
+  return rest;
+}
+
+std::string Coverage::note() const {
+  if (!bytes) return "Bytes, cycles and FLOPs come from a profile, which is missing or lacks them.";
+  std::string text;
+  if (!compute_cycles) text = "Compute cycles were not captured (profiler.includeCycleEstimates).";
+  if (!flops)
+    text += std::string(text.empty() ? "" : " ") +
+            "FLOPs were not captured (profiler.includeFlopEstimates).";
+  return text;
+}
+
+std::string Attribution::summary() const {
+  if (!coverage.bytes) return coverage.note();
+  std::string text =
+      "The rows sum to the report's " + format_bytes_exact(total.bytes()) +
+      ": sizes over all tiles, though variables that are not live together share addresses.";
+  for (const std::string& warning : warnings) text += " " + warning;
+  return coverage.note().empty() ? text : text + " " + coverage.note();
+}
+
+Attribution attribute_costs(const Report& report, const Progress& progress) {
+  Attribution result;
+  try {
+    for (const CategoryMemory& category : *report.category_memory(progress))
+      result.total[measure_of(category.name)] +=
+          std::reduce(category.total.begin(), category.total.end());
+  } catch (const Unavailable& error) {
+    return {.warnings = {error.what()}};
+  }
+  result.coverage.bytes = true;
+  for (const auto add : {add_variables, add_programs}) {
+    try {
+      add(report, result, progress);
+    } catch (const Unavailable& error) {
+      result.warnings.push_back(std::string(error.what()) +
+                                (add == add_variables ? " Variables" : " Programs") +
+                                " are left unattributed.");
+    }
+  }
+  Costs attributed;
+  for (const CostItem& item : result.items) attributed += item.costs;
+  for (const Measure measure : {Measure::ComputeCycles, Measure::TransferCycles, Measure::Flops})
+    result.total[measure] = attributed[measure];
+  if (std::ranges::min(remainder_of(result.total, attributed).values) < 0) {
+    result.warnings.emplace_back(
+        "Programs and variables account for more bytes than the profile's categories have, so the "
+        "unattributed bytes are partly negative.");
+  }
+  return result;
+}
+
+}  // namespace tilescope

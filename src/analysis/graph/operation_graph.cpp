@@ -1,0 +1,101 @@
+#include "analysis/graph/dataflow.hpp"
+#include "tilescope/core/table_of.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+
+OperationGraph operation_graph(const Report& report, const std::string& layer,
+                               const Progress& progress) {
+  OperationGraph graph =
+      graph::build_hierarchy(graph::find_dataflow(report, layer, progress), progress);
+  if (graph[OperationGraph::root].children.empty())
+    throw_not_captured({}, "This layer has no operations to draw");
+  return graph;
+}
+
+std::string OperationGraph::path(NodeId id) const {
+  if (const std::optional<std::uint32_t> row = (*this)[id].row) return operations.rows[*row].name;
+  std::string text;
+  for (; id != root; id = (*this)[id].parent)
+    text.insert(0, (*this)[id].label + (text.empty() ? "" : "/"));
+  return text;
+}
+
+bool OperationGraph::is_within(NodeId id, NodeId ancestor) const {
+  while (id != ancestor && id != root) id = (*this)[id].parent;
+  return id == ancestor;
+}
+
+Operation OperationGraph::as_operation(NodeId id) const {
+  const Node& top = (*this)[id];
+  Operation whole{
+      .name = path(id), .type = format_count(top.operation_count, "operation"), .costs = top.costs};
+  if (top.row) {
+    whole.type = operations.rows[*top.row].type;
+    whole.source = operations.rows[*top.row].source;
+  }
+  for (std::vector<NodeId> pending{id}; !pending.empty();) {
+    const Node& node = (*this)[pending.back()];
+    pending.pop_back();
+    pending.insert(pending.end(), node.children.rbegin(), node.children.rend());
+    if (!node.row) continue;
+    const Operation& operation = operations.rows[*node.row];
+    whole.contexts.insert(whole.contexts.end(), operation.contexts.begin(),
+                          operation.contexts.end());
+    whole.items.insert(whole.items.end(), operation.items.begin(), operation.items.end());
+  }
+  return whole;
+}
+
+std::vector<OperationGraph::NodeId> OperationGraph::search(std::string_view text) const {
+  std::vector<NodeId> matches;
+  for (NodeId id; id.value < nodes.size() && !text.empty(); ++id.value) {
+    const std::optional<std::uint32_t> row = nodes[id.value].row;
+    if (row && (contains_ignoring_case(operations.rows[*row].name, text) ||
+                contains_ignoring_case(operations.rows[*row].type, text)))
+      matches.push_back(id);
+  }
+  return matches;
+}
+
+std::string OperationGraph::describe_edges() const {
+  switch (edge_source) {
+    case EdgeSource::ContextTensors:
+      return "Edges are the inputs and outputs that debug contexts list.";
+    case EdgeSource::SharedVariables:
+      return "Edges are variables that compute sets share. Arrows follow program order: the "
+             "profile does not say which reads and which writes.";
+    case EdgeSource::SerializedGraph:
+      return "Edges are from the serialized graph: each runs from the compute set that last wrote "
+             "a variable, in the order that they were added.";
+    default:
+      return "There are no edges: these contexts list no tensors, and no profile shows compute "
+             "sets of theirs that share a variable.";
+  }
+}
+
+Table tensor_table(const OperationGraph& graph, OperationGraph::NodeId id) {
+  struct Row {
+    std::string tensor;
+    bool incoming;
+    std::optional<std::string> shape_and_type;
+    std::string other_end;
+  };
+  std::vector<Row> rows;
+  for (const OperationGraph::Edge& edge : graph.edges) {
+    const bool incoming = graph.is_within(edge.to, id);
+    if (incoming == graph.is_within(edge.from, id)) continue;
+    rows.push_back({edge.tensor, incoming,
+                    edge.shape_and_type.empty() ? std::nullopt : std::optional(edge.shape_and_type),
+                    graph.path(incoming ? edge.from : edge.to)});
+  }
+  std::ranges::stable_partition(rows, &Row::incoming);
+  return TableOf(std::move(rows))
+      .add("Tensor", Unit::Text, &Row::tensor)
+      .add("Way", Unit::Text, [](const Row& row) { return row.incoming ? "in" : "out"; })
+      .add("Shape and type", Unit::Text, &Row::shape_and_type)
+      .add("Other end", Unit::Text, &Row::other_end)
+      .table();
+}
+
+}  // namespace tilescope

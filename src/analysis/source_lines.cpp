@@ -1,0 +1,69 @@
+#include "tilescope/analysis/source_lines.hpp"
+
+#include <algorithm>
+
+#include "tilescope/analysis/operations.hpp"
+#include "tilescope/analysis/sources.hpp"
+
+namespace tilescope {
+
+SourceLines source_lines(const Report& report, const Progress& progress) {
+  const DebugContexts& contexts = *report.debug_contexts(progress);
+  SourceLines result;
+  std::map<std::pair<StringId, std::uint32_t>, std::size_t> positions;
+  const auto line_for = [&](const DebugContext& context) -> SourceLine& {
+    const auto [position, added] =
+        positions.try_emplace({context.file, context.line}, result.lines.size());
+    if (added)
+      result.lines.push_back(
+          {{std::string(contexts.strings[context.file]), context.line}, {}, {}, context.id});
+    return result.lines[position->second];
+  };
+  for (const DebugContext& context : contexts.contexts) {
+    if (is_user_line(contexts, context)) line_for(context);
+    progress.throw_if_cancelled();
+  }
+  if (result.lines.empty() && !contexts.complete) {
+    throw_unreadable(report.files().find(FileKind::DebugInfo)->location.display_path(),
+                     "is cut short before its file names, so no line has a file",
+                     "Capture the report again, and let the program finish.");
+  }
+
+  result.attribution = attribute_costs(report, progress);
+  Costs attributed;
+  for (std::uint32_t position = 0; position < result.attribution.items.size(); ++position) {
+    const CostItem& item = result.attribution.items[position];
+    const DebugContext* context = user_context(contexts, item.contexts[0]);
+    if (context == nullptr) context = user_context(contexts, item.contexts[1]);
+    if (context == nullptr) continue;
+    SourceLine& line = line_for(*context);
+    line.items.push_back(position);
+    line.costs += item.costs;
+    attributed += item.costs;
+  }
+  result.unattributed = remainder_of(result.attribution.total, attributed);
+  std::ranges::sort(result.lines, [](const SourceLine& a, const SourceLine& b) {
+    return a.costs.bytes() != b.costs.bytes() ? a.costs.bytes() > b.costs.bytes()
+                                              : a.location < b.location;
+  });
+  return result;
+}
+
+Table source_line_table(const std::shared_ptr<const SourceLines>& lines) {
+  Table table{lines->lines.size(), {{"Line", Unit::Text, [lines](std::size_t row) {
+                                       return Cell(short_text(lines->lines[row].location));
+                                     }}}};
+  for (const CostColumn& column : cost_columns()) {
+    if (lines->attribution.coverage.*column.covered) {
+      table.columns.push_back({column.title, column.unit, [lines, &column](std::size_t row) {
+                                 return Cell(column.get(lines->lines[row].costs));
+                               }});
+    }
+  }
+  table.columns.push_back({"File", Unit::Text, [lines](std::size_t row) {
+                             return Cell(lines->lines[row].location.file);
+                           }});
+  return table;
+}
+
+}  // namespace tilescope

@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/program_outline.hpp"
+#include "tilescope/core/table_of.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope::cli {
+namespace {
+
+Json ids_json(std::span<const ProgramId> ids) {
+  Json list = Json::array();
+  for (const ProgramId id : ids) list.push_back(id.value);
+  return list;
+}
+
+std::string outline_text(const Request& request) {
+  const ProgramOutline outline(request.report.programs(request.progress), request.progress);
+  const std::size_t top = request.options.top == 0
+                              ? outline.size()
+                              : std::min<std::size_t>(request.options.top, outline.size());
+  std::string text;
+  for (ProgramOutline::LineId id; id.value < top; ++id.value) {
+    const ProgramId program = outline[id].program;
+    const std::string role = outline.role(id);
+    const std::string_view name = outline.programs().name(program);
+    text += fmt::format("{:>7}  {:{}}{}{}{}\n", program.value, "", 2 * outline[id].depth,
+                        printable(outline.programs().type(program)),
+                        name.empty() ? "" : "  " + printable(name),
+                        role.empty() ? "" : "  [" + role + "]");
+  }
+  return text + more_rows_text(outline.size() - top);
+}
+
+}  // namespace
+
+Result liveness(const Request& request) {
+  const Report& report = request.report;
+  const LivenessCurve curve = liveness_curve(report, request.scope(), request.progress);
+  Result result{.rows_key = "steps", .rank_column = 1, .warnings = curve.warnings};
+  result.fields = {{"always_live", curve.always_live},
+                   {"peak_step", curve.peak.value},
+                   {"peak_not_always_live", curve.peak_bytes()},
+                   {"limit", curve.limit},
+                   {"sum_of_tile_peaks", or_null(curve.sum_of_tile_peaks)}};
+  result.heading =
+      fmt::format("{}: {} bytes are always live. The rest peaks at step {}, with {} bytes.\n{}\n",
+                  curve.scope.name(), format_count(curve.always_live), curve.peak.value,
+                  format_count(curve.peak_bytes()), curve.explanation());
+  const Part<Steps>& steps = report.steps(request.progress);
+  const Part<Programs>& programs = report.programs(request.progress);
+  if (!steps) result.warnings.push_back(steps.absence().message());
+  const auto of_program = [&steps](auto get) {
+    return [&steps, get](std::size_t step) {
+      return steps ? Cell(get((*steps)[step].program)) : Cell();
+    };
+  };
+  result.rows = {
+      curve.not_always_live.size(),
+      {{"step", Unit::Id, [](std::size_t step) { return Cell(static_cast<std::int64_t>(step)); }},
+       {"not_always_live", Unit::Size,
+        [bytes = curve.not_always_live](std::size_t step) { return Cell(bytes[step]); }},
+       {"program", Unit::Id, of_program([](ProgramId id) { return std::int64_t{id.value}; })},
+       {"type", Unit::Text,
+        of_program([&programs](ProgramId id) { return std::string(programs->type(id)); })},
+       {"name", Unit::Text,
+        of_program([&programs](ProgramId id) { return std::string(programs->name(id)); })}}};
+  return result;
+}
+
+Result programs(const Request& request) {
+  const Programs& programs = *request.report.programs(request.progress);
+  Result result{.heading_only = true};
+  std::vector<ProgramId> ids;
+  for (ProgramId id; id.value < programs.programs.size(); ++id.value) ids.push_back(id);
+  TableOf table(std::move(ids));
+  table.add("id", Unit::Id, std::identity())
+      .add("type", Unit::Text, [&programs](ProgramId id) { return programs.type(id); })
+      .add("name", Unit::Text, [&programs](ProgramId id) { return programs.name(id); })
+      .add("children", Unit::Text,
+           [&programs](ProgramId id) {
+             std::string list;
+             for (const ProgramId child : programs.children(id))
+               list += (list.empty() ? "" : " ") + std::to_string(child.value);
+             return list;
+           })
+      .add("compute_set", Unit::Id, [&programs](ProgramId id) { return programs[id].compute_set; })
+      .add("calls", Unit::Id, [&programs](ProgramId id) { return programs[id].callee; });
+  result.rows = table.table();
+  if (request.format == Format::Text) result.heading = outline_text(request);
+  if (request.format == Format::Json) {
+    Json rows = to_json(result.rows);
+    for (const ProgramId id : table.rows())
+      rows[id.value]["children"] = ids_json(programs.children(id));
+    result.fields = {{"control_programs", ids_json(programs.control_programs)},
+                     {"functions", ids_json(programs.functions)}};
+    result.fields["programs"] = std::move(rows);
+  }
+  return result;
+}
+
+}  // namespace tilescope::cli

@@ -1,0 +1,47 @@
+#include "formats/profile/estimates.hpp"
+
+namespace tilescope::formats::profile {
+
+std::vector<std::string_view> Estimates::with_cycle_columns(std::vector<std::string_view> columns) {
+  // Two names for an id per IPU, used from schema 3.2, then three for the lists that they replaced.
+  columns.insert(columns.end(),
+                 {"cycles_by_tile_ids?", "estimated_cycles_by_tile_ids?", "cycles_by_tile_rle?",
+                  "estimated_cycles_by_tile_rle?", "cycles_by_tile?"});
+  return columns;
+}
+
+Values Estimates::cycles(const Query& row, int first) {
+  for (const int column : {first, first + 1}) {
+    if (row.view(column).empty()) continue;
+    if (!lookup_)
+      lookup_.emplace(reader_.select("compilation_cycles_by_tile", {"id", "cycles_by_tile_rle"},
+                                     "WHERE id = ?"));
+    Values by_tile;
+    for (const std::int64_t id : row.varints(column, reader_.target().described_ipus())) {
+      if (!lookup_->bind({id}).next()) row.fail(column, "names an estimate that does not exist");
+      const Values on_ipu = lookup_->run_lengths(1, reader_.target().tiles_per_ipu);
+      by_tile.insert(by_tile.end(), on_ipu.begin(), on_ipu.end());
+    }
+    return by_tile;
+  }
+  for (const int column : {first + 2, first + 3}) {
+    if (!row.is_null(column)) return row.run_lengths(column, reader_.tile_count());
+  }
+  return either_encoding(row, first + 4);
+}
+
+Values Estimates::either_encoding(const Query& row, int column) const {
+  const std::size_t tiles = reader_.tile_count();
+  for (const bool run_lengths : {true, false}) {
+    try {
+      Values values = run_lengths ? decode_run_lengths(row.view(column), tiles)
+                                  : decode_varints(row.view(column));
+      if (values.size() == tiles) return values;
+    } catch (const BlobError&) {
+      continue;
+    }
+  }
+  return {};
+}
+
+}  // namespace tilescope::formats::profile

@@ -1,0 +1,150 @@
+#include "gui/details/cost_panes.hpp"
+
+#include "gui/charts/series_plot.hpp"
+#include "gui/details/links.hpp"
+
+namespace tilescope::gui {
+
+CostPanes::CostPanes(Session& session, QString nothing, QObject* parent)
+    : QObject(parent), session_(session), nothing_(std::move(nothing)) {
+  // Before the panes hear of it, since they would load the old subject from the new report.
+  connect(&session, &Session::report_changed, this, &CostPanes::clear);
+}
+
+void CostPanes::show(std::shared_ptr<const Attribution> attribution, Operation subject) {
+  attribution_ = std::move(attribution);
+  subject_ = std::make_shared<const Operation>(std::move(subject));
+  Q_EMIT changed();
+}
+
+void CostPanes::follow(DataPane* pane, const Callback& load) {
+  pane->set_loader([this, pane, load] {
+    pane->set_title(attribution_ ? qs(subject_->name) : QString());
+    if (attribution_) {
+      load();
+    } else {
+      pane->show_message({}, nothing_);
+    }
+  });
+  connect(this, &CostPanes::changed, pane, &DataPane::invalidate);
+}
+
+Info CostPanes::summary() {
+  const Operation& operation = *subject_;
+  const Coverage& coverage = attribution_->coverage;
+  Info info;
+  if (operation.contexts.empty() && operation.type.empty()) {
+    info.paragraph(
+        tr("What no operation of this layer accounts for: stacks, the code of codelets (which "
+           "operations share), and what the compiler or another layer added."));
+  } else {
+    info.fact(tr("Type"), qs(operation.type));
+  }
+  if (operation.source) add_source_link(info, session_, *operation.source);
+  for (const CostColumn& column : cost_columns()) {
+    const std::optional<std::int64_t> value = column.of(operation.costs, coverage);
+    if (!value) continue;
+    QString text = column.unit == Unit::Size ? exact_bytes_text(*value) : count_text(*value);
+    if (const std::int64_t total = column.get(attribution_->total); total > 0) {
+      text += tr(", %1 of all")
+                  .arg(qs(display_text(static_cast<double>(*value) / static_cast<double>(total),
+                                       Unit::Fraction)));
+    }
+    info.fact(qs(column.title), text);
+  }
+  if (!operation.contexts.empty()) {
+    const bool in_graph = session_.selection().view == ViewId::Graph;
+    info.link(
+        tr("Show in"), in_graph ? tr("the table of operations") : tr("the graph of operations"),
+        [this, in_graph] { session_.show_view(in_graph ? ViewId::Operations : ViewId::Graph); });
+  }
+  return info.paragraph(qs(coverage.note()));
+}
+
+InfoPane* CostPanes::make_summary() {
+  auto* pane = new InfoPane(session_, "operation", {});
+  follow(pane, [this, pane] {
+    pane->show_content();
+    pane->set_info(summary());
+  });
+  return pane;
+}
+
+TablePane* CostPanes::make_listing(const char* name, ItemListing listing) {
+  auto* pane = new TablePane(session_, name, {});
+  const auto programs = std::make_shared<std::vector<std::optional<ProgramId>>>();
+  follow(pane, [this, pane, listing, programs] {
+    pane->load(
+        [attribution = attribution_, subject = subject_, listing](const Report&, const Progress&) {
+          return list_items(*attribution, subject->items, listing);
+        },
+        [this, pane, listing, programs](std::vector<CostItem> items) {
+          programs->resize(items.size());
+          std::ranges::transform(items, programs->begin(), &CostItem::program);
+          if (listing == ItemListing::Programs)
+            pane->set_note(tr("Double-click a program to see it in the tree."));
+          if (listing == ItemListing::ByCycles)
+            pane->set_note(
+                tr("The compiler's estimates for one execution, on each program's slowest tile."));
+          if (items.empty()) pane->show_message({}, tr("It has none."));
+          pane->set_table(item_table(std::move(items), listing, attribution_->coverage));
+        });
+  });
+  connect(pane, &TablePane::row_activated, this, [this, programs](std::size_t row) {
+    if (const std::optional<ProgramId> program = programs->at(row))
+      go_to_program(session_, *program);
+  });
+  return pane;
+}
+
+ValueTreePane* CostPanes::make_debug() {
+  auto* pane = new ValueTreePane(session_, "operation-debug", {});
+  follow(pane, [this, pane] {
+    if (subject_->contexts.empty()) {
+      pane->show_message({}, tr("It has no debug context."));
+      return;
+    }
+    pane->load(
+        [id = subject_->contexts.front()](const Report& report, const Progress& progress) {
+          return context_chain(report, id, progress);
+        },
+        [this, pane](const ValueTree& chain) {
+          pane->set_tree(chain);
+          pane->set_note(subject_->contexts.size() > 1 ? tr("The first of its operations.")
+                                                       : QString());
+        });
+  });
+  return pane;
+}
+
+QStringList metric_titles(const Coverage& coverage) {
+  QStringList titles;
+  for (const CostColumn& column : cost_columns()) {
+    if (coverage.*column.covered)
+      titles.append(qs(title_with_unit({column.title, column.unit, {}})));
+  }
+  return titles;
+}
+
+const CostColumn* metric_named(const QString& title) {
+  const auto found =
+      std::ranges::find(cost_columns(), title.toStdString(), [](const CostColumn& column) {
+        return title_with_unit({column.title, column.unit, {}});
+      });
+  return found == cost_columns().end() ? nullptr : &*found;
+}
+
+QString metric_text(const CostColumn& metric, std::int64_t value) {
+  return metric.unit == Unit::Size ? bytes_text(value) : qs(format_rounded(value));
+}
+
+std::shared_ptr<Plot> make_ranking_plot(const std::vector<Costs>& rows,
+                                        std::vector<std::string> names) {
+  return std::make_shared<SeriesPlot>(
+      bytes_series(rows), SeriesPlot::Labels{.axis = QObject::tr("Rank"),
+                                             .detail_of = [names = std::move(names)](Item item) {
+                                               return qs(names.at(static_cast<std::size_t>(item)));
+                                             }});
+}
+
+}  // namespace tilescope::gui

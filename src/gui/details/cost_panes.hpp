@@ -1,0 +1,51 @@
+#pragma once
+
+#include "gui/charts/chart_pane.hpp"
+#include "gui/widgets/info_pane.hpp"
+#include "gui/widgets/table_pane.hpp"
+#include "gui/widgets/value_tree_pane.hpp"
+#include "tilescope/analysis/operations.hpp"
+
+namespace tilescope::gui {
+
+/// Makes and fills the panes about one operation, group of them, or source line.
+class CostPanes : public QObject {
+  Q_OBJECT
+
+ public:
+  /// `nothing` is shown until there is a subject.
+  CostPanes(Session& session, QString nothing, QObject* parent);
+
+  InfoPane* make_summary();
+  TablePane* make_listing(const char* name, ItemListing listing);
+  ValueTreePane* make_debug();
+
+  /// `subject`'s items are positions in `attribution`.
+  void show(std::shared_ptr<const Attribution> attribution, Operation subject);
+  void clear() { show(nullptr, {}); }
+
+ Q_SIGNALS:
+  void changed();
+
+ private:
+  void follow(DataPane* pane, const Callback& load);
+  [[nodiscard]] Info summary();
+
+  Session& session_;
+  QString nothing_;
+  std::shared_ptr<const Attribution> attribution_;
+  std::shared_ptr<const Operation> subject_;
+};
+
+/// For a list that chooses one of the cost_columns that a report has.
+QStringList metric_titles(const Coverage& coverage);
+/// Null for any other title.
+const CostColumn* metric_named(const QString& title);
+/// Rounded, to fit in a small space.
+QString metric_text(const CostColumn& metric, std::int64_t value);
+
+/// Bytes of each row, largest first.
+std::shared_ptr<Plot> make_ranking_plot(const std::vector<Costs>& rows,
+                                        std::vector<std::string> names);
+
+}  // namespace tilescope::gui

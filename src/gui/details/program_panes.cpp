@@ -1,0 +1,186 @@
+#include "gui/details/program_panes.hpp"
+
+#include "gui/charts/series_plot.hpp"
+#include "gui/details/links.hpp"
+#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/program_facts.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+constexpr std::size_t deepest_stack_shown = 40;
+
+/// Loads `pane` again whenever another program or step is selected.
+void follow_program(Session& session, DataPane* pane, const std::function<void(ProgramId)>& load) {
+  pane->set_loader([&session, pane, load] {
+    if (const std::optional<ProgramId> program = session.selection().program) {
+      load(*program);
+    } else {
+      pane->show_message({}, QObject::tr("No program is selected."));
+    }
+  });
+  QObject::connect(&session, &Session::step_changed, pane, &DataPane::invalidate);
+}
+
+/// The contexts that a program has: its compute set's, and its own.
+std::vector<ContextId> contexts_of(const Report& report, ProgramId id, const Progress& progress) {
+  const std::optional<ContextId> own = (*report.programs(progress))[id].context;
+  std::vector<ContextId> contexts;
+  if (const std::optional<ContextId> of_compute_set =
+          report.program_details(id, progress)->compute_set_context)
+    contexts.push_back(*of_compute_set);
+  if (own) contexts.push_back(*own);
+  return contexts;
+}
+
+struct Description {
+  Part<Programs> programs;
+  ProgramId id;
+  std::vector<Fact> facts;
+  std::vector<std::pair<StepId, ProgramId>> stack;
+};
+
+Description describe(const Report& report, ProgramId id, std::optional<StepId> step,
+                     const Progress& progress) {
+  const Part<ProgramDetails> details = report.program_details(id, progress);
+  details.require();
+  Description description{report.programs(progress), id, {}, {}};
+  description.facts = program_facts((*description.programs)[id], *details);
+  if (const Steps* steps = report.steps(progress).get(); steps != nullptr && step) {
+    for (const StepId above : step_stack(*steps, *step))
+      description.stack.emplace_back(above, (*steps)[above.value].program);
+  }
+  return description;
+}
+
+Info program_info(Session& session, const Description& description,
+                  const std::optional<Origin>& origin) {
+  const Programs& programs = *description.programs;
+  Info info;
+  if (!programs.name(description.id).empty())
+    info.fact(QObject::tr("Name"), qs(programs.name(description.id)));
+  if (origin) add_origin_links(info, session, *origin);
+  if (const std::optional<ProgramId> callee = programs[description.id].callee) {
+    info.link(QObject::tr("Calls"), qs(programs.label(*callee)),
+              [&session, id = *callee] { go_to_program(session, id); });
+  }
+  info.facts(description.facts);
+  if (!description.stack.empty()) info.heading(QObject::tr("Stack in the program tree"));
+  const std::size_t shown = std::min(description.stack.size(), deepest_stack_shown);
+  for (const auto& [step, program] : std::span(description.stack).last(shown)) {
+    info.link(QObject::tr("Step %1").arg(step.value), qs(programs.label(program)),
+              [&session, id = program] { go_to_program(session, id); });
+  }
+  return info;
+}
+
+TablePane* make_program_table(Session& session, const char* name, const QString& title,
+                              Table (*table)(const ProgramDetails&)) {
+  auto* pane = new TablePane(session, name, title);
+  follow_program(session, pane, [pane, table](ProgramId id) {
+    pane->load_table([id, table](const Report& report, const Progress& progress) {
+      return table(*report.program_details(id, progress));
+    });
+  });
+  return pane;
+}
+
+}  // namespace
+
+InfoPane* make_program_info(Session& session) {
+  auto* pane = new InfoPane(session, "program", QObject::tr("Program"));
+  const auto add_origin = [&session, pane](const Description& description) {
+    pane->load_more(
+        [id = description.id](const Report& report, const Progress& progress) {
+          std::optional<Origin> origin;
+          for (const ContextId context : contexts_of(report, id, progress)) {
+            if (report.debug_contexts(progress) && !(origin && origin->line))
+              origin = origin_of(*report.debug_contexts(progress), context);
+          }
+          return origin;
+        },
+        [&session, pane, description](const std::optional<Origin>& origin) {
+          pane->set_info(program_info(session, description, origin));
+          if (!origin || session.selection().view != ViewId::Programs) return;
+          session.amend([&](Selection& selection) {
+            selection.operation = origin->operation;
+            selection.line = origin->line;
+          });
+        });
+  };
+  follow_program(session, pane, [&session, pane, add_origin](ProgramId id) {
+    const std::vector<StepId>& steps = session.selection().steps;
+    pane->load([id, step = steps.empty() ? std::nullopt : std::optional(steps.back())](
+                   const Report& report,
+                   const Progress& progress) { return describe(report, id, step, progress); },
+               [&session, pane, add_origin](const Description& description) {
+                 pane->set_title(QObject::tr("%1, program %2")
+                                     .arg(qs(description.programs->type(description.id)),
+                                          QString::number(description.id.value)));
+                 pane->set_info(program_info(session, description, std::nullopt));
+                 add_origin(description);
+               });
+  });
+  return pane;
+}
+
+ChartPane* make_program_chart(Session& session) {
+  auto* pane = new ChartPane(session, "program-tiles", QObject::tr("By tile"));
+  QComboBox* choice = make_combo("program-metric", QObject::tr("What to draw"), {}, pane,
+                                 [pane] { pane->invalidate(); });
+  pane->add_control(choice);
+  follow_program(session, pane, [pane, choice](ProgramId id) {
+    pane->load(
+        [id](const Report& report, const Progress& progress) {
+          return program_metrics(*report.program_details(id, progress));
+        },
+        [pane, choice, id](std::vector<TileMetric> metrics) {
+          if (metrics.empty()) {
+            pane->show_message({}, QObject::tr("The report has nothing by tile for this program."));
+            return;
+          }
+          QStringList names;
+          for (const TileMetric& metric : metrics) names.append(qs(metric.name));
+          set_items(choice, names);
+          TileMetric& metric = metrics[static_cast<std::size_t>(choice->currentIndex())];
+          const SeriesPlot::Labels labels{
+              QObject::tr("Tile"), metric.unit == Unit::Size ? AxisUnit::Size : AxisUnit::Count};
+          pane->set_plot(std::make_shared<SeriesPlot>(std::move(metric.set), labels),
+                         QObject::tr("Program %1: %2").arg(id.value).arg(qs(metric.name)));
+        });
+  });
+  return pane;
+}
+
+TablePane* make_program_vertices(Session& session) {
+  return make_program_table(session, "program-vertices", QObject::tr("Vertices"),
+                            program_vertex_table);
+}
+
+TablePane* make_program_streams(Session& session) {
+  return make_program_table(session, "program-streams", QObject::tr("Streams"),
+                            program_stream_table);
+}
+
+ValueTreePane* make_program_debug(Session& session) {
+  auto* pane =
+      new ValueTreePane(session, "program-debug", QObject::tr("Debug contexts, innermost first"));
+  follow_program(session, pane, [pane](ProgramId id) {
+    pane->load(
+        [id](const Report& report, const Progress& progress) {
+          const std::vector<ContextId> contexts = contexts_of(report, id, progress);
+          if (contexts.empty())
+            throw_not_captured({}, "The compiler added this program, so it has no debug context");
+          ValueTree chain = context_chain(report, contexts.back(), progress);
+          if (contexts.size() > 1)
+            chain.children.insert(
+                chain.children.begin(),
+                context_chain(report, contexts.front(), progress).children.front());
+          return chain;
+        },
+        [pane](const ValueTree& chain) { pane->set_tree(chain); });
+  });
+  return pane;
+}
+
+}  // namespace tilescope::gui

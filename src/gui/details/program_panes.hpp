@@ -1,0 +1,19 @@
+#pragma once
+
+#include "gui/charts/chart_pane.hpp"
+#include "gui/widgets/info_pane.hpp"
+#include "gui/widgets/table_pane.hpp"
+#include "gui/widgets/value_tree_pane.hpp"
+
+// Panes about the selected program, for the Liveness and Program Tree views.
+
+namespace tilescope::gui {
+
+/// Its figures, where it comes from, and the selected step's stack in the tree.
+InfoPane* make_program_info(Session& session);
+ChartPane* make_program_chart(Session& session);
+TablePane* make_program_vertices(Session& session);
+TablePane* make_program_streams(Session& session);
+ValueTreePane* make_program_debug(Session& session);
+
+}  // namespace tilescope::gui

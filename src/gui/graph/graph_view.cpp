@@ -1,0 +1,172 @@
+#include "gui/graph/graph_view.hpp"
+
+#include "gui/graph/graph_plot.hpp"
+
+namespace tilescope::gui {
+
+GraphView::GraphView(Session& session)
+    : session_(session),
+      details_(new CostPanes(
+          session, tr("Click a box to see what it is. Double-click one marked ⊞ to open it."),
+          this)),
+      chart_(new ChartPane(session, "operations-graph", tr("Graph"))),
+      tensors_(new TablePane(session, "tensors", tr("Tensors in and out"))),
+      layer_(make_combo("layer", tr("Software layer"), {}, this,
+                        [this] {
+                          chosen_layer_ =
+                              layers_.at(static_cast<std::size_t>(layer_->currentIndex()));
+                          chart_->invalidate();
+                        })),
+      metric_(make_combo("metric", tr("Colour by"), {}, this, [this] { draw(selected_); })) {
+  metric_->setMaximumWidth(130);
+  chart_->add_control(layer_);
+  chart_->add_control(metric_);
+  chart_->add_tool(search_);
+  chart_->set_loader([this] { load(); });
+  tensors_->set_loader([this] {
+    if (selected_ && graph_) {
+      tensors_->load_table([graph = graph_, node = *selected_](const Report&, const Progress&) {
+        return tensor_table(*graph, node);
+      });
+    } else {
+      tensors_->show_message({}, tr("Click a box to see its tensors."));
+    }
+  });
+  QTabWidget* tabs = make_tabs(
+      "graph-tabs",
+      {{tr("Summary"), details_->make_summary()},
+       {tr("Tensors"), tensors_},
+       {tr("Variables"), details_->make_listing("operation-variables", ItemListing::Variables)},
+       {tr("Programs"), details_->make_listing("operation-programs", ItemListing::Programs)},
+       {tr("Debug"), details_->make_debug()}});
+  setLayout(column({make_splitter("graph-split", Qt::Horizontal, {{chart_, 64}, {tabs, 36}})}));
+
+  const auto on_node = [this](void (GraphView::*action)(NodeId)) {
+    return [this, action](Item item) {
+      if (item >= 0 && layout_) (this->*action)({static_cast<std::uint32_t>(item)});
+    };
+  };
+  connect(chart_->widget(), &ChartWidget::item_clicked, this, on_node(&GraphView::choose));
+  connect(chart_->widget(), &ChartWidget::item_activated, this, on_node(&GraphView::toggle));
+  connect(search_, &SearchBox::text_changed, this, [this] {
+    matches_ = graph_ ? graph_->search(search_->text()) : std::vector<NodeId>();
+    search_->set_match_count(matches_.size());
+  });
+  connect(search_, &SearchBox::match_wanted, this,
+          [this](std::size_t index) { choose(matches_.at(index)); });
+  connect(&session, &Session::operation_changed, this, &GraphView::follow_operation);
+}
+
+void GraphView::load() {
+  struct Loaded {
+    std::shared_ptr<const OperationGraph> graph;
+    Part<DebugContexts> contexts;
+    std::vector<std::string> layers;
+  };
+  // Nodes are numbered afresh, so what was open is found again by its path.
+  std::set<std::string> open_paths;
+  for (const NodeId node : graph_ ? open_ : std::set<NodeId>())
+    open_paths.insert(graph_->path(node));
+  graph_.reset();
+  layout_.reset();
+  selected_.reset();
+  followed_.reset();
+  details_->clear();
+  tensors_->invalidate();
+  search_->set_match_count(0);
+  chart_->load(
+      [layer = chosen_layer_](const Report& report, const Progress& progress) {
+        Loaded loaded{nullptr, report.debug_contexts(progress), {}};
+        if (loaded.contexts) loaded.layers = software_layers(*loaded.contexts);
+        loaded.graph = std::make_shared<const OperationGraph>(operation_graph(
+            report, std::ranges::count(loaded.layers, layer) > 0 ? layer : "", progress));
+        return loaded;
+      },
+      [this, open_paths](Loaded loaded) {
+        graph_ = std::move(loaded.graph);
+        contexts_ = std::move(loaded.contexts);
+        layers_ = std::move(loaded.layers);
+        layouter_ = std::make_shared<GraphLayouter>(graph_);
+        if (graph_->edge_source == OperationGraph::EdgeSource::SerializedGraph)
+          layers_.insert(layers_.begin(), "serialized graph");
+        set_items(layer_, to_texts(layers_), qs(graph_->operations.layer));
+        set_items(metric_, metric_titles(graph_->operations.attribution.coverage)
+                               << tr("No colour"));
+        open_.clear();
+        for (NodeId node{1}; node.value < graph_->nodes.size() && !open_paths.empty();
+             ++node.value) {
+          if (!(*graph_)[node].children.empty() && open_paths.contains(graph_->path(node)))
+            open_.insert(node);
+        }
+        lay_out(std::nullopt);
+        follow_operation();
+      });
+}
+
+void GraphView::lay_out(std::optional<NodeId> focus) {
+  chart_->load(
+      [layouter = layouter_, open = open_](const Report&, const Progress& progress) {
+        return std::make_shared<const GraphLayout>(layouter->lay_out(open, progress));
+      },
+      [this, focus](std::shared_ptr<const GraphLayout> layout) {
+        layout_ = std::move(layout);
+        draw(focus);
+      });
+}
+
+void GraphView::draw(std::optional<NodeId> focus) {
+  if (!layout_) return;
+  chart_->set_plot(
+      std::make_shared<GraphPlot>(layout_, metric_named(metric_->currentText()), focus),
+      tr("Operations: %1, %2").arg(layer_->currentText(), metric_->currentText()));
+  chart_->set_note(qs(graph_->describe_edges()));
+  if (selected_) chart_->set_selected({selected_->value});
+}
+
+void GraphView::toggle(NodeId node) {
+  if ((*graph_)[node].children.empty()) return;
+  if (open_.erase(node) == 0) open_.insert(node);
+  lay_out(open_.contains(node) ? node : (*graph_)[node].parent);
+}
+
+void GraphView::choose(NodeId node) {
+  reveal(node);
+  const Operation operation = graph_->as_operation(node);
+  if (operation.contexts.empty()) return;
+  followed_ = operation.contexts.front();
+  session_.select([&](Selection& next) {
+    next.operation = followed_;
+    if (operation.source) next.line = operation.source;
+  });
+}
+
+void GraphView::reveal(NodeId node) {
+  selected_ = node;
+  details_->show({graph_, &graph_->operations.attribution}, graph_->as_operation(node));
+  tensors_->invalidate();
+  bool opened = false;
+  for (NodeId above = (*graph_)[node].parent; above != OperationGraph::root;
+       above = (*graph_)[above].parent)
+    opened = open_.insert(above).second || opened;
+  if (opened || !layout_) {
+    lay_out(node);
+  } else {
+    chart_->set_selected({node.value});
+  }
+}
+
+void GraphView::showEvent(QShowEvent* event) {
+  View::showEvent(event);
+  follow_operation();
+}
+
+void GraphView::follow_operation() {
+  const std::optional<ContextId> id = session_.selection().operation;
+  if (!isVisible() || !graph_ || !contexts_ || !id || std::exchange(followed_, id) == id) return;
+  const std::optional<std::uint32_t> row = graph_->operations.row_of(*contexts_, *id);
+  const auto node = std::ranges::find(graph_->nodes, row, &OperationGraph::Node::row);
+  if (row && node != graph_->nodes.end())
+    reveal({static_cast<std::uint32_t>(node - graph_->nodes.begin())});
+}
+
+}  // namespace tilescope::gui

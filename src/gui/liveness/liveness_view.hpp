@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gui/shell/view.hpp"
+#include "gui/widgets/info_pane.hpp"
+#include "gui/widgets/table_pane.hpp"
+#include "tilescope/analysis/liveness.hpp"
+
+namespace tilescope::gui {
+
+/// Live memory over the program's steps above, and the selected step in detail below.
+class LivenessView : public View {
+  Q_OBJECT
+
+ public:
+  explicit LivenessView(Session& session);
+
+  ChartPane* main_chart() override { return chart_; }
+
+ private:
+  /// The device, when nothing is selected.
+  [[nodiscard]] std::vector<Scope> scopes() const;
+  void load_chart();
+  void mark_steps();
+  void pick_step(Item item, bool extend);
+  void set_steps(Selection& selection, std::vector<StepId> steps) const;
+  void jump_to_peak();
+
+  void load_variables();
+  void show_variables(const std::optional<VariableSources>& sources);
+  void pick_variable();
+  void show_variable();
+
+  Session& session_;
+  ChartPane* chart_;
+  QComboBox* stacking_;
+  QComboBox* type_;
+  QLineEdit* name_;
+  Part<Steps> steps_;
+  /// The step at each position of the chart, while it is filtered.
+  std::optional<std::vector<StepId>> shown_steps_;
+  std::optional<StepId> peak_;
+
+  TablePane* variables_;
+  QComboBox* lifetime_;
+  InfoPane* variable_;
+  QTabWidget* about_ = nullptr;
+  /// Empty while the table shows a difference.
+  std::vector<LiveVariable> rows_;
+  std::optional<LiveVariable> picked_;
+};
+
+}  // namespace tilescope::gui

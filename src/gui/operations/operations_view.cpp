@@ -1,0 +1,170 @@
+#include "gui/operations/operations_view.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+/// The grouping list has "none", these many depths, and then a regular expression.
+constexpr int deepest_grouping = 4;
+
+}  // namespace
+
+OperationsView::OperationsView(Session& session)
+    : session_(session),
+      details_(new CostPanes(session, tr("Click an operation to see what it is made of."), this)),
+      table_(new TablePane(session, "operations", tr("Operations"))),
+      chart_(new ChartPane(session, "operations-chart", tr("Operations by bytes"))),
+      layer_(make_combo("layer", tr("Software layer"), {}, this,
+                        [this] {
+                          chosen_layer_ =
+                              layers_.at(static_cast<std::size_t>(layer_->currentIndex()));
+                          table_->invalidate();
+                        })),
+      grouping_(make_combo("grouping", tr("Grouping"),
+                           {tr("Not grouped"), tr("By name: a"), tr("By name: a/b"),
+                            tr("By name: a/b/c"), tr("By name: a/b/c/d"), tr("By expression")},
+                           this, [this] { table_->invalidate(); })),
+      pattern_(make_line_edit("pattern", tr("such as layer\\d+/(\\w+)"), 180)),
+      outermost_(make_check_box("outermost", tr("Outermost only"), false, this,
+                                [this] { table_->invalidate(); })) {
+  outermost_->setToolTip(
+      tr("Count an operation that another of this layer calls as part of that one."));
+  pattern_->setToolTip(tr(
+      "Operations are grouped by what the first parentheses capture, or else by the whole match."));
+  for (QWidget* control : std::initializer_list<QWidget*>{layer_, grouping_, pattern_, outermost_})
+    table_->add_control(control);
+  table_->set_loader([this] { load(); });
+  chart_->set_loader([this] { load_chart(); });
+  tabs_ = make_tabs(
+      "operation-tabs",
+      {{tr("Summary"), details_->make_summary()},
+       {tr("Variables"), details_->make_listing("operation-variables", ItemListing::Variables)},
+       {tr("Program Tree"), details_->make_listing("operation-programs", ItemListing::Programs)},
+       {tr("Code"), details_->make_listing("operation-code", ItemListing::Code)},
+       {tr("Cycles"), details_->make_listing("operation-cycles", ItemListing::ByCycles)},
+       {tr("FLOPs"), details_->make_listing("operation-flops", ItemListing::ByFlops)},
+       {tr("Debug"), details_->make_debug()},
+       {tr("Chart"), chart_}});
+  setLayout(column({make_splitter("operations-split", Qt::Vertical, {{table_, 60}, {tabs_, 40}})}));
+
+  connect(table_, &DataPane::failed, chart_, &DataPane::invalidate);
+  connect(pattern_, &QLineEdit::textChanged, table_, &DataPane::invalidate);
+  connect(table_, &TablePane::selection_changed, this, [this] {
+    if (table_->selected_rows().size() == 1) choose(table_->selected_rows().front());
+  });
+  connect(chart_->widget(), &ChartWidget::item_clicked, this,
+          [this](Item item) { choose(static_cast<std::size_t>(item)); });
+  connect(&session, &Session::operation_changed, this, &OperationsView::follow_operation);
+}
+
+ChartPane* OperationsView::main_chart() {
+  tabs_->setCurrentWidget(chart_);
+  return chart_;
+}
+
+OperationQuery OperationsView::query() const {
+  OperationQuery query{chosen_layer_, outermost_->isChecked(), std::nullopt, {}};
+  const int grouping = grouping_->currentIndex();
+  if (grouping > deepest_grouping) {
+    query.group_pattern = pattern_->text().toStdString();
+  } else if (grouping > 0) {
+    query.group_depth = grouping;
+  }
+  return query;
+}
+
+void OperationsView::load() {
+  pattern_->setVisible(grouping_->currentIndex() > deepest_grouping);
+  operations_.reset();
+  chart_->invalidate();
+  struct Loaded {
+    Part<DebugContexts> contexts;
+    std::vector<std::string> layers;
+    std::shared_ptr<const Operations> operations;
+  };
+  table_->load(
+      [query = query()](const Report& report, const Progress& progress) {
+        Loaded loaded{report.debug_contexts(progress),
+                      software_layers(*report.debug_contexts(progress)), nullptr};
+        OperationQuery possible = query;
+        if (std::ranges::count(loaded.layers, possible.layer) == 0) possible.layer.clear();
+        loaded.operations =
+            std::make_shared<const Operations>(summarise_operations(report, possible, progress));
+        return loaded;
+      },
+      [this](Loaded loaded) {
+        contexts_ = std::move(loaded.contexts);
+        layers_ = std::move(loaded.layers);
+        operations_ = std::move(loaded.operations);
+        set_items(layer_, to_texts(layers_), qs(operations_->layer));
+        const bool has_rest = operations_->attribution.coverage.bytes;
+        table_->set_table(operation_table(operations_),
+                          [has_rest, last = operations_->rows.size() - 1](std::size_t row) {
+                            return has_rest && row == last;
+                          });
+        table_->set_note(qs(operations_->attribution.summary()));
+        chart_->invalidate();
+        follow_operation();
+      });
+}
+
+void OperationsView::load_chart() {
+  if (!operations_ || !operations_->attribution.coverage.bytes) {
+    chart_->show_message({},
+                         operations_ ? tr("The report has no bytes to draw.") : table_->message());
+    return;
+  }
+  chart_->load(
+      [operations = operations_](const Report&, const Progress&) {
+        std::vector<Costs> costs;
+        std::vector<std::string> names;
+        for (const Operation& row :
+             std::span(operations->rows).first(operations->rows.size() - 1)) {
+          costs.push_back(row.costs);
+          names.push_back(row.name);
+        }
+        return make_ranking_plot(costs, std::move(names));
+      },
+      [this](std::shared_ptr<Plot> plot) {
+        chart_->set_plot(std::move(plot),
+                         tr("Operations of %1 by bytes").arg(layer_->currentText()));
+        chart_->set_selected({table_->selected_rows().begin(), table_->selected_rows().end()});
+      });
+}
+
+void OperationsView::choose(std::size_t row) {
+  if (!operations_ || row >= operations_->rows.size()) return;
+  const Operation operation = operations_->rows[row];
+  session_.select([&](Selection& next) {
+    next.operation =
+        operation.contexts.empty() ? std::nullopt : std::optional(operation.contexts.front());
+    if (operation.source) next.line = operation.source;
+  });
+  show_row(row);
+}
+
+void OperationsView::show_row(std::optional<std::size_t> row) {
+  table_->select_rows(row ? std::vector{*row} : std::vector<std::size_t>());
+  chart_->set_selected(row ? std::vector{static_cast<Item>(*row)} : std::vector<Item>());
+  if (row) {
+    details_->show({operations_, &operations_->attribution}, operations_->rows[*row]);
+  } else {
+    details_->clear();
+  }
+}
+
+void OperationsView::follow_operation() {
+  if (!operations_) return;
+  const std::optional<ContextId> id = session_.selection().operation;
+  const std::optional<std::uint32_t> row = id ? operations_->row_of(*contexts_, *id) : std::nullopt;
+  const DebugContext* context = id ? contexts_->find(*id) : nullptr;
+  const bool is_new = std::exchange(followed_, id) != id;
+  if (!row && is_new && context != nullptr &&
+      contexts_->strings[context->layer] != operations_->layer) {
+    chosen_layer_ = contexts_->strings[context->layer];
+    table_->invalidate();
+    return;
+  }
+  show_row(row);
+}
+
+}  // namespace tilescope::gui

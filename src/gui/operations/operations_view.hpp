@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gui/details/cost_panes.hpp"
+#include "gui/shell/view.hpp"
+
+namespace tilescope::gui {
+
+/// What each operation of one software layer costs.
+class OperationsView : public View {
+  Q_OBJECT
+
+ public:
+  explicit OperationsView(Session& session);
+
+  ChartPane* main_chart() override;
+
+ private:
+  [[nodiscard]] OperationQuery query() const;
+  void load();
+  void load_chart();
+  void choose(std::size_t row);
+  void show_row(std::optional<std::size_t> row);
+  void follow_operation();
+
+  Session& session_;
+  CostPanes* details_;
+  TablePane* table_;
+  ChartPane* chart_;
+  QTabWidget* tabs_ = nullptr;
+  QComboBox* layer_;
+  QComboBox* grouping_;
+  QLineEdit* pattern_;
+  QCheckBox* outermost_;
+  std::vector<std::string> layers_;
+  /// Empty for the report's highest.
+  std::string chosen_layer_;
+  std::shared_ptr<const Operations> operations_;
+  Part<DebugContexts> contexts_;
+  /// The last selection that was looked for, so that choosing a layer does not undo itself.
+  std::optional<ContextId> followed_;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,187 @@
+#include "gui/source/source_view.hpp"
+
+#include <QFileDialog>
+
+#include "gui/widgets/settings.hpp"
+#include "tilescope/analysis/sources.hpp"
+#include "tilescope/report/source_files.hpp"
+
+namespace tilescope::gui {
+
+SourceView::SourceView(Session& session)
+    : session_(session),
+      details_(new CostPanes(session, tr("This line made nothing in the report."), this)),
+      table_(new TablePane(session, "lines", tr("Lines"))),
+      file_(new DataPane(session, "source-file", tr("Source"))),
+      metric_(make_combo("metric", tr("The figure beside each line"), {}, this,
+                         [this] { file_->invalidate(); })),
+      chart_(new ChartPane(session, "lines-chart", tr("Source lines by bytes"))) {
+  code_->setObjectName("code");
+  file_->set_content(code_);
+  QPushButton* root = make_button(tr("Source root…"), this, [this] { choose_root(); });
+  root->setObjectName("source-root");
+  root->setToolTip(tr("Source is shown only from under this folder or the report's."));
+  file_->add_tool(root);
+  file_->add_tool(metric_);
+  table_->set_loader([this] { load_lines(); });
+  file_->set_loader([this] { load_file(); });
+  chart_->set_loader([this] { load_chart(); });
+  tabs_ = make_tabs(
+      "line-tabs",
+      {{tr("Variables"), details_->make_listing("line-variables", ItemListing::Variables)},
+       {tr("Programs"), details_->make_listing("line-programs", ItemListing::Programs)},
+       {tr("Chart"), chart_}});
+  setLayout(column(
+      {make_splitter("source-split", Qt::Horizontal,
+                     {{make_splitter("lines-split", Qt::Vertical, {{table_, 55}, {tabs_, 45}}), 42},
+                      {file_, 58}})}));
+
+  connect(table_, &TablePane::selection_changed, this, [this] {
+    if (table_->selected_rows().size() == 1) choose(table_->selected_rows().front());
+  });
+  connect(chart_->widget(), &ChartWidget::item_clicked, this,
+          [this](Item item) { choose(static_cast<std::size_t>(item)); });
+  connect(code_, &CodeView::line_chosen, this, [this](std::uint32_t line) {
+    if (!lines_ || !session_.selection().line) return;
+    const auto row =
+        std::ranges::find(lines_->lines, SourceLocation{session_.selection().line->file, line},
+                          &SourceLine::location);
+    if (row != lines_->lines.end()) choose(static_cast<std::size_t>(row - lines_->lines.begin()));
+  });
+  connect(table_, &DataPane::failed, chart_, &DataPane::invalidate);
+  connect(&session, &Session::line_changed, this, &SourceView::follow_line);
+}
+
+ChartPane* SourceView::main_chart() {
+  tabs_->setCurrentWidget(chart_);
+  return chart_;
+}
+
+void SourceView::showEvent(QShowEvent* event) {
+  View::showEvent(event);
+  follow_line();
+}
+
+void SourceView::load_lines() {
+  lines_.reset();
+  table_->load(
+      [](const Report& report, const Progress& progress) {
+        return std::make_shared<const SourceLines>(source_lines(report, progress));
+      },
+      [this](std::shared_ptr<const SourceLines> lines) {
+        lines_ = std::move(lines);
+        const Coverage& coverage = lines_->attribution.coverage;
+        set_items(metric_, metric_titles(coverage));
+        metric_->setVisible(coverage.bytes);
+        table_->set_table(source_line_table(lines_));
+        table_->set_note(coverage.bytes ? tr("%1 of %2 have no line outside the SDK.")
+                                              .arg(bytes_text(lines_->unattributed.bytes()),
+                                                   bytes_text(lines_->attribution.total.bytes()))
+                                        : qs(coverage.note()));
+        if (lines_->lines.empty())
+          table_->show_message({}, tr("No debug context has a line outside the SDK."));
+        chart_->invalidate();
+        follow_line();
+      });
+}
+
+void SourceView::choose(std::size_t row) {
+  if (!lines_ || row >= lines_->lines.size()) return;
+  session_.select([&](Selection& next) {
+    next.line = lines_->lines[row].location;
+    next.operation = lines_->lines[row].context;
+  });
+}
+
+void SourceView::follow_line() {
+  if (!lines_ || lines_->lines.empty() || !isVisible()) return;
+  const std::optional<SourceLocation> location = session_.selection().line;
+  if (!location) {
+    session_.amend(
+        [this](Selection& selection) { selection.line = lines_->lines.front().location; });
+    return;
+  }
+  file_->invalidate();
+  const auto line = std::ranges::find(lines_->lines, *location, &SourceLine::location);
+  if (line == lines_->lines.end()) {
+    details_->clear();
+    return;
+  }
+  table_->select_rows({static_cast<std::size_t>(line - lines_->lines.begin())});
+  chart_->set_selected({line - lines_->lines.begin()});
+  details_->show({lines_, &lines_->attribution},
+                 {.name = short_text(*location), .costs = line->costs, .items = line->items});
+}
+
+std::map<std::uint32_t, CodeView::Mark> SourceView::marks_in(const std::string& file) const {
+  const CostColumn* metric = metric_named(metric_->currentText());
+  std::int64_t most = 1;
+  for (const SourceLine& line : lines_->lines)
+    most = std::max(most, metric != nullptr ? metric->get(line.costs) : 0);
+  std::map<std::uint32_t, CodeView::Mark> marks;
+  for (const SourceLine& line : lines_->lines) {
+    if (line.location.file != file) continue;
+    const std::int64_t value = metric != nullptr ? metric->get(line.costs) : 0;
+    marks[line.location.line] = {metric != nullptr ? metric_text(*metric, value) : "•",
+                                 static_cast<double>(value) / static_cast<double>(most)};
+  }
+  return marks;
+}
+
+void SourceView::load_file() {
+  const std::optional<SourceLocation> location = session_.selection().line;
+  if (!lines_ || !location) {
+    file_->show_message({}, tr("No line is selected."));
+    return;
+  }
+  file_->set_title(qs(location->file));
+  file_->load(
+      [file = location->file, root = settings::source_root(report_key())](const Report& report,
+                                                                          const Progress&) {
+        return *read_source_file(report, file, root ? std::optional(locate(*root)) : std::nullopt);
+      },
+      [this, location](const SourceFile& file) {
+        if (!lines_) return;
+        code_->set_file(file.bytes, marks_in(location->file));
+        code_->show_line(location->line);
+        const bool too_short =
+            !code_->marks().empty() &&
+            std::cmp_greater(code_->marks().rbegin()->first, code_->blockCount());
+        file_->set_note(too_short ? tr("%1 has fewer lines than the report refers to, so it is not "
+                                       "the file that was compiled.")
+                                        .arg(qs(file.display_path))
+                                  : qs(file.display_path));
+      });
+}
+
+void SourceView::load_chart() {
+  if (!lines_ || !lines_->attribution.coverage.bytes) {
+    chart_->show_message({}, lines_ ? tr("The report has no bytes to draw.") : table_->message());
+    return;
+  }
+  std::vector<Costs> costs;
+  std::vector<std::string> names;
+  for (const SourceLine& line : lines_->lines) {
+    costs.push_back(line.costs);
+    names.push_back(short_text(line.location));
+  }
+  chart_->show_content();
+  chart_->set_plot(make_ranking_plot(costs, std::move(names)));
+  chart_->set_selected({table_->selected_rows().begin(), table_->selected_rows().end()});
+}
+
+void SourceView::choose_root() {
+  auto* dialog =
+      new QFileDialog(this, tr("The folder that holds your sources"),
+                      QString::fromStdString(settings::source_root(report_key()).value_or("")));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::Directory);
+  dialog->setOption(QFileDialog::ReadOnly);
+  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+    settings::set_source_root(report_key(), QFile::encodeName(path).toStdString());
+    file_->invalidate();
+  });
+  dialog->open();
+}
+
+}  // namespace tilescope::gui

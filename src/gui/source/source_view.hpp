@@ -1,0 +1,45 @@
+#pragma once
+
+#include "gui/details/cost_panes.hpp"
+#include "gui/shell/view.hpp"
+#include "gui/source/code_view.hpp"
+#include "tilescope/analysis/source_lines.hpp"
+
+namespace tilescope::gui {
+
+/// The user's lines by what they cost, and the file that the selected one is in.
+class SourceView : public View {
+  Q_OBJECT
+
+ public:
+  explicit SourceView(Session& session);
+
+  ChartPane* main_chart() override;
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void load_lines();
+  void load_file();
+  void load_chart();
+  void choose(std::size_t row);
+  void follow_line();
+  void choose_root();
+  [[nodiscard]] std::map<std::uint32_t, CodeView::Mark> marks_in(const std::string& file) const;
+  [[nodiscard]] std::string report_key() const {
+    return session_.report().files().folder.display_path();
+  }
+
+  Session& session_;
+  CostPanes* details_;
+  TablePane* table_;
+  DataPane* file_;
+  CodeView* code_ = new CodeView;
+  QComboBox* metric_;
+  ChartPane* chart_;
+  QTabWidget* tabs_ = nullptr;
+  std::shared_ptr<const SourceLines> lines_;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,55 @@
+// The parts of Report that describe programs and their steps.
+
+#include "formats/profile/liveness.hpp"
+#include "formats/profile/program_details.hpp"
+#include "formats/profile/programs.hpp"
+#include "report/report_state.hpp"
+
+namespace tilescope {
+
+namespace profile = formats::profile;
+
+const Part<Liveness>& Report::liveness(const Progress& progress) const {
+  return state_->load(state_->liveness, progress, profile::read_liveness);
+}
+
+Part<std::vector<Bytes>> Report::stored_liveness(std::optional<IpuId> ipu,
+                                                 const Progress& progress) const {
+  return Part<std::vector<Bytes>>::from(state_->reading(progress, [&](profile::Reader& reader) {
+    return profile::read_stored_curve(reader, ipu, liveness(progress)->step_count());
+  }));
+}
+
+const Part<Programs>& Report::programs(const Progress& progress) const {
+  return state_->load(state_->programs, progress, [this](profile::Reader& reader) {
+    return state_->noting_warnings(profile::read_programs(reader));
+  });
+}
+
+const Part<Steps>& Report::steps(const Progress& progress) const {
+  return state_->load(state_->steps, progress, [&](profile::Reader& reader) {
+    return profile::read_steps(reader, *programs(progress));
+  });
+}
+
+Part<ProgramDetails> Report::program_details(ProgramId id, const Progress& progress) const {
+  return Part<ProgramDetails>::from(state_->reading(progress, [&](profile::Reader& reader) {
+    const Programs& all = *programs(progress);
+    if (id.value >= all.programs.size())
+      throw_not_captured(reader.path(), "has no program " + std::to_string(id.value));
+    return profile::read_program_details(reader, all[id]);
+  }));
+}
+
+const Part<ProgramCosts>& Report::program_costs(const Progress& progress) const {
+  return state_->load(state_->program_costs, progress, [&](profile::Reader& reader) {
+    return state_->noting_warnings(profile::read_program_costs(reader, *programs(progress)));
+  });
+}
+
+const Part<std::vector<ComputeSetOperands>>& Report::compute_set_operands(
+    const Progress& progress) const {
+  return state_->load(state_->compute_set_operands, progress, profile::read_compute_set_operands);
+}
+
+}  // namespace tilescope
