@@ -24,7 +24,7 @@ list(FILTER sources EXCLUDE REGEX "/tests/(gui|support)/")
 tilescope_tests(tilescope-tests ${sources})
 
 if(TILESCOPE_GUI)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS gui/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS gui/*.cpp ${PROJECT_SOURCE_DIR}/benchmarks/gui/*.cpp)
   tilescope_tests(tilescope-gui-tests ${sources})
   target_link_libraries(tilescope-gui-tests PRIVATE tilescope_gui Qt6::Test)
   target_precompile_headers(tilescope-gui-tests PRIVATE <QtWidgets> <QTest>)

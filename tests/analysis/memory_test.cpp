@@ -5,6 +5,7 @@
 #include "support/fixtures.hpp"
 #include "tilescope/analysis/address_space.hpp"
 #include "tilescope/analysis/fit.hpp"
+#include "tilescope/analysis/mapped_variables.hpp"
 #include "tilescope/analysis/memory_series.hpp"
 #include "tilescope/analysis/scope_list.hpp"
 #include "tilescope/analysis/scope_tables.hpp"
@@ -124,8 +125,8 @@ TEST_CASE("Two tiles are compared as the second less the first") {
 TEST_CASE("A variable's spread is its pieces on each tile and counts none twice") {
   const Path folder = corpus("firehose-qr");
   const auto report = open_report(folder);
-  const auto stack =
-      std::ranges::find(*report->unlowered_variables(), "stack", &UnloweredVariable::name);
+  const std::vector<MappedVariable> variables = mapped_variables(*report);
+  const auto stack = std::ranges::find(variables, "stack", &MappedVariable::name);
   CHECK(stack->size ==
         query_one(folder, "SELECT sum(size_bytes) FROM vars_info WHERE category = 11"));
   const SeriesSet spread = variable_series(*report, {*stack});

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "support/fixtures.hpp"
+#include "support/made_up.hpp"
 #include "tilescope/analysis/sources.hpp"
 
 namespace tilescope::test {
@@ -10,9 +10,7 @@ using Catch::Contains;
 
 std::shared_ptr<const Report> open_contexts(const Scratch& scratch, const Json& contexts,
                                             const Json& strings = Json::array()) {
-  std::string bytes;
-  Json::to_cbor({{"contexts", contexts}, {"stringTable", strings}}, bytes);
-  write_file(scratch / "debug.cbor", bytes);
+  write_contexts(scratch.path(), contexts, strings);
   return open_report(scratch.path());
 }
 

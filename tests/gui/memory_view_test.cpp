@@ -1,3 +1,5 @@
+#include <QTextDocumentFragment>
+
 #include "gui/charts/series_plot.hpp"
 #include "gui/driver.hpp"
 

@@ -133,7 +133,8 @@ TEST_CASE("framework.json is read as Windows saves it and refused when broken") 
   CHECK_THAT(read("{\n\"a\": nope}").absence().message(),
              Catch::Contains("framework.json: is not valid JSON (line 2"));
   CHECK_THAT(read("{\"a\": [1").absence().message(), Catch::Contains("cut short"));
-  CHECK_THAT(read(std::string(100'000, '[')).absence().message(), Catch::Contains("nested"));
+  CHECK_THAT(read(std::string(100'000, '[') + std::string(100'000, ']')).absence().message(),
+             Catch::Contains("nested"));
   CHECK(run_json({"summary", scratch.path()})["files"][2]["state"] == "unreadable");
 }
 
