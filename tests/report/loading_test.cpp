@@ -130,6 +130,9 @@ TEST_CASE("framework.json is read as Windows saves it and refused when broken") 
   CHECK(read("\xef\xbb\xbf{\r\n\"a\": [1, \"é\"]}\r\n")->children.at(0).children.at(1).value ==
         "é");
   CHECK(read(std::string("\xff\xfe[\0\"\0\xe9\0\"\0]\0", 12))->children.at(0).value == "é");
+  const Part<ValueTree> from_python = read(R"(["a \" NaN", NaN, -Infinity])");
+  CHECK(from_python->children.at(0).value == "a \" NaN");
+  CHECK(from_python->children.at(2).value == "-Infinity");
   CHECK_THAT(read("{\n\"a\": nope}").absence().message(),
              Catch::Contains("framework.json: is not valid JSON (line 2"));
   CHECK_THAT(read("{\"a\": [1").absence().message(), Catch::Contains("cut short"));

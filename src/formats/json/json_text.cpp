@@ -37,6 +37,26 @@ std::u16string as_utf16(std::string_view bytes) {
   return text;
 }
 
+/// Python writes NaN and Infinity bare, though JSON has no such values. They become text.
+std::string quote_non_finite(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  bool in_string = false;
+  while (!text.empty()) {
+    std::size_t length = in_string && text.front() == '\\' ? 2 : 1;
+    bool bare = false;
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (in_string || !text.starts_with(word)) continue;
+      length = word.size();
+      bare = true;
+    }
+    if (text.front() == '"') in_string = !in_string;
+    result.append(bare ? "\"" : "").append(text.substr(0, length)).append(bare ? "\"" : "");
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return result;
+}
+
 ValueTree to_tree(std::string key, const Json& value) {
   ValueTree tree{.key = std::move(key)};
   if (!value.is_structured()) {
@@ -54,8 +74,10 @@ Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& prog
                                               format_bytes(static_cast<Bytes>(most_bytes)) +
                                               ", the limit for this kind of file");
   }
-  const std::string bytes = file.read_string(0, most_bytes);
+  std::string bytes = file.read_string(0, most_bytes);
   reject_placeholder(file, bytes);
+  if (bytes.find("NaN") != std::string::npos || bytes.find("Infinity") != std::string::npos)
+    bytes = quote_non_finite(bytes);
   Json root;
   progress.throw_if_cancelled();
   try {

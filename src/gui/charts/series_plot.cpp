@@ -231,23 +231,23 @@ void SeriesPlot::paint(QPainter& painter, const Frame& frame) const {
   if (count_ == 0) return;
   const QRectF& area = frame.area;
   const Scale scale = scale_for(frame, QFontMetricsF(painter.font()).height());
+  // Behind and beside the data, so that marking a column one pixel wide does not hide it.
   std::vector<QRectF> marks;
   for (const Item item : selected()) {
     const QRectF column = frame.rect_of(bounds_of(item));
-    if (column.right() > area.left() && column.left() < area.right())
-      marks.push_back(column.intersected(area));
+    if (column.right() <= area.left() || column.left() >= area.right()) continue;
+    marks.push_back(column.intersected(area));
+    painter.fillRect(marks.back().adjusted(-3, 0, 3, 0), theme().selected);
   }
-  for (const QRectF& mark : marks) painter.fillRect(mark.adjusted(-3, 0, 3, 0), theme().selected);
   paint_y_axis(painter, frame, scale);
   paint_series(painter, frame, scale);
   paint_x_axis(painter, frame, AxisUnit::Index, labels_.number_of ? tr("Match") : labels_.axis,
                0.5);
+  painter.setPen(QPen(theme().text, 1, Qt::DotLine));
   for (const QRectF& mark : marks) {
     painter.fillRect(QRectF(mark.left() - 3, area.bottom(), mark.width() + 6, 4), theme().text);
-    painter.setPen(QPen(theme().text, 1, Qt::DotLine));
-    if (mark.width() < 6)
-      painter.drawLine(QPointF(mark.center().x(), area.top()),
-                       QPointF(mark.center().x(), area.bottom()));
+    for (const double x : {mark.left() - 3, mark.right() + 2})
+      painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
   }
   paint_limit(painter, frame, scale);
   paint_marks(painter, frame, scale);

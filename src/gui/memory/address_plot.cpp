@@ -99,7 +99,7 @@ void AddressPlot::paint_regions(QPainter& painter, const Frame& frame) const {
   const std::array<std::pair<QString, AddressRange>, 3> regions{
       {{target.interleaved_offset ? tr("Non-interleaved") : tr("Tile memory"), {0, boundary}},
        {tr("Interleaved"), {boundary, target.bytes_per_tile}},
-       {tr("Overflow"), {target.bytes_per_tile, space_->highest}}}};
+       {tr("Over"), {target.bytes_per_tile, space_->highest}}}};
   for (const auto& [name, range] : regions) {
     const QRectF body = frame.visible_rect(window_of(range)).intersected(area);
     if (range.size() <= 0 || body.isEmpty()) continue;

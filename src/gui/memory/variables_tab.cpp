@@ -50,8 +50,6 @@ void VariablesTab::add_controls(DataPane* pane) {
   const int own = forms_->indexOf(pane);
   for (const int form : {0, 1}) {
     QPushButton* button = make_button(form == 0 ? tr("Picture") : tr("Table"), this, [this, form] {
-      if (auto* shown = qobject_cast<Pane*>(forms_->currentWidget()); shown->is_full_screen())
-        shown->toggle_full_screen();
       forms_->setCurrentIndex(form);
       (form == 0 ? static_cast<QWidget*>(picture_->widget()) : table_->view())->setFocus();
     });

@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 #include <QFileInfo>
+#include <QLoggingCategory>
 #include <QRegularExpression>
 #include <QThreadPool>
 #include <clocale>
@@ -142,6 +143,8 @@ int run(int argc, char** argv) {
   if (exporting) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME");
+    // That platform warns about window features that an export does not use.
+    QLoggingCategory::setFilterRules("default.warning=false");
   } else if (qEnvironmentVariableIsEmpty("DISPLAY") &&
              qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
              qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {

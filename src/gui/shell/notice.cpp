@@ -7,8 +7,10 @@ Notice::Notice(const char* name, const QString& button, const Callback& clicked)
   label_->setSizePolicy(QSizePolicy::Ignored, label_->sizePolicy().verticalPolicy());
   auto* frame = new QFrame;
   frame->setObjectName("notice");
-  frame->setLayout(row({label_, make_button(button, this, clicked)}));
-  frame->layout()->setContentsMargins(10, 4, 6, 4);
+  QHBoxLayout* layout = row({label_, make_button(button, this, clicked)});
+  layout->setStretch(0, 1);
+  layout->setContentsMargins(10, 4, 6, 4);
+  frame->setLayout(layout);
   setLayout(row({frame}));
   hide();
 }

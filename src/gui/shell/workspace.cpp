@@ -123,7 +123,13 @@ void Workspace::reload() {
         if (before->target()) report->target().require();
         return report;
       },
-      [this](std::shared_ptr<const Report> report) { session_.replace_report(std::move(report)); },
+      [this](std::shared_ptr<const Report> report) {
+        // Views arrange themselves for a report with or without a profile when they are made.
+        if (report->target() && !session_.report().target()) {
+          for (const auto& [id, view] : std::exchange(views_, {})) delete view;
+        }
+        session_.replace_report(std::move(report));
+      },
       [this](const JobFailure& failure) {
         if (!failure.cancelled)
           changed_->set_text(tr("Not reloaded; this is still the report as it was. %1")

@@ -27,7 +27,10 @@ DataPane* make_fit_pane(Session& session) {
   layout->setSpacing(18);
   layout->setStretch(1, 1);
   pane->set_content(holding(layout));
+  // A reason for having no answer takes more lines than the answer.
   pane->setFixedHeight((pane->fontMetrics().height() * 4) + 36);
+  QObject::connect(pane, &DataPane::failed, pane,
+                   [pane] { pane->setFixedHeight((pane->fontMetrics().height() * 6) + 44); });
   pane->set_loader([=] {
     pane->load(
         [](const Report& report, const Progress& progress) {
@@ -94,6 +97,7 @@ SummaryView::SummaryView(Session& session)
   auto* times = new TablePane(session, "phase-times", tr("The compiler's phases"));
   times->set_loader([times] { times->load_table(phases_table); });
   auto* files = new TablePane(session, "files", tr("The report's files"));
+  files->wrap_last_column();
   files->set_loader([files] { files->load_table(files_table); });
   tabs_ = make_tabs(
       "summary-tabs",
@@ -103,18 +107,24 @@ SummaryView::SummaryView(Session& session)
        {tr("Framework"), make_json_pane(session, "framework.json", &Report::framework_info)},
        {tr("App"), make_json_pane(session, "app.json", &Report::app_info)}});
 
+  if (session.report().files().find(FileKind::Profile) == nullptr) {
+    QSplitter* split = make_splitter(
+        "summary-contents", Qt::Horizontal,
+        {{make_facts_pane(session, "contents", tr("Contents"), companion_facts), 1}, {tabs_, 3}});
+    QVBoxLayout* layout = column({make_fit_pane(session)});
+    layout->addWidget(split, 1);
+    setLayout(layout);
+    return;
+  }
   QSplitter* facts = make_splitter(
       "summary-facts", Qt::Horizontal,
       {{make_facts_pane(session, "target", tr("Target"), target_facts), 4},
-       {session.report().provenance()
-            ? make_facts_pane(session, "graph", tr("Graph"), graph_facts)
-            : make_facts_pane(session, "contents", tr("Contents"), companion_facts),
-        3},
+       {make_facts_pane(session, "graph", tr("Graph"), graph_facts), 3},
        {make_facts_pane(session, "compilation", tr("Compilation"), compilation_facts), 4}});
   QSplitter* tables = make_splitter("summary-tables", Qt::Horizontal,
-                                    {{make_options_pane(session), 1}, {tabs_, 1}});
+                                    {{make_options_pane(session), 49}, {tabs_, 51}});
   setLayout(column({make_fit_pane(session),
-                    make_splitter("summary", Qt::Vertical, {{facts, 32}, {tables, 68}})}));
+                    make_splitter("summary", Qt::Vertical, {{facts, 34}, {tables, 66}})}));
 }
 
 ChartPane* SummaryView::main_chart() {

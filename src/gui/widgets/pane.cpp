@@ -1,6 +1,7 @@
 #include "gui/widgets/pane.hpp"
 
 #include <QDialog>
+#include <QHideEvent>
 #include <QScreen>
 #include <QShortcut>
 
@@ -39,6 +40,11 @@ void Pane::add_tool(QWidget* tool) {
 
 void Pane::add_body(QWidget* body) {
   stack_->insertWidget(stack_->count() - 1, body, 1);
+}
+
+void Pane::hideEvent(QHideEvent* event) {
+  // A link has led to another view, which the pane would otherwise cover.
+  if (full_screen_ && !event->spontaneous()) toggle_full_screen();
 }
 
 void Pane::toggle_full_screen() {

@@ -29,6 +29,9 @@ class Pane : public QWidget {
   void toggle_full_screen();
   [[nodiscard]] bool is_full_screen() const { return full_screen_ != nullptr; }
 
+ protected:
+  void hideEvent(QHideEvent* event) override;
+
  private:
   QFrame* card_ = new QFrame;
   ElidedLabel* title_ = new ElidedLabel("title");

@@ -24,7 +24,7 @@ class StretchFirstText : public QObject {
 
   static void apply(QTableView* view, const Table& table) {
     const auto name = std::ranges::find(table.columns, Unit::Text, &Column::unit);
-    if (name == table.columns.end()) return;
+    if (name == table.columns.end() || view->wordWrap()) return;
     const auto section = static_cast<int>(name - table.columns.begin());
     const int others = view->horizontalHeader()->length() - view->columnWidth(section);
     const int wanted = view->property("name-width").toInt();
@@ -103,6 +103,16 @@ void TablePane::set_table(Table table, std::function<bool(std::size_t)> emphasis
   QMetaObject::invokeMethod(this, &TablePane::fit_columns, Qt::QueuedConnection);
 }
 
+void TablePane::wrap_last_column() {
+  view_->setWordWrap(true);
+  view_->verticalHeader()->setMinimumSectionSize(view_->verticalHeader()->defaultSectionSize());
+  view_->horizontalHeader()->setStretchLastSection(true);
+  connect(view_->horizontalHeader(), &QHeaderView::sectionResized, view_,
+          &QTableView::resizeRowsToContents);
+  connect(model_, &TableModel::modelReset, view_, &QTableView::resizeRowsToContents,
+          Qt::QueuedConnection);
+}
+
 void TablePane::fit_columns() {
   const QStringList hidden = settings::hidden_columns(objectName());
   const std::vector<Column>& columns = model_->table().columns;
@@ -116,8 +126,9 @@ void TablePane::fit_columns() {
         static_cast<QAbstractItemView*>(view_)->sizeHintForColumn(section) + 2, title_width);
     if (column.unit == Unit::Text && !std::exchange(named, true))
       view_->setProperty("name-width", width);
-    view_->setColumnWidth(
-        section, section + 1 == model_->columnCount() ? width : std::min(width, widest_column));
+    const bool last = section + 1 == model_->columnCount();
+    if (!last || !view_->wordWrap())
+      view_->setColumnWidth(section, last ? width : std::min(width, widest_column));
   }
   StretchFirstText::apply(view_, model_->table());
 }

@@ -24,6 +24,8 @@ class TablePane : public DataPane {
   void set_table(Table table, std::function<bool(std::size_t)> emphasised = {});
   /// Selects and scrolls to these rows, without a signal.
   void select_rows(std::vector<std::size_t> rows);
+  /// For a short table that ends in sentences.
+  void wrap_last_column();
   /// Rows are added to the selection by a plain click.
   void pick_several() { view_->setSelectionMode(QAbstractItemView::MultiSelection); }
   [[nodiscard]] const std::vector<std::size_t>& selected_rows() const { return selected_; }
