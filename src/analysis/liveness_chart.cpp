@@ -36,6 +36,7 @@ std::vector<Series> stack_by(const std::string LiveItem::*key, const std::vector
     live[static_cast<std::size_t>(std::ranges::find(names, item.*key) - names.begin())].add(
         item.eq_class, item.size);
   std::vector<Series> series;
+  series.reserve(live.size());
   for (std::size_t i = 0; i < names.size(); ++i)
     series.push_back({std::string(names[i]), total_by_step(live[i])});
   if (sizes.size() > names.size())

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "tilescope/core/table_of.hpp"
 
 namespace tilescope {

@@ -15,7 +15,7 @@ std::optional<Location> find_under(const Location& root, std::string_view path) 
   while (!path.empty()) {
     const std::optional<std::string> real = root.file_system->real_path(base.child(path).path);
     if (real && real->starts_with(base.child("").path)) {
-      const Location found{root.file_system, *real};
+      Location found{root.file_system, *real};
       if (const auto info = found.stat(); info && info->kind == FileInfo::Kind::Regular)
         return found;
     }

@@ -1,6 +1,7 @@
 // The ways from a byte to the line that made it.
 
 #include <QFileDialog>
+#include <QTextBlock>
 
 #include "gui/charts/series_plot.hpp"
 #include "gui/driver.hpp"

@@ -6,8 +6,6 @@
 
 namespace tilescope::test {
 
-using Catch::Contains;
-
 TEST_CASE("The program tree folds and is searched and has details for each type") {
   Driver gui(corpus("firehose-qr"), ViewId::Programs);
   auto* list = gui.find<OutlineList>("outline");

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "analysis/graph/dataflow.hpp"
 #include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
