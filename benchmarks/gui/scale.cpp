@@ -39,8 +39,9 @@ void print_frames(const char* what, QWidget* widget, const std::function<void(in
 
 void print_chart_frames(const char* what, ChartWidget* chart) {
   print_frames(what, chart, [chart](int frame) {
-    constexpr std::array keys{Qt::Key_W, Qt::Key_D, Qt::Key_W, Qt::Key_A, Qt::Key_S};
-    QTest::keyClick(chart, frame % 50 == 0
+    constexpr std::array keys{Qt::Key_W, Qt::Key_D, Qt::Key_W, Qt::Key_A,
+                              Qt::Key_S, Qt::Key_W, Qt::Key_W};
+    QTest::keyClick(chart, frame % 100 == 0
                                ? Qt::Key_Home
                                : keys.at(static_cast<std::size_t>(frame) % keys.size()));
   });
@@ -70,6 +71,21 @@ TEST_CASE("A million steps", "[.][benchmark]") {
   print_time("Liveness: stack by variable", [&] { gui.choose("stacking", "By variable"); });
   print_chart_frames("Liveness: a frame while zooming and panning",
                      gui.find<ChartPane>("liveness")->widget());
+}
+
+TEST_CASE("A million executed steps on 5,888 tiles", "[.][benchmark]") {
+  const Scratch scratch;
+  sample::write_sample(
+      {.ipus = 4, .layers = 4, .hidden_size = 128, .sequence_length = 64, .runs = 296},
+      scratch.path());
+  REQUIRE(query_one(scratch.path(), "SELECT count(*) FROM steps") >= 1'000'000);
+  Driver gui(scratch.path());
+  print_time("Trace: open, with the ledger's summary", [&] { gui.open_view(ViewId::Trace); });
+  print_chart_frames("Timeline: a frame while zooming and panning",
+                     gui.find<ChartPane>("lanes")->widget());
+  gui.open_tab("trace-charts", "Tiles");
+  print_chart_frames("Tiles: a frame while zooming and panning",
+                     gui.find<ChartPane>("bsp")->widget());
 }
 
 TEST_CASE("50,000 operations", "[.][benchmark]") {

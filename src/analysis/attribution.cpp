@@ -5,6 +5,7 @@
 
 #include "tilescope/analysis/glossary.hpp"
 #include "tilescope/analysis/live_items.hpp"
+#include "tilescope/analysis/timeline.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -45,12 +46,22 @@ void add_programs(const Report& report, Attribution& result, const Progress& pro
   const ProgramCosts& costs = *report.program_costs(progress);
   std::vector<bool> counted(costs.compute_sets.size());
   Coverage& coverage = result.coverage;
+  std::vector<Cycles> measured(programs.programs.size());
+  if (const Trace* trace = report.trace(progress).get()) {
+    for (ExecutedId id; id.value < trace->steps.size(); ++id.value) {
+      const Trace::Step& step = trace->steps[id.value];
+      if (!step.program || is_sync(step.kind)) continue;
+      measured[step.program->value] += step_figures(*trace, id).cycles;
+      coverage.measured_cycles = true;
+    }
+  }
   for (ProgramId id; id.value < programs.programs.size(); ++id.value) {
     const Program& program = programs[id];
     const ProgramCosts::OfProgram& own = costs.programs[id.value];
     CostItem item{
         {program.context.value_or(ContextId())}, id, program.compute_set, programs.label(id),
         std::string(programs.type(id)),          {}};
+    item.costs[Measure::MeasuredCycles] = measured[id.value];
     item.costs[Measure::ControlCode] = own.control_code;
     item.costs[Measure::ExchangeCode] = own.exchange_code;
     item.costs[Measure::TransferCycles] = own.transfer_cycles.value_or(0);
@@ -88,11 +99,11 @@ Costs remainder_of(const Costs& total, const Costs& part) {
 std::string Coverage::note() const {
   if (!bytes) return "Bytes, cycles and FLOPs come from a profile, which is missing or lacks them.";
   std::string text;
-  if (!compute_cycles) text = "Compute cycles were not captured (profiler.includeCycleEstimates).";
-  if (!flops)
-    text += std::string(text.empty() ? "" : " ") +
-            "FLOPs were not captured (profiler.includeFlopEstimates).";
-  return text;
+  if (!measured_cycles) text += " There is no run, so no measured cycles.";
+  if (!compute_cycles)
+    text += " Estimates of compute cycles were not captured (profiler.includeCycleEstimates).";
+  if (!flops) text += " FLOPs were not captured (profiler.includeFlopEstimates).";
+  return text.erase(0, 1);
 }
 
 std::string Attribution::summary() const {
@@ -125,7 +136,8 @@ Attribution attribute_costs(const Report& report, const Progress& progress) {
   }
   Costs attributed;
   for (const CostItem& item : result.items) attributed += item.costs;
-  for (const Measure measure : {Measure::ComputeCycles, Measure::TransferCycles, Measure::Flops})
+  for (const Measure measure :
+       {Measure::ComputeCycles, Measure::TransferCycles, Measure::Flops, Measure::MeasuredCycles})
     result.total[measure] = attributed[measure];
   if (std::ranges::min(remainder_of(result.total, attributed).values) < 0) {
     result.warnings.emplace_back(

@@ -19,7 +19,8 @@ std::int64_t rank_of(const CostItem& item, ItemListing listing) {
     case ItemListing::Code:
       return item.costs.code_bytes();
     case ItemListing::ByCycles:
-      return item.costs[Measure::ComputeCycles] + item.costs[Measure::TransferCycles];
+      return std::max(item.costs[Measure::MeasuredCycles],
+                      item.costs[Measure::ComputeCycles] + item.costs[Measure::TransferCycles]);
     case ItemListing::ByFlops:
       return item.costs[Measure::Flops];
     default:
@@ -37,6 +38,8 @@ std::span<const CostColumn> cost_columns() {
        [](const Costs& costs) { return costs.variable_bytes(); }, &Coverage::bytes},
       {"Code", "code_bytes", Unit::Size, [](const Costs& costs) { return costs.code_bytes(); },
        &Coverage::bytes},
+      {"Cycles (measured)", "cycles", Unit::Count, measure<Measure::MeasuredCycles>,
+       &Coverage::measured_cycles},
       {"Compute cycles (est.)", "estimated_compute_cycles", Unit::Count,
        measure<Measure::ComputeCycles>, &Coverage::compute_cycles},
       {"Exchange cycles (est.)", "estimated_exchange_cycles", Unit::Count,
@@ -75,7 +78,8 @@ std::vector<CostItem> list_items(const Attribution& attribution,
         {}, "The profile has no FLOP estimates",
         "Capture the report with the engine option profiler.includeFlopEstimates set to true.");
   }
-  if (listing == ItemListing::ByCycles && !coverage.compute_cycles && !coverage.transfer_cycles) {
+  if (listing == ItemListing::ByCycles && !coverage.compute_cycles && !coverage.transfer_cycles &&
+      !coverage.measured_cycles) {
     throw_not_captured(
         {}, "The profile has no cycle estimates",
         "Capture the report with the engine option profiler.includeCycleEstimates set to true.");

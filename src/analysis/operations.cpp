@@ -1,11 +1,11 @@
 #include "tilescope/analysis/operations.hpp"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/name_groups.hpp"
 #include "tilescope/analysis/sources.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -31,30 +31,9 @@ const DebugContext* owner_in(const DebugContexts& contexts, StringId layer, Cont
   return owner;
 }
 
-std::function<std::string(const std::string&)> group_key(const OperationQuery& query) {
-  if (query.group_pattern.empty()) {
-    return [depth = query.group_depth.value_or(1)](const std::string& name) {
-      std::size_t end = 0;
-      for (std::size_t part = 0; part < depth && end != std::string::npos; ++part)
-        end = name.find('/', end + 1);
-      return name.substr(0, end);
-    };
-  }
-  const auto pattern = std::make_shared<RE2>(query.group_pattern, RE2::Quiet);
-  if (!pattern->ok())
-    throw std::invalid_argument("The regular expression is not valid: " + pattern->error());
-  return [pattern](const std::string& name) {
-    std::array<re2::StringPiece, 2> found;
-    const int wanted = pattern->NumberOfCapturingGroups() > 0 ? 2 : 1;
-    if (!pattern->Match(name, 0, name.size(), RE2::UNANCHORED, found.data(), wanted))
-      return std::string("(no match)");
-    return std::string(found[1].empty() ? found[0] : found[1]);
-  };
-}
-
 std::vector<Operation> grouped(const std::vector<Operation>& operations,
                                const OperationQuery& query) {
-  const auto key_of = group_key(query);
+  const auto key_of = name_grouper(query.group_depth, query.group_pattern);
   std::vector<Operation> groups;
   std::unordered_map<std::string, std::size_t> positions;
   for (const Operation& operation : operations) {

@@ -52,6 +52,11 @@ std::vector<Fact> compilation_facts(const Report& report, const Progress& /*prog
 
 std::vector<Fact> companion_facts(const Report& report, const Progress& progress) {
   std::vector<Fact> facts;
+  if (const Trace* trace = report.trace(progress).get()) {
+    facts.insert(facts.end(), {{"Executed steps", format_count(std::ssize(trace->steps))},
+                               {"Cycles", format_count(trace->cycles)},
+                               {"Tiles", format_count(trace->tiles())}});
+  }
   if (const DebugContexts* contexts = report.debug_contexts(progress).get())
     facts.push_back({"Debug contexts", format_count(std::ssize(contexts->contexts))});
   if (const SerializedGraph* graph = report.serialized_graph(progress).get()) {

@@ -63,14 +63,23 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
                        "poptorch, popart, poplibs, poplar...; by default the highest");
   by_layer->add_flag("--outermost", options.outermost,
                      "Count an operation that another of its layer calls as part of that one");
-  CLI::Option* depth = by_layer
-                           ->add_option("--group-depth", options.group_depth,
-                                        "Group by this many leading parts of the name path")
-                           ->check(CLI::Range(1, 1000).description("N"));
-  by_layer
-      ->add_option("--group-regex", options.group_pattern,
-                   "Group by what this regular expression captures, or else matches")
-      ->excludes(depth);
+  const auto add_grouping = [&](CLI::App* subcommand) {
+    CLI::Option* depth = subcommand
+                             ->add_option("--group-depth", options.group_depth,
+                                          "Group by this many leading parts of the name path")
+                             ->check(CLI::Range(1, 1000).description("N"));
+    subcommand
+        ->add_option("--group-regex", options.group_pattern,
+                     "Group by what this regular expression captures, or else matches")
+        ->excludes(depth);
+  };
+  add_grouping(by_layer);
+  add_listing("trace", "The steps that ran", trace)
+      ->add_option("--chrome", options.chrome_path,
+                   "Write a trace for Perfetto and chrome://tracing to this file");
+  CLI::App* by_cause = add_listing("ledger", "Where the cycles went, by cause and step", ledger);
+  add_index(by_cause, "--run", options.run, "One run only");
+  add_grouping(by_cause);
   add_listing("source", "What each line of your source costs", source);
   add_index(
       add_listing("archive", "Code, data and stack of each tile's image in archive.a", archive),

@@ -24,6 +24,8 @@ struct Options {
   std::optional<std::size_t> group_depth;
   std::string group_pattern;
   bool outermost = false;
+  std::optional<std::uint32_t> run;
+  std::string chrome_path;
 };
 
 struct Request {
@@ -43,6 +45,8 @@ Result liveness(const Request& request);
 Result programs(const Request& request);
 Result operations(const Request& request);
 Result source(const Request& request);
+Result trace(const Request& request);
+Result ledger(const Request& request);
 Result archive(const Request& request);
 Result doctor(const Request& request);
 

@@ -17,9 +17,9 @@ struct KindInfo {
   std::string_view advice;
 };
 
-constexpr std::array file_kinds{FileKind::Profile,  FileKind::DebugInfo, FileKind::Framework,
-                                FileKind::App,      FileKind::Archive,   FileKind::SerializedGraph,
-                                FileKind::TensorMap};
+constexpr std::array file_kinds{FileKind::Profile,   FileKind::DebugInfo, FileKind::Framework,
+                                FileKind::App,       FileKind::Archive,   FileKind::SerializedGraph,
+                                FileKind::TensorMap, FileKind::Trace};
 
 /// Indexed by FileKind.
 constexpr std::array<KindInfo, file_kinds.size()> kind_info{{
@@ -37,6 +37,7 @@ constexpr std::array<KindInfo, file_kinds.size()> kind_info{{
      "Capture the report with the engine option autoReport.outputSerializedGraph set to true."},
     {"tensor_map.json",
      "Only TensorFlow writes it, with --tensor_map_file_path in TF_POPLAR_FLAGS."},
+    {"execution.json", "Only older SDKs write it; newer ones keep the run in profile.pop."},
 }};
 
 std::optional<FileKind> kind_of(std::string_view name) {
@@ -44,6 +45,7 @@ std::optional<FileKind> kind_of(std::string_view name) {
   if (name.starts_with("._")) return std::nullopt;
   if (name.ends_with(".pop")) return FileKind::Profile;
   if (name.ends_with(".tensor_map.json")) return FileKind::TensorMap;
+  if (name.ends_with(".execute_report.json")) return FileKind::Trace;
   if (name == "serialized_graph.json") return FileKind::SerializedGraph;
   const auto* found = std::ranges::find(file_kinds, name, usual_name);
   return found == file_kinds.end() ? std::nullopt : std::optional(*found);
@@ -66,12 +68,22 @@ std::vector<ReportFile> of_kind(std::vector<ReportFile> files, FileKind kind) {
   return files;
 }
 
+/// TensorFlow's flat files are named <cluster>.execute_report.json and <cluster>.tensor_map.json.
+std::string_view cluster_of(const ReportFile& file) {
+  const std::string_view name = file.info.name;
+  const std::size_t dot = name.substr(0, name.rfind('.')).rfind('.');
+  return file.kind >= FileKind::TensorMap && dot != std::string_view::npos ? name.substr(0, dot)
+                                                                           : std::string_view();
+}
+
 ReportFiles assemble(const ReportFile& anchor, const std::vector<ReportFile>& neighbours) {
   ReportFiles report{anchor.location.parent(), {}, anchor.location, anchor.kind, {anchor}, {}};
-  const bool several_maps = of_kind(neighbours, FileKind::TensorMap).size() > 1;
+
   for (const ReportFile& file : neighbours) {
-    const bool ambiguous =
-        file.kind == FileKind::Profile || (file.kind == FileKind::TensorMap && several_maps);
+    const bool of_other_cluster =
+        !cluster_of(file).empty() && cluster_of(file) != cluster_of(anchor) &&
+        (!cluster_of(anchor).empty() || of_kind(neighbours, file.kind).size() > 1);
+    const bool ambiguous = file.kind == FileKind::Profile || of_other_cluster;
     if (!ambiguous && report.find(file.kind) == nullptr) report.files.push_back(file);
   }
   report.title = report.folder.name();
@@ -108,6 +120,7 @@ std::vector<ReportFiles> reports_among(const std::vector<ReportFile>& files) {
     }
     return {report};
   }
+  if (anchors.empty()) anchors = of_kind(files, FileKind::Trace);
   if (anchors.empty()) anchors = of_kind(files, FileKind::TensorMap);
   // framework.json and app.json alone are no report: other programs use those names too.
   const auto substantial = std::ranges::find_if(files, [](const ReportFile& file) {
@@ -174,8 +187,7 @@ std::vector<ReportFiles> search(const Location& start, int depth_limit, const Pr
 }
 
 [[noreturn]] void explain_no_report(const Location& folder) {
-  for (const char* old_name :
-       {"graph.json", "graph.cbor", "profile.json", "profile.cbor", "execution.json"}) {
+  for (const char* old_name : {"graph.json", "graph.cbor", "profile.json", "profile.cbor"}) {
     if (const Location file = folder.child(old_name); file.stat()) {
       throw_unreadable(
           file.display_path(),
@@ -207,7 +219,7 @@ std::vector<ReportFiles> reports_of_file(const Location& file, const FileInfo& i
       return report.folder.path != file.parent().path &&
              (own == nullptr || own->location.path != file.path);
     });
-    const bool is_chosen_form = kind == FileKind::SerializedGraph || kind == FileKind::TensorMap;
+    const bool is_chosen_form = kind >= FileKind::SerializedGraph;
     if (is_chosen_form && !std::ranges::any_of(reports, has_profile))
       return {assemble({*kind, file, info}, neighbours)};
     if (!reports.empty()) return reports;

@@ -57,6 +57,9 @@ FileState Report::file_state(FileKind kind, const Progress& progress) const {
       case FileKind::SerializedGraph:
         known = state_of(read_now ? &serialized_graph(progress) : state.serialized_graph.peek());
         break;
+      case FileKind::Trace:
+        known = state_of(read_now ? &trace(progress) : nullptr);
+        break;
       case FileKind::TensorMap:
         known = state_of(read_now ? &tensor_map(progress) : state.tensor_map.peek());
         break;

@@ -1,5 +1,7 @@
 // The parts of Report that describe programs and their steps.
 
+#include "formats/json_trace/json_trace.hpp"
+#include "formats/profile/execution.hpp"
 #include "formats/profile/liveness.hpp"
 #include "formats/profile/program_details.hpp"
 #include "formats/profile/programs.hpp"
@@ -29,6 +31,18 @@ const Part<Programs>& Report::programs(const Progress& progress) const {
 const Part<Steps>& Report::steps(const Progress& progress) const {
   return state_->load(state_->steps, progress, [&](profile::Reader& reader) {
     return profile::read_steps(reader, *programs(progress));
+  });
+}
+
+const Part<Trace>& Report::trace(const Progress& progress) const {
+  if (files().find(FileKind::Trace) != nullptr) {
+    return state_->trace.get(progress, [&] {
+      return state_->noting_warnings(
+          formats::json_trace::read_trace(state_->file(FileKind::Trace), progress));
+    });
+  }
+  return state_->load(state_->trace, progress, [&](profile::Reader& reader) {
+    return state_->noting_warnings(profile::read_execution(reader, programs(progress).get()));
   });
 }
 

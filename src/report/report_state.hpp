@@ -40,6 +40,7 @@ struct Report::State {
   Lazy<SerializedGraph> serialized_graph;
   Lazy<TensorMap> tensor_map;
   Lazy<ArchiveIndex> archive;
+  Lazy<Trace> trace;
 
   /// The tiles last asked for, since several panes show the same one.
   std::mutex tiles_mutex;

@@ -55,7 +55,9 @@ TEST_CASE("The memory chart is exported with no display") {
 
 TEST_CASE("Every view exports and says that a sample is synthetic") {
   const Scratch scratch;
-  sample::write_sample(small_sample(), scratch / "report");
+  sample::SampleOptions options = small_sample();
+  options.runs = 1;
+  sample::write_sample(options, scratch / "report");
   edit_profile(scratch / "report",
                "UPDATE compilation_trace SET name = '</text><script>' || char(1) WHERE name = "
                "'compileGraph'");

@@ -41,6 +41,8 @@ Blob run_lengths(std::span<const std::int64_t> values) {
 void Field::bind(sqlite3_stmt* statement, int parameter) const {
   if (const auto* integer = std::get_if<std::int64_t>(&value_)) {
     sqlite3_bind_int64(statement, parameter, *integer);
+  } else if (const auto* real = std::get_if<double>(&value_)) {
+    sqlite3_bind_double(statement, parameter, *real);
   } else if (const auto* text = std::get_if<std::string_view>(&value_)) {
     sqlite3_bind_text64(statement, parameter, text->data(), text->size(), nullptr, SQLITE_UTF8);
   } else if (const auto* blob = std::get_if<const Blob*>(&value_)) {

@@ -32,6 +32,7 @@ class Field {
   Field(std::nullopt_t /*null*/) {}
   template <std::integral Integer>
   Field(Integer value) : value_(static_cast<std::int64_t>(value)) {}
+  Field(double value) : value_(value) {}
   template <typename Tag>
   Field(Id<Tag> id) : value_(std::int64_t{id.value}) {}
   template <std::convertible_to<std::string_view> Text>
@@ -43,7 +44,7 @@ class Field {
   void bind(sqlite3_stmt* statement, int parameter) const;
 
  private:
-  std::variant<std::monostate, std::int64_t, std::string_view, const Blob*> value_;
+  std::variant<std::monostate, std::int64_t, double, std::string_view, const Blob*> value_;
 };
 
 /// A new database, filled in one transaction. Failures throw std::runtime_error.

@@ -28,6 +28,8 @@ int run(int argc, char** argv) {
   add_size("--batch", options.batch_size, "Micro-batch size", 32);
   add_size("--spread", options.spread_percent,
            "Most of an IPU's tiles that an operation uses, in percent", 100);
+  add_size("--runs", options.runs, "Pipelined training steps to run", 100'000);
+  add_size("--replicas", options.replicas, "Copies of the program", 16);
   app.add_flag("--problems", options.problems,
                "Plant an uneven mapping and an outsized rearrangement")
       ->excludes(demo_flag);

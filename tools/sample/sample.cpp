@@ -35,7 +35,7 @@ void write_descriptions(const SampleOptions& options, const std::filesystem::pat
 }  // namespace
 
 SampleOptions demo_options() {
-  return {.ipus = 2, .layers = 4, .batch_size = 8, .problems = true};
+  return {.ipus = 2, .layers = 4, .batch_size = 8, .problems = true, .runs = 2};
 }
 
 void write_sample(const SampleOptions& options, const std::filesystem::path& folder,
@@ -59,6 +59,7 @@ void write_sample(const SampleOptions& options, const std::filesystem::path& fol
   write_liveness(plan, database, progress);
   write_programs(plan, allocation, database, progress);
   write_compilation(plan, allocation, database);
+  write_execution(plan, database, progress);
   database.finish();
   write_descriptions(options, folder);
   std::filesystem::rename(temporary, folder / "profile.pop");

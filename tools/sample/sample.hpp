@@ -22,6 +22,10 @@ struct SampleOptions {
   bool problems = false;
   /// Off imitates a report captured without autoReport.outputLoweredVars.
   bool lowered_variables = true;
+  /// Calls of Engine::run, each a pipelined training step. It is run even if it does not fit.
+  std::uint32_t runs = 0;
+  /// Copies of the program, each on `ipus` IPUs of its own.
+  std::uint32_t replicas = 1;
 };
 
 /// Two IPUs, with problems: it does not fit.

@@ -8,17 +8,18 @@ namespace {
 void write_target(const Plan& plan, Database& database) {
   const std::int64_t ipus = plan.options.ipus;
   const std::int64_t tiles = plan.tile_count();
+  const std::int64_t replicas = plan.options.replicas;
   const Bytes memory = tiles * bytes_per_tile;
   // After the memory layout come the Mk2's constants, which Tilescope does not read.
   database.insert("target_info", {memory / ipus,
                                   bytes_per_tile,
                                   1'850'000'000,
                                   10,
-                                  ipus,
-                                  tiles,
+                                  ipus * replicas,
+                                  tiles * replicas,
                                   plan.options.tiles_per_ipu,
-                                  memory,
-                                  1,
+                                  memory * replicas,
+                                  replicas,
                                   ipus,
                                   tiles,
                                   memory,

@@ -21,6 +21,8 @@ void write_liveness(const Plan& plan, Database& database, const Progress& progre
 /// Programs, compute sets, vertices and exchanges.
 void write_programs(const Plan& plan, const Allocation& allocation, Database& database,
                     const Progress& progress);
+/// Runs, their steps and their blocks.
+void write_execution(const Plan& plan, Database& database, const Progress& progress);
 /// Target, versions, options and the compiler's phases.
 void write_compilation(const Plan& plan, const Allocation& allocation, Database& database);
 

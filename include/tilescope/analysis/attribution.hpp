@@ -6,8 +6,8 @@
 
 namespace tilescope {
 
-/// Cycles and FLOPs are the compiler's estimates, for one execution of each program; cycles are
-/// those of its slowest tile.
+/// Cycles are those of a program's slowest tile. Measured ones are summed over its executions;
+/// the others, and FLOPs, are the compiler's estimates for one execution.
 enum class Measure : std::uint8_t {
   Variables,
   VertexState,
@@ -16,9 +16,10 @@ enum class Measure : std::uint8_t {
   VertexCode,
   ComputeCycles,
   TransferCycles,
-  Flops
+  Flops,
+  MeasuredCycles
 };
-inline constexpr std::size_t measure_count = 8;
+inline constexpr std::size_t measure_count = 9;
 
 struct Costs {
   std::array<std::int64_t, measure_count> values{};
@@ -58,6 +59,7 @@ struct Coverage {
   bool compute_cycles = false;
   bool transfer_cycles = false;
   bool flops = false;
+  bool measured_cycles = false;
 
   /// What is missing, and how to capture it. Empty when nothing is.
   [[nodiscard]] std::string note() const;

@@ -14,7 +14,8 @@ enum class FileKind : std::uint8_t {
   App,
   Archive,
   SerializedGraph,
-  TensorMap
+  TensorMap,
+  Trace
 };
 
 /// The usual name of such a file: "profile.pop".

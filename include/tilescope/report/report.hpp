@@ -12,6 +12,7 @@
 #include "tilescope/model/program_details.hpp"
 #include "tilescope/model/programs.hpp"
 #include "tilescope/model/target.hpp"
+#include "tilescope/model/trace.hpp"
 #include "tilescope/model/variables.hpp"
 #include "tilescope/report/discovery.hpp"
 
@@ -95,6 +96,9 @@ class Report {
   const Part<ProgramCosts>& program_costs(const Progress& progress = {}) const;
   const Part<std::vector<ComputeSetOperands>>& compute_set_operands(
       const Progress& progress = {}) const;
+
+  /// From a JSON trace if the report has one, or else from the profile.
+  const Part<Trace>& trace(const Progress& progress = {}) const;
 
   /// Reads all of debug.cbor. Absent when that file belongs to another compilation.
   const Part<DebugContexts>& debug_contexts(const Progress& progress = {}) const;

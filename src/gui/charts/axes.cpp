@@ -23,6 +23,7 @@ std::pair<double, QString> scale_for(double value, AxisUnit unit) {
   QStringList names{"", " k", " M", " G", " T"};
   if (size) names = {" B", " KiB", " MiB", " GiB", " TiB"};
   if (unit == AxisUnit::Microseconds) names = {" µs", " ms", " s"};
+  if (unit == AxisUnit::Nanoseconds) names = {" ns", " µs", " ms", " s"};
   const double base = size ? 1024 : 1000;
   double scale = 1;
   qsizetype index = 0;

@@ -4,7 +4,15 @@
 
 namespace tilescope::gui {
 
-enum class AxisUnit : std::uint8_t { Index, Count, Size, Offset, Address, Microseconds };
+enum class AxisUnit : std::uint8_t {
+  Index,
+  Count,
+  Size,
+  Offset,
+  Address,
+  Microseconds,
+  Nanoseconds
+};
 
 struct Tick {
   double value = 0;

@@ -22,6 +22,10 @@ Span around(double middle, double size) {
   return {middle - (size / 2), middle + (size / 2)};
 }
 
+Span scaled(Span span, double factor, double fixed) {
+  return {fixed + ((span.from - fixed) * factor), fixed + ((span.to - fixed) * factor)};
+}
+
 /// Widens `window` to the shape of `area`, so that both directions have one scale.
 Window with_shape_of(const Window& window, const QRectF& area, double least_scale) {
   const double scale =
@@ -35,10 +39,11 @@ Window with_shape_of(const Window& window, const QRectF& area, double least_scal
 void Chart::set_plot(std::shared_ptr<Plot> plot) {
   const bool keep = zoomed_ && plot_ && plot->zoom() != Plot::Zoom::Uniform &&
                     plot->extent().x == plot_->extent().x;
+  const bool same_rows = keep && plot->extent().y == plot_->extent().y;
   plot_ = std::move(plot);
   plot_->set_hidden(hidden_);
   forget_cache();
-  set_window(keep ? window_ : plot_->start());
+  set_window(keep ? Window{window_.x, same_rows ? window_.y : plot_->start().y} : plot_->start());
   zoomed_ = keep;
 }
 
@@ -56,10 +61,13 @@ void Chart::reset_zoom() {
 
 void Chart::zoom(double factor, QPointF centre) {
   factor = std::max(factor, std::min(1.0, plot_->narrowest() / window_.x.size()));
-  const auto scaled = [factor](Span span, double fixed) {
-    return Span{fixed + ((span.from - fixed) * factor), fixed + ((span.to - fixed) * factor)};
-  };
-  set_window({scaled(window_.x, centre.x()), scaled(window_.y, centre.y())});
+  set_window({scaled(window_.x, factor, centre.x()), plot_->zoom() == Plot::Zoom::Separate
+                                                         ? window_.y
+                                                         : scaled(window_.y, factor, centre.y())});
+}
+
+void Chart::zoom_vertically(double factor, double centre) {
+  set_window({window_.x, scaled(window_.y, factor, centre)});
 }
 
 void Chart::pan(QPointF distance) {
@@ -114,6 +122,13 @@ void Chart::paint(QPainter& painter, const QRectF& bounds) const {
   painter.save();
   plot_->paint(painter, layout.plot);
   painter.restore();
+  if (highlight_) {
+    QColor shade = theme().accent;
+    shade.setAlpha(60);
+    painter.fillRect(
+        layout.plot.visible_rect({*highlight_, layout.plot.window.y}).intersected(layout.plot.area),
+        shade);
+  }
   paint_legend(painter, layout);
   paint_overview(painter, layout);
 }

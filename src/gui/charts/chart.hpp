@@ -32,6 +32,9 @@ class Chart {
   void reset_zoom();
   /// A factor below 1 zooms in. `centre`, in the plot's coordinates, stays where it is.
   void zoom(double factor, QPointF centre);
+  void zoom_vertically(double factor, double centre);
+  /// Shades a part of the horizontal axis.
+  void set_highlight(std::optional<Span> span) { highlight_ = span; }
   void pan(QPointF distance);
   /// Pans, if need be, to bring `part` into view.
   void reveal(const Window& part);
@@ -44,6 +47,7 @@ class Chart {
   std::shared_ptr<Plot> plot_;
   Window window_;
   bool zoomed_ = false;
+  std::optional<Span> highlight_;
   QSet<QString> hidden_;
   mutable QPixmap overview_cache_;
 };

@@ -50,7 +50,7 @@ void ChartWidget::paintEvent(QPaintEvent* /*event*/) {
 QRectF ChartWidget::band() const {
   const QRectF area = geometry_of_chart().plot.area;
   QRectF band = QRectF(pressed_at_, last_at_).normalized();
-  if (chart_.plot()->zoom() == Plot::Zoom::Horizontal || band.height() < 4) {
+  if (chart_.plot()->zoom() == Plot::Zoom::Horizontal || choosing_range_ || band.height() < 12) {
     band.setTop(area.top());
     band.setBottom(area.bottom());
   }
@@ -69,6 +69,9 @@ void ChartWidget::wheelEvent(QWheelEvent* event) {
   if (std::abs(notches.x()) > std::abs(notches.y()) ||
       event->modifiers().testFlag(Qt::ShiftModifier)) {
     chart_.pan({-(notches.x() + notches.y()) * key_pan * frame.window.x.size(), 0});
+  } else if (event->modifiers().testFlag(Qt::ControlModifier) &&
+             chart_.plot()->zoom() == Plot::Zoom::Separate) {
+    chart_.zoom_vertically(std::pow(0.8, notches.y()), frame.value_at(event->position()).y());
   } else {
     chart_.set_window(frame.window);
     chart_.zoom(std::pow(0.8, notches.y()), frame.value_at(event->position()));
@@ -84,6 +87,7 @@ void ChartWidget::mousePressEvent(QMouseEvent* event) {
   const Chart::Layout layout = geometry_of_chart();
   pressed_at_ = last_at_ = event->position();
   moved_ = false;
+  choosing_range_ = ranges_allowed_ && event->modifiers().testFlag(Qt::ControlModifier);
   drag_ = Drag::None;
   for (const auto& [entry, box] : layout.legend) {
     if (box.contains(pressed_at_)) chart_.toggle_series(entry.name);
@@ -138,7 +142,11 @@ void ChartWidget::mouseReleaseEvent(QMouseEvent* event) {
     const QRectF chosen = band();
     const QPointF from = frame.value_at(chosen.topLeft());
     const QPointF to = frame.value_at(chosen.bottomRight());
-    if (chosen.width() >= 4) chart_.set_window({{from.x(), to.x()}, {from.y(), to.y()}});
+    if (choosing_range_) {
+      Q_EMIT range_chosen(Span{from.x(), to.x()});
+    } else if (chosen.width() >= 4) {
+      chart_.set_window({{from.x(), to.x()}, {from.y(), to.y()}});
+    }
   } else if ((drag == Drag::Zoom || drag == Drag::Pan) && !moved_) {
     if (const std::optional<Item> item = item_at(event->position())) {
       Q_EMIT item_clicked(*item,
@@ -174,6 +182,12 @@ void ChartWidget::keyPressEvent(QKeyEvent* event) {
     }
   } else if (left || key == Qt::Key_D || key == Qt::Key_Right) {
     chart_.pan({(left ? -key_pan : key_pan) * window.x.size(), 0});
+  } else if ((key == Qt::Key_PageUp || key == Qt::Key_PageDown) &&
+             chart_.plot()->zoom() == Plot::Zoom::Separate) {
+    chart_.zoom_vertically(key == Qt::Key_PageUp ? key_zoom : 1 / key_zoom, window.y.middle());
+  } else if (key == Qt::Key_Escape && ranges_allowed_) {
+    Q_EMIT range_chosen(std::nullopt);
+    event->ignore();
   } else if (key == Qt::Key_Home || key == Qt::Key_0) {
     chart_.reset_zoom();
   } else if (const auto legend = chart_.plot()->legend();

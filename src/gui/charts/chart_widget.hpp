@@ -17,7 +17,11 @@ class ChartWidget : public QWidget {
   [[nodiscard]] Chart& chart() { return chart_; }
   [[nodiscard]] Chart::Layout geometry_of_chart() const { return chart_.lay_out(rect(), font()); }
 
+  /// Ctrl and a drag then choose a range, and Escape clears it.
+  void allow_ranges() { ranges_allowed_ = true; }
+
  Q_SIGNALS:
+  void range_chosen(std::optional<tilescope::gui::Span> span);
   /// `extend` is set when Ctrl or Shift was held.
   void item_clicked(tilescope::gui::Item item, bool extend);
   void item_activated(tilescope::gui::Item item);
@@ -42,6 +46,8 @@ class ChartWidget : public QWidget {
   Chart chart_;
   Drag drag_ = Drag::None;
   bool moved_ = false;
+  bool ranges_allowed_ = false;
+  bool choosing_range_ = false;
   QPointF pressed_at_;
   QPointF last_at_;
 };

@@ -62,7 +62,8 @@ class Plot {
   Q_DECLARE_TR_FUNCTIONS(Plot)
 
  public:
-  enum class Zoom : std::uint8_t { Horizontal, Both, Uniform };
+  /// Both zooms the two directions together, Separate one at a time, and Uniform keeps shapes.
+  enum class Zoom : std::uint8_t { Horizontal, Both, Separate, Uniform };
 
   virtual ~Plot() = default;
 

@@ -85,7 +85,8 @@ TablePane* CostPanes::make_listing(const char* name, ItemListing listing) {
             pane->set_note(tr("Double-click a program to see it in the tree."));
           if (listing == ItemListing::ByCycles)
             pane->set_note(
-                tr("The compiler's estimates for one execution, on each program's slowest tile."));
+                tr("On each program's slowest tile: measured over all its executions, or estimated "
+                   "for one."));
           if (items.empty()) pane->show_message({}, tr("It has none."));
           pane->set_table(item_table(std::move(items), listing, attribution_->coverage));
         });

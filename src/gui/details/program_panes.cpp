@@ -87,17 +87,21 @@ TablePane* make_program_table(Session& session, const char* name, const QString&
 
 }  // namespace
 
+std::optional<Origin> program_origin(const Report& report, ProgramId id, const Progress& progress) {
+  std::optional<Origin> origin;
+  for (const ContextId context : contexts_of(report, id, progress)) {
+    if (report.debug_contexts(progress) && !(origin && origin->line))
+      origin = origin_of(*report.debug_contexts(progress), context);
+  }
+  return origin;
+}
+
 InfoPane* make_program_info(Session& session) {
   auto* pane = new InfoPane(session, "program", QObject::tr("Program"));
   const auto add_origin = [&session, pane](const Description& description) {
     pane->load_more(
         [id = description.id](const Report& report, const Progress& progress) {
-          std::optional<Origin> origin;
-          for (const ContextId context : contexts_of(report, id, progress)) {
-            if (report.debug_contexts(progress) && !(origin && origin->line))
-              origin = origin_of(*report.debug_contexts(progress), context);
-          }
-          return origin;
+          return program_origin(report, id, progress);
         },
         [&session, pane, description](const std::optional<Origin>& origin) {
           pane->set_info(program_info(session, description, origin));

@@ -4,10 +4,14 @@
 #include "gui/widgets/info_pane.hpp"
 #include "gui/widgets/table_pane.hpp"
 #include "gui/widgets/value_tree_pane.hpp"
+#include "tilescope/analysis/sources.hpp"
 
-// Panes about the selected program, for the Liveness and Program Tree views.
+// Panes about the selected program, for the views that have one.
 
 namespace tilescope::gui {
+
+/// Reads debug.cbor, so it is for the background.
+std::optional<Origin> program_origin(const Report& report, ProgramId id, const Progress& progress);
 
 /// Its figures, where it comes from, and the selected step's stack in the tree.
 InfoPane* make_program_info(Session& session);

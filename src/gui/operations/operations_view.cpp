@@ -1,13 +1,6 @@
 #include "gui/operations/operations_view.hpp"
 
 namespace tilescope::gui {
-namespace {
-
-/// The grouping list has "none", these many depths, and then a regular expression.
-constexpr int deepest_grouping = 4;
-
-}  // namespace
-
 OperationsView::OperationsView(Session& session)
     : session_(session),
       details_(new CostPanes(session, tr("Click an operation to see what it is made of."), this)),
@@ -19,18 +12,12 @@ OperationsView::OperationsView(Session& session)
                               layers_.at(static_cast<std::size_t>(layer_->currentIndex()));
                           table_->invalidate();
                         })),
-      grouping_(make_combo("grouping", tr("Grouping"),
-                           {tr("Not grouped"), tr("By name: a"), tr("By name: a/b"),
-                            tr("By name: a/b/c"), tr("By name: a/b/c/d"), tr("By expression")},
-                           this, [this] { table_->invalidate(); })),
-      pattern_(make_line_edit("pattern", tr("such as layer\\d+/(\\w+)"), 180)),
       outermost_(make_check_box("outermost", tr("Outermost only"), false, this,
                                 [this] { table_->invalidate(); })) {
   outermost_->setToolTip(
       tr("Count an operation that another of this layer calls as part of that one."));
-  pattern_->setToolTip(tr(
-      "Operations are grouped by what the first parentheses capture, or else by the whole match."));
-  for (QWidget* control : std::initializer_list<QWidget*>{layer_, grouping_, pattern_, outermost_})
+
+  for (QWidget* control : std::initializer_list<QWidget*>{layer_, grouping_, outermost_})
     table_->add_control(control);
   table_->set_loader([this] { load(); });
   chart_->set_loader([this] { load_chart(); });
@@ -47,7 +34,7 @@ OperationsView::OperationsView(Session& session)
   setLayout(column({make_splitter("operations-split", Qt::Vertical, {{table_, 60}, {tabs_, 40}})}));
 
   connect(table_, &DataPane::failed, chart_, &DataPane::invalidate);
-  connect(pattern_, &QLineEdit::textChanged, table_, &DataPane::invalidate);
+  connect(grouping_, &GroupingControls::changed, table_, &DataPane::invalidate);
   connect(table_, &TablePane::selection_changed, this, [this] {
     if (table_->selected_rows().size() == 1) choose(table_->selected_rows().front());
   });
@@ -61,19 +48,7 @@ ChartPane* OperationsView::main_chart() {
   return chart_;
 }
 
-OperationQuery OperationsView::query() const {
-  OperationQuery query{chosen_layer_, outermost_->isChecked(), std::nullopt, {}};
-  const int grouping = grouping_->currentIndex();
-  if (grouping > deepest_grouping) {
-    query.group_pattern = pattern_->text().toStdString();
-  } else if (grouping > 0) {
-    query.group_depth = grouping;
-  }
-  return query;
-}
-
 void OperationsView::load() {
-  pattern_->setVisible(grouping_->currentIndex() > deepest_grouping);
   operations_.reset();
   chart_->invalidate();
   struct Loaded {
@@ -82,7 +57,9 @@ void OperationsView::load() {
     std::shared_ptr<const Operations> operations;
   };
   table_->load(
-      [query = query()](const Report& report, const Progress& progress) {
+      [query = OperationQuery{chosen_layer_, outermost_->isChecked(), grouping_->path_depth(),
+                              grouping_->pattern()}](const Report& report,
+                                                     const Progress& progress) {
         Loaded loaded{report.debug_contexts(progress),
                       software_layers(*report.debug_contexts(progress)), nullptr};
         OperationQuery possible = query;

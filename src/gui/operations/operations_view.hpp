@@ -2,6 +2,7 @@
 
 #include "gui/details/cost_panes.hpp"
 #include "gui/shell/view.hpp"
+#include "gui/widgets/grouping_controls.hpp"
 
 namespace tilescope::gui {
 
@@ -15,7 +16,6 @@ class OperationsView : public View {
   ChartPane* main_chart() override;
 
  private:
-  [[nodiscard]] OperationQuery query() const;
   void load();
   void load_chart();
   void choose(std::size_t row);
@@ -28,8 +28,7 @@ class OperationsView : public View {
   ChartPane* chart_;
   QTabWidget* tabs_ = nullptr;
   QComboBox* layer_;
-  QComboBox* grouping_;
-  QLineEdit* pattern_;
+  GroupingControls* grouping_ = new GroupingControls;
   QCheckBox* outermost_;
   std::vector<std::string> layers_;
   /// Empty for the report's highest.

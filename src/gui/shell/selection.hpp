@@ -6,10 +6,20 @@
 
 #include "tilescope/model/debug_contexts.hpp"
 #include "tilescope/model/target.hpp"
+#include "tilescope/model/trace.hpp"
 
 namespace tilescope::gui {
 
-enum class ViewId : std::uint8_t { Summary, Memory, Liveness, Programs, Operations, Graph, Source };
+enum class ViewId : std::uint8_t {
+  Summary,
+  Memory,
+  Liveness,
+  Programs,
+  Operations,
+  Graph,
+  Source,
+  Trace
+};
 
 /// More than this could not be told apart in a table or a chart.
 inline constexpr std::size_t most_selected_scopes = 16;
@@ -33,6 +43,7 @@ struct Selection {
   std::vector<StepId> steps;
   /// That of the last of `steps`, if there are any.
   std::optional<ProgramId> program;
+  std::optional<ExecutedId> executed;
   /// Any context: each view shows the operation of its own layer that this belongs to.
   std::optional<ContextId> operation;
   std::optional<SourceLocation> line;

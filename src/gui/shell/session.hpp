@@ -38,7 +38,7 @@ class Session : public QObject {
   void report_changed();
   void scopes_changed();
   void variable_changed();
-  /// The steps or the program.
+  /// The steps, the program or the executed step.
   void step_changed();
   void operation_changed();
   void line_changed();

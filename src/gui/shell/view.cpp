@@ -7,6 +7,7 @@
 #include "gui/programs/programs_view.hpp"
 #include "gui/source/source_view.hpp"
 #include "gui/summary/summary_view.hpp"
+#include "gui/trace/trace_view.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -25,6 +26,7 @@ constexpr auto views = std::to_array<ViewInfo>({
      make<OperationsView>},
     {ViewId::Graph, "graph", QT_TRANSLATE_NOOP("View", "Graph"), make<GraphView>},
     {ViewId::Source, "source", QT_TRANSLATE_NOOP("View", "Source"), make<SourceView>},
+    {ViewId::Trace, "trace", QT_TRANSLATE_NOOP("View", "Trace"), make<TraceView>},
 });
 
 }  // namespace

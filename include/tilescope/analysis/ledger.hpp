@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+
+#include "tilescope/analysis/overview.hpp"
+#include "tilescope/analysis/timeline.hpp"
+
+namespace tilescope {
+
+enum class Cause : std::uint8_t {
+  Compute,
+  Rearrangement,
+  Exchange,
+  GlobalExchange,
+  HostTransfer,
+  HostWait,
+  SlowerTiles,
+  OtherSync
+};
+inline constexpr std::size_t cause_count = 8;
+/// "compute", "rearrangement", "exchange", "global_exchange", "host_transfer", "host_wait",
+/// "slower_tiles" or "other_sync".
+std::string_view to_string(Cause cause);
+std::string_view title_of(Cause cause);
+
+/// Where every cycle of every tile went, charged to steps. In cycles averaged over all tiles, so
+/// that the whole sums to the trace's cycles.
+struct Charges {
+  struct OfStep {
+    Cause work_cause = Cause::Compute;
+    double work = 0;
+    double host_wait = 0;
+    /// What other tiles waited because of this step.
+    double slower_tiles = 0;
+    double other_sync = 0;
+  };
+  /// Indexed by ExecutedId. The time after each tile's last step is in the trace's last.
+  std::vector<OfStep> steps;
+};
+
+Charges charge_cycles(const Timeline& timeline, const Progress& progress = {});
+
+struct LedgerQuery {
+  /// Steps [first, end). Empty for all.
+  std::optional<std::pair<ExecutedId, ExecutedId>> steps;
+  /// As in OperationQuery. Without either, steps of the same name are one entry.
+  std::optional<std::size_t> group_depth;
+  std::string group_pattern;
+};
+
+struct Ledger {
+  struct Entry {
+    Cause cause = Cause::Compute;
+    std::string name;
+    Cycles cycles = 0;
+    std::int64_t executions = 0;
+    /// The execution with the most of these cycles.
+    ExecutedId worst;
+  };
+
+  Cycles cycles = 0;
+  /// Largest first. None is negative, and they sum to `cycles` exactly.
+  std::vector<Entry> entries;
+  /// Indexed by Cause.
+  std::array<Cycles, cause_count> by_cause{};
+};
+
+/// Throws std::invalid_argument for a bad pattern.
+Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery& query);
+/// With `device_only`, shares are of the cycles that are not waits for the host.
+Table ledger_table(const Ledger& ledger, bool device_only);
+
+/// Wall and device time, the step count and the balance of compute, for steps [first, end).
+std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, ExecutedId first,
+                              ExecutedId end);
+/// Each cause's share of device time.
+std::vector<Fact> cause_facts(const Ledger& ledger);
+
+}  // namespace tilescope

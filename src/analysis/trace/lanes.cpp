@@ -1,0 +1,162 @@
+#include <algorithm>
+
+#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+constexpr std::size_t deepest_flame = 4;
+constexpr std::size_t deepest_blocks = 3;
+
+/// A step's path from the top, each level labelled by its whole prefix.
+class Paths {
+ public:
+  Paths(const Report& report, const Trace& trace, Flame flame, StringPool& labels,
+        const Progress& progress)
+      : trace_(trace), labels_(labels) {
+    if (flame != Flame::DebugContexts) return;
+    contexts_ = &*report.debug_contexts(progress);
+    programs_ = &*report.programs(progress);
+  }
+
+  const std::vector<StringId>& of(const Trace::Step& step) {
+    const ContextId context = programs_ != nullptr && step.program
+                                  ? (*programs_)[*step.program].context.value_or(ContextId())
+                                  : ContextId();
+    const auto [entry, added] =
+        known_.try_emplace(contexts_ != nullptr ? context.value : step.name.value);
+    std::vector<StringId>& path = entry->second;
+    if (!added) return path;
+    if (contexts_ != nullptr) {
+      for (const DebugContext* at = contexts_->find(context); at != nullptr;
+           at = contexts_->parent_of(*at)) {
+        path.insert(path.begin(), labels_.intern(std::string(contexts_->strings[at->layer]) + ": " +
+                                                 context_name(*contexts_, *at)));
+      }
+    } else {
+      const std::string_view name = trace_.strings[step.name];
+      for (std::size_t slash = name.find('/', 1);
+           slash != std::string_view::npos && path.size() < deepest_flame;
+           slash = name.find('/', slash + 1))
+        path.push_back(labels_.intern(name.substr(0, slash)));
+    }
+    path.resize(std::min(path.size(), deepest_flame));
+    return path;
+  }
+
+ private:
+  const Trace& trace_;
+  StringPool& labels_;
+  const DebugContexts* contexts_ = nullptr;
+  const Programs* programs_ = nullptr;
+  std::map<std::uint32_t, std::vector<StringId>> known_;
+};
+
+/// A bar goes on across the syncs between its steps, but not while it waits for another IPU.
+std::vector<Lane> flame_above(const Lane& steps, const Trace& trace, Paths& paths) {
+  std::vector<Lane> levels;
+  std::size_t open_levels = 0;
+  for (const Lane::Bar& bar : steps.bars) {
+    const Trace::Step& step = trace.steps[bar.step.value];
+    if (step.kind == StepKind::InternalSync) continue;
+    const std::vector<StringId>& path = paths.of(step);
+    if (levels.size() < path.size()) levels.resize(path.size(), {.kind = Lane::Kind::Flame});
+    for (std::size_t level = 0; level < path.size(); ++level) {
+      std::vector<Lane::Bar>& bars = levels[level].bars;
+      if (level < open_levels && bars.back().label == path[level]) {
+        bars.back().time.to = bar.time.to;
+      } else {
+        bars.push_back({bar.time, bar.step, path[level]});
+      }
+    }
+    open_levels = path.size();
+  }
+  return levels;
+}
+
+/// Each tile has its own clock, so the blocks of the IPU's first measuring tile are shown.
+std::vector<Lane> block_lanes(const Trace& trace, IpuId ipu, StringPool& labels) {
+  std::vector<Lane> levels;
+  const auto first = std::ranges::lower_bound(trace.blocks, TileId{ipu.value * trace.tiles_per_ipu},
+                                              {}, &Trace::Block::tile);
+  for (auto block = first; block != trace.blocks.end() && block->tile == first->tile &&
+                           first->tile.value / trace.tiles_per_ipu == ipu.value;
+       ++block) {
+    auto level = std::ranges::find_if(
+        levels, [&](const Lane& lane) { return lane.bars.back().time.to <= block->from; });
+    if (level == levels.end() && levels.size() == deepest_blocks) continue;
+    if (level == levels.end())
+      level = levels.insert(level, {Lane::Kind::Blocks, levels.empty() ? "blocks" : "", {}});
+    level->bars.push_back({{block->from, block->to}, {}, labels.intern(block->name)});
+  }
+  return levels;
+}
+
+}  // namespace
+
+std::vector<ExecutedId> find_steps(const Trace& trace, std::string_view text,
+                                   std::optional<StepKind> kind) {
+  std::vector<bool> matching(trace.strings.size());
+  for (StringId id; id.value < matching.size(); ++id.value)
+    matching[id.value] = contains_ignoring_case(trace.strings[id], text);
+  std::vector<ExecutedId> found;
+  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
+    const Trace::Step& step = trace.steps[id.value];
+    if (kind.value_or(step.kind) == step.kind &&
+        (matching[step.name.value] || matching[step.type.value]))
+      found.push_back(id);
+  }
+  return found;
+}
+
+Lanes make_lanes(const Report& report, const Timeline& timeline, Flame flame,
+                 std::optional<IpuId> only_ipu, const Progress& progress) {
+  const Trace& trace = *timeline.trace;
+  Lanes result;
+  std::vector<Lane> steps(trace.ipus);
+  std::vector<Lane> streams(trace.ipus, {.title = "host"});
+  Lane runs{.kind = Lane::Kind::Runs, .title = "Runs"};
+  for (const Trace::Run& run : trace.runs) {
+    const Cycles start = runs.bars.empty() ? 0 : runs.bars.back().time.to;
+    Cycles end = start;
+    for (ExecutedId id = run.first; id < run.end; ++id.value) {
+      if (id.value % 4096 == 0)
+        progress.report("Arranging the steps", id.value, trace.steps.size());
+      for (const Trace::Slice& slice : trace.slices_of(id)) {
+        const Cycles to =
+            timeline.slice_times[static_cast<std::size_t>(&slice - trace.slices.data())].to;
+        end = std::max(end, to);
+        std::vector<Lane::Bar>& bars =
+            (trace.steps[id.value].kind == StepKind::StreamCopy ? streams : steps)[slice.ipu.value]
+                .bars;
+        const Cycles from = std::max(bars.empty() ? 0 : bars.back().time.to,
+                                     to - trace.lists[slice.cycles].header().largest);
+        if (from < to && !timeline.host_syncs[id.value]) bars.push_back({{from, to}, id, {}});
+      }
+    }
+    runs.bars.push_back(
+        {{start, end},
+         run.first,
+         result.labels.intern(run.name.empty() ? "Run " + std::to_string(runs.bars.size())
+                                               : run.name)});
+  }
+  result.lanes.push_back(std::move(runs));
+
+  Paths paths(report, trace, flame, result.labels, progress);
+  for (IpuId ipu; ipu.value < trace.ipus; ++ipu.value) {
+    if (only_ipu.value_or(ipu) != ipu) continue;
+    std::vector<Lane> group =
+        flame == Flame::None ? std::vector<Lane>() : flame_above(steps[ipu.value], trace, paths);
+    if (!group.empty()) steps[ipu.value].title = "steps";
+    group.push_back(std::move(steps[ipu.value]));
+    group.front().title = Scope(ipu).name();
+    if (!streams[ipu.value].bars.empty()) group.push_back(std::move(streams[ipu.value]));
+    std::ranges::move(group, std::back_inserter(result.lanes));
+    std::ranges::move(block_lanes(trace, ipu, result.labels), std::back_inserter(result.lanes));
+  }
+  return result;
+}
+
+}  // namespace tilescope

@@ -1,0 +1,150 @@
+#include "tilescope/analysis/ledger.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "analysis/name_groups.hpp"
+#include "tilescope/core/table_of.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+/// Indexed by Cause.
+constexpr std::array<std::pair<std::string_view, std::string_view>, cause_count> cause_names{
+    {{"compute", "Useful compute"},
+     {"rearrangement", "Rearrangement copies"},
+     {"exchange", "Exchange"},
+     {"global_exchange", "Exchange between IPUs"},
+     {"host_transfer", "Host transfer"},
+     {"host_wait", "Waiting for the host"},
+     {"slower_tiles", "Waiting for slower tiles"},
+     {"other_sync", "Other sync"}}};
+
+struct Account {
+  Ledger::Entry entry;
+  double cycles = 0;
+  double worst_cycles = 0;
+};
+
+double share(Cycles part, Cycles whole) {
+  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+}  // namespace
+
+std::string_view to_string(Cause cause) {
+  return cause_names.at(static_cast<std::size_t>(cause)).first;
+}
+
+std::string_view title_of(Cause cause) {
+  return cause_names.at(static_cast<std::size_t>(cause)).second;
+}
+
+Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery& query) {
+  const auto group_of = name_grouper(query.group_depth, query.group_pattern);
+  StringPool groups;
+  std::map<std::tuple<StringId, StringId, StepKind>, StringId> group_by_label;
+  std::map<std::pair<Cause, StringId>, Account> accounts;
+  const auto [first, end] = query.steps.value_or(
+      std::pair(ExecutedId(), ExecutedId{static_cast<std::uint32_t>(trace.steps.size())}));
+  for (ExecutedId id = first; id < end; ++id.value) {
+    const Trace::Step& step = trace.steps.at(id.value);
+    const auto [group, added] = group_by_label.try_emplace({step.name, step.type, step.kind});
+    if (added)
+      group->second =
+          groups.intern(step.name.value == 0 ? trace.label(id) : group_of(trace.label(id)));
+    const Charges::OfStep& charge = charges.steps[id.value];
+    for (const auto& [cause, cycles] : {std::pair(charge.work_cause, charge.work),
+                                        {Cause::HostWait, charge.host_wait},
+                                        {Cause::SlowerTiles, charge.slower_tiles},
+                                        {Cause::OtherSync, charge.other_sync}}) {
+      if (cycles == 0) continue;
+      // A wait for the host is one wait, whichever sync each tile spends it in.
+      Account& account =
+          accounts[{cause, cause == Cause::HostWait ? groups.intern("Host") : group->second}];
+      account.cycles += cycles;
+      ++account.entry.executions;
+      if (cycles > account.worst_cycles)
+        std::tie(account.worst_cycles, account.entry.worst) = std::pair(cycles, id);
+    }
+  }
+
+  // Rounding the running sum, and not each entry, keeps the total exact.
+  Ledger ledger;
+  long double running = 0;
+  for (auto& [key, account] : accounts) {
+    running += account.cycles;
+    const Cycles cycles = std::llround(running) - ledger.cycles;
+    ledger.cycles += cycles;
+    ledger.by_cause.at(static_cast<std::size_t>(key.first)) += cycles;
+    if (cycles > 0)
+      ledger.entries.push_back({key.first, std::string(groups[key.second]), cycles,
+                                account.entry.executions, account.entry.worst});
+  }
+  std::ranges::stable_sort(ledger.entries, std::greater(), &Ledger::Entry::cycles);
+  return ledger;
+}
+
+Table ledger_table(const Ledger& ledger, bool device_only) {
+  using Entry = Ledger::Entry;
+  const Cycles whole =
+      ledger.cycles -
+      (device_only ? ledger.by_cause[static_cast<std::size_t>(Cause::HostWait)] : 0);
+  return TableOf(ledger.entries)
+      .add("Step", Unit::Text, &Entry::name)
+      .add("Cause", Unit::Text, [](const Entry& entry) { return title_of(entry.cause); })
+      .add("Cycles", Unit::Count, &Entry::cycles)
+      .add(device_only ? "Of device time" : "Of wall time", Unit::Fraction,
+           [=](const Entry& entry) {
+             return device_only && entry.cause == Cause::HostWait
+                        ? std::nullopt
+                        : std::optional(share(entry.cycles, whole));
+           })
+      .add("Executions", Unit::Count, &Entry::executions)
+      .table();
+}
+
+std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, ExecutedId first,
+                              ExecutedId end) {
+  const Cycles host = ledger.by_cause[static_cast<std::size_t>(Cause::HostWait)];
+  std::vector<Fact> facts{
+      {"Wall time", duration_text(trace, ledger.cycles)},
+      {"Device time", duration_text(trace, ledger.cycles - host) + ", " +
+                          display_text(share(ledger.cycles - host, ledger.cycles), Unit::Fraction) +
+                          " of wall time"},
+      {"Steps", format_count(end.value - first.value)}};
+  Cycles used = 0;
+  Cycles held = 0;
+  for (ExecutedId id = first; id < end; ++id.value) {
+    if (trace.steps[id.value].kind != StepKind::Compute) continue;
+    const StepFigures figures = step_figures(trace, id);
+    used += figures.tile_cycles;
+    held += figures.cycles * figures.tiles;
+  }
+  if (held > 0)
+    facts.push_back(
+        {"Tile balance of compute", trace.compute_timed_on_one_tile
+                                        ? unmeasured_balance
+                                        : display_text(share(used, held), Unit::Fraction)});
+  return facts;
+}
+
+std::vector<Fact> cause_facts(const Ledger& ledger) {
+  const Cycles host = ledger.by_cause[static_cast<std::size_t>(Cause::HostWait)];
+  std::vector<Fact> facts;
+  for (std::size_t cause = 0; cause < cause_count; ++cause) {
+    const Cycles cycles = ledger.by_cause.at(cause);
+    if (cycles == 0 || static_cast<Cause>(cause) == Cause::HostWait) continue;
+    facts.push_back(
+        {std::string(cause_names.at(cause).second),
+         fmt::format("{}, {}", display_text(share(cycles, ledger.cycles - host), Unit::Fraction),
+                     format_count(cycles, "cycle"))});
+  }
+  return facts;
+}
+
+}  // namespace tilescope

@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+
+SeriesSet step_cycles_by_tile(const Trace& trace, ExecutedId id) {
+  Series series{"Measured cycles", std::vector<Cycles>(trace.tiles())};
+  for (const Trace::Slice& slice : trace.slices_of(id)) {
+    const CycleList list = trace.lists[slice.cycles];
+    for (std::size_t tile = 0; tile < trace.tiles_per_ipu; ++tile)
+      series.values[(std::size_t{slice.ipu.value} * trace.tiles_per_ipu) + tile] = list[tile];
+  }
+  const bool copied =
+      trace.compute_timed_on_one_tile && trace.steps[id.value].kind == StepKind::Compute;
+  return {
+      {std::move(series)}, std::nullopt, copied ? "One tile was timed, and stands for all." : ""};
+}
+
+std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id) {
+  constexpr std::size_t most_slow_tiles = 4;
+  const Trace& trace = *timeline.trace;
+  const Trace::Step& step = trace.steps.at(id.value);
+  const StepFigures figures = step_figures(trace, id);
+  std::string type(trace.strings[step.type]);
+  if (timeline.host_syncs[id.value]) type += ", with the host";
+  std::vector<Fact> facts{
+      {"Type", type},
+      {"Slowest tile takes", duration_text(trace, figures.cycles)},
+      {"Ends at cycle", format_count(timeline.time_of(id).to)},
+      {"Active tiles",
+       fmt::format("{} of {}", format_count(figures.active_tiles), format_count(figures.tiles))}};
+  if (step.kind == StepKind::Compute && trace.compute_timed_on_one_tile) {
+    facts.back() = {"Tile balance", unmeasured_balance};
+    return facts;
+  }
+  if (const std::optional<double> balance = figures.tile_balance();
+      balance && !is_sync(step.kind)) {
+    facts.push_back(
+        {"Tile balance",
+         fmt::format("{}; among active tiles {}", display_text(*balance, Unit::Fraction),
+                     display_text(figures.active_tile_balance().value_or(0), Unit::Fraction))});
+  }
+  const std::vector<Cycles> cycles = step_cycles_by_tile(trace, id).series.front().values;
+  std::vector<std::size_t> tiles(cycles.size());
+  std::iota(tiles.begin(), tiles.end(), 0);
+  std::ranges::stable_sort(tiles, std::greater(), [&](std::size_t tile) { return cycles[tile]; });
+  tiles.resize(std::min(most_slow_tiles, static_cast<std::size_t>(figures.active_tiles)));
+  std::string slowest;
+  for (const std::size_t tile : tiles)
+    slowest +=
+        fmt::format("{}{} ({})", slowest.empty() ? "" : ", ", tile, format_count(cycles[tile]));
+  if (!slowest.empty())
+    facts.push_back({is_sync(step.kind) ? "Longest waits" : "Slowest tiles", slowest});
+  if (step.bytes_in) facts.push_back({"Data in", format_bytes_exact(*step.bytes_in)});
+  if (step.bytes_out) facts.push_back({"Data out", format_bytes_exact(*step.bytes_out)});
+  return facts;
+}
+
+}  // namespace tilescope

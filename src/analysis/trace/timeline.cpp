@@ -1,0 +1,215 @@
+#include "tilescope/analysis/timeline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+constexpr std::size_t checkpoint_budget_bytes = 128U << 20U;
+constexpr std::size_t least_checkpoint_interval = 32;
+
+void merge(std::vector<CycleRange>& ranges) {
+  std::ranges::sort(ranges, {}, &CycleRange::from);
+  std::size_t kept = 0;
+  for (const CycleRange range : ranges) {
+    if (kept > 0 && range.from <= ranges[kept - 1].to) {
+      ranges[kept - 1].to = std::max(ranges[kept - 1].to, range.to);
+    } else {
+      ranges[kept++] = range;
+    }
+  }
+  ranges.resize(kept);
+}
+
+std::vector<CycleRange> subtract(const std::vector<CycleRange>& ranges,
+                                 const std::vector<CycleRange>& holes) {
+  std::vector<CycleRange> rest;
+  for (CycleRange range : ranges) {
+    for (auto hole = std::ranges::upper_bound(holes, range.from, {}, &CycleRange::to);
+         hole != holes.end() && hole->from < range.to; ++hole) {
+      if (hole->from > range.from) rest.push_back({range.from, hole->from});
+      range.from = hole->to;
+    }
+    if (range.from < range.to) rest.push_back(range);
+  }
+  return rest;
+}
+
+/// One IPU's tiles, as the pass goes through its steps.
+class IpuClocks {
+ public:
+  IpuClocks(Timeline::Ipu& result, std::size_t tiles) : result_(&result), clocks_(tiles) {
+    spent_.fill(clocks_);
+  }
+
+  /// Advances the clocks. Adds the times at which its tiles are in the step to `covered`.
+  CycleRange advance(const CycleList& list, StepKind kind, std::vector<CycleRange>* covered) {
+    std::vector<Cycles>& spent = spent_.at(static_cast<std::size_t>(kind));
+    CycleRange time{std::numeric_limits<Cycles>::max(), 0};
+    Cycles latest_start = 0;
+    Cycles earliest_end = time.from;
+    for (std::size_t tile = 0; tile < clocks_.size(); ++tile) {
+      const Cycles cycles = list[tile];
+      if (cycles == 0) continue;
+      time.from = std::min(time.from, clocks_[tile]);
+      latest_start = std::max(latest_start, clocks_[tile]);
+      clocks_[tile] += cycles;
+      spent[tile] += cycles;
+      time.to = std::max(time.to, clocks_[tile]);
+      earliest_end = std::min(earliest_end, clocks_[tile]);
+    }
+    if (time.to == 0) return {latest_, latest_};
+    latest_ = std::max(latest_, time.to);
+    if (covered == nullptr) return time;
+    // Usually there is a cycle at which all its tiles are in the step, so they cover one range.
+    std::vector<CycleRange> ranges{time};
+    if (latest_start > earliest_end) {
+      ranges.clear();
+      for (std::size_t tile = 0; tile < clocks_.size(); ++tile) {
+        if (list[tile] > 0) ranges.push_back({clocks_[tile] - list[tile], clocks_[tile]});
+      }
+      merge(ranges);
+    }
+    covered->insert(covered->end(), ranges.begin(), ranges.end());
+    return time;
+  }
+
+  void save_checkpoint() {
+    if (!result_->checkpoints.empty()) {
+      std::vector<StepKind>& kinds = result_->main_kinds.emplace_back(clocks_.size());
+      for (std::size_t tile = 0; tile < clocks_.size(); ++tile) {
+        kinds[tile] = static_cast<StepKind>(
+            std::ranges::max_element(
+                spent_, {}, [tile](const std::vector<Cycles>& spent) { return spent[tile]; }) -
+            spent_.begin());
+      }
+      for (std::vector<Cycles>& spent : spent_) std::ranges::fill(spent, 0);
+    }
+    result_->checkpoints.push_back(clocks_);
+    result_->checkpoint_bounds.push_back({std::ranges::min(clocks_), latest_});
+  }
+
+ private:
+  Timeline::Ipu* result_;
+  std::vector<Cycles> clocks_;
+  Cycles latest_ = 0;
+  /// Since the last checkpoint, by kind and tile.
+  std::array<std::vector<Cycles>, step_kind_count> spent_;
+};
+
+std::vector<bool> find_host_syncs(const Timeline& timeline) {
+  const Trace& trace = *timeline.trace;
+  std::vector<bool> host(trace.steps.size());
+  for (const Timeline::Ipu& ipu : timeline.ipus) {
+    const auto kind_at = [&](std::size_t i) {
+      return i < ipu.entries.size() ? trace.steps[ipu.entries[i].step.value].kind
+                                    : StepKind::Compute;
+    };
+    for (std::size_t i = 0; i < ipu.entries.size(); ++i) {
+      const std::uint32_t step = ipu.entries[i].step.value;
+      const bool by_stream = kind_at(i - 1) == StepKind::StreamCopy ||
+                             kind_at(i + 1) == StepKind::StreamCopy ||
+                             trace.strings[trace.steps[step].type].starts_with("StreamCopy");
+      if (kind_at(i) == StepKind::ExternalSync && by_stream &&
+          kind_at(i + 1) != StepKind::GlobalExchange)
+        host[step] = true;
+    }
+  }
+  return host;
+}
+
+}  // namespace
+
+StepFigures step_figures(const Trace& trace, ExecutedId id) {
+  StepFigures figures;
+  for (const Trace::Slice& slice : trace.slices_of(id)) {
+    const CycleList::Header header = trace.lists[slice.cycles].header();
+    figures.cycles = std::max(figures.cycles, header.largest);
+    figures.tile_cycles += header.sum;
+    figures.tiles += trace.tiles_per_ipu;
+    figures.active_tiles += header.active_tiles;
+  }
+  return figures;
+}
+
+HostWaits::HostWaits(std::vector<CycleRange> ranges) : ranges_(std::move(ranges)) {
+  for (const CycleRange& range : ranges_) totals_.push_back(totals_.back() + range.to - range.from);
+}
+
+Cycles HostWaits::before(Cycles wall) const {
+  const auto range = std::ranges::upper_bound(ranges_, wall, {}, &CycleRange::to);
+  return totals_[static_cast<std::size_t>(range - ranges_.begin())] +
+         (range == ranges_.end() ? 0 : std::max<Cycles>(0, wall - range->from));
+}
+
+double HostWaits::wall_time(double device) const {
+  const auto next = std::ranges::upper_bound(ranges_, device, {}, [this](const CycleRange& range) {
+    return static_cast<double>(range.from -
+                               totals_[static_cast<std::size_t>(&range - ranges_.data())]);
+  });
+  return device + static_cast<double>(totals_[static_cast<std::size_t>(next - ranges_.begin())]);
+}
+
+CycleRange Timeline::time_of(ExecutedId id) const {
+  const Trace::Step& step = trace->steps.at(id.value);
+  Cycles end = 0;
+  for (std::uint32_t slice = 0; slice < step.slice_count; ++slice)
+    end = std::max(end, slice_times[step.first_slice + slice].to);
+  return {end - step_figures(*trace, id).cycles, end};
+}
+
+Timeline make_timeline(Part<Trace> source, const Progress& progress) {
+  Timeline timeline{.trace = std::move(source)};
+  const Trace& trace = *timeline.trace;
+  timeline.ipus.resize(trace.ipus);
+  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
+    for (const Trace::Slice& slice : trace.slices_of(id))
+      timeline.ipus[slice.ipu.value].entries.push_back({id, slice.cycles});
+  }
+  timeline.host_syncs = find_host_syncs(timeline);
+  timeline.checkpoint_interval = std::max(
+      least_checkpoint_interval,
+      (trace.slices.size() * trace.tiles_per_ipu * (sizeof(Cycles) + 1) / checkpoint_budget_bytes) +
+          1);
+
+  std::vector<IpuClocks> clocks;
+  clocks.reserve(timeline.ipus.size());
+  for (Timeline::Ipu& ipu : timeline.ipus) clocks.emplace_back(ipu, trace.tiles_per_ipu);
+  std::vector<std::size_t> done(trace.ipus);
+  std::vector<CycleRange> working;
+  std::vector<CycleRange> waiting;
+  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
+    if (id.value % 1024 == 0)
+      progress.report("Building the timeline", id.value, trace.steps.size());
+    const StepKind kind = trace.steps[id.value].kind;
+    std::vector<CycleRange>* if_sync = timeline.host_syncs[id.value] ? &waiting : nullptr;
+    for (const Trace::Slice& slice : trace.slices_of(id)) {
+      if (done[slice.ipu.value]++ % timeline.checkpoint_interval == 0)
+        clocks[slice.ipu.value].save_checkpoint();
+      timeline.slice_times.push_back(clocks[slice.ipu.value].advance(
+          trace.lists[slice.cycles], kind, is_sync(kind) ? if_sync : &working));
+    }
+  }
+  for (IpuClocks& ipu : clocks) ipu.save_checkpoint();
+  merge(working);
+  merge(waiting);
+  timeline.waits = HostWaits(subtract(waiting, working));
+  return timeline;
+}
+
+std::string duration_text(const Trace& trace, Cycles cycles) {
+  std::string text = format_count(cycles, "cycle");
+  if (!trace.clock_hz) return text;
+  const double microseconds = static_cast<double>(cycles) / *trace.clock_hz * 1e6;
+  return fmt::format("{} ({})", text,
+                     microseconds < 100
+                         ? fmt::format("{:.3g} µs", microseconds)
+                         : format_microseconds(static_cast<std::int64_t>(microseconds)));
+}
+
+}  // namespace tilescope

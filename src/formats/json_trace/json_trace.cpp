@@ -1,0 +1,170 @@
+#include "formats/json_trace/json_trace.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "formats/file_checks.hpp"
+#include "formats/json_trace/events.hpp"
+#include "formats/trace_builder.hpp"
+#include "tilescope/core/part.hpp"
+
+namespace tilescope::formats::json_trace {
+namespace {
+
+constexpr std::string_view step_path = "simulation/steps/[]/";
+
+/// Steps come before the target, so they are collected with one list for all tiles, and split
+/// into IPUs at the end.
+class Collector final : public Listener {
+ public:
+  explicit Collector(std::string path) : path_(std::move(path)) {}
+
+  void on_number(std::string_view path, double value) override {
+    if (path.starts_with(step_path)) {
+      const std::string_view key = path.substr(step_path.size());
+      if (key == "tileCyclesRLE/[]/") add_run_length(whole(value));
+      if (key == "cyclesTo/") step_.end = whole(value);
+      if (key == "dataIn/") step_.bytes_in = whole(value);
+      if (key == "dataOut/") step_.bytes_out = whole(value);
+    } else if (path == "simulation/cycles/") {
+      stored_cycles_ = whole(value);
+    } else if (path == "target/numIPUs/") {
+      ipus_ = whole(value);
+    } else if (path == "versionInfo/major/" && value != 1) {
+      throw_unreadable(
+          path_, fmt::format("has the unsupported version {}; Tilescope reads version 1", value));
+    } else if (value >= 1 && (path == "runs/[]/estimatedFreqPerIPU/[]/" ||
+                              (path == "target/clockFrequency/" && !clock_hz_))) {
+      // The frequency measured during the run is the real one; the target's is nominal.
+      clock_hz_ = value;
+    }
+  }
+
+  void on_text(std::string_view path, const std::string& value) override {
+    if (path == "profilerMode/") one_tile_ = value == "SINGLE_TILE_COMPUTE_SETS";
+    if (!path.starts_with(step_path)) return;
+    const std::string_view key = path.substr(step_path.size());
+    if (key == "type/") step_.type = value;
+    if (key == "syncType/") step_.sync_type = value;
+    if (key == "name/") step_.name = value;
+  }
+
+  void on_object_end(std::string_view path) override {
+    if (path == "runs/[]/") ++runs_;
+    if (path != step_path) return;
+    if (step_.type.empty() || cycles_.empty()) refuse("has no type, or no tileCyclesRLE");
+    if (!builder_) builder_.emplace(path_, 1, cycles_.size());
+    if (owed_ > 0 || cycles_.size() != tiles())
+      refuse(fmt::format("has {} values in tileCyclesRLE, for {} tiles", cycles_.size(), tiles()));
+    Trace::Step& step = builder_->add_step(step_.type, step_.sync_type, step_.name);
+    step.bytes_in = step_.bytes_in;
+    step.bytes_out = step_.bytes_out;
+    builder_->check_end(builder_->add_slice({0}, builder_->trace().lists.add(cycles_)), step_.end);
+    step_ = {};
+    cycles_.clear();
+  }
+
+  Trace finish(const std::string& problem) {
+    if (!builder_)
+      throw_unreadable(path_, problem.empty()
+                                  ? "is not a Poplar execution trace: it has no simulation.steps"
+                                  : problem + ", before its first whole step");
+    Trace trace = builder_->finish();
+    trace.clock_hz = clock_hz_;
+    trace.compute_timed_on_one_tile = one_tile_;
+    if (!problem.empty()) {
+      trace.warnings.push_back(fmt::format("{}: {}. The {} whole steps before that are shown.",
+                                           path_, problem, trace.steps.size()));
+    } else if (stored_cycles_.value_or(trace.cycles) != trace.cycles) {
+      trace.warnings.push_back(
+          fmt::format("{}: says that it has {} cycles, but its steps add up to {}.", path_,
+                      *stored_cycles_, trace.cycles));
+    }
+    if (runs_ > 1)
+      trace.warnings.push_back(fmt::format(
+          "{}: does not say at which steps its {} runs start, so they are shown as one.", path_,
+          runs_));
+    if (ipus_ > 1) split_into_ipus(trace);
+    return trace;
+  }
+
+ private:
+  struct PendingStep {
+    std::string type, sync_type, name;
+    std::optional<Cycles> end;
+    std::optional<Bytes> bytes_in, bytes_out;
+  };
+
+  [[nodiscard]] std::size_t tiles() {
+    return builder_ ? builder_->trace().tiles_per_ipu : most_tiles;
+  }
+
+  [[noreturn]] void refuse(const std::string& problem) {
+    throw_unreadable(
+        path_, fmt::format("step {} {}", builder_ ? builder_->trace().steps.size() : 0, problem));
+  }
+
+  std::int64_t whole(double value) {
+    if (value < 0 || value > 0x1p42 || value != std::floor(value))
+      refuse(fmt::format("has {} where a count should be", value));
+    return static_cast<std::int64_t>(value);
+  }
+
+  /// A header h is followed by h / 2 literals if it is odd, or else by one value to repeat.
+  void add_run_length(std::int64_t number) {
+    if (owed_ > 0) {
+      cycles_.insert(cycles_.end(), repeats_, number);
+      --owed_;
+      return;
+    }
+    const auto count = static_cast<std::size_t>(number / 2);
+    if (count > tiles() - cycles_.size())
+      refuse(fmt::format("claims more than {} values in tileCyclesRLE", tiles()));
+    owed_ = number % 2 == 1 ? count : 1;
+    repeats_ = number % 2 == 1 ? 1 : count;
+  }
+
+  void split_into_ipus(Trace& trace) const {
+    if (trace.tiles_per_ipu % ipus_ != 0)
+      throw_unreadable(path_, fmt::format("has {} tiles, which do not divide among its {} IPUs",
+                                          trace.tiles_per_ipu, ipus_));
+    trace.ipus = static_cast<std::uint32_t>(ipus_);
+    trace.tiles_per_ipu /= trace.ipus;
+    const CycleLists whole_lists = std::exchange(trace.lists, {});
+    const std::vector<Trace::Slice> whole_slices = std::exchange(trace.slices, {});
+    std::vector<Cycles> part(trace.tiles_per_ipu);
+    for (Trace::Step& step : trace.steps) {
+      const CycleList all = whole_lists[whole_slices[step.first_slice].cycles];
+      step.first_slice = static_cast<std::uint32_t>(trace.slices.size());
+      step.slice_count = trace.ipus;
+      for (IpuId ipu; ipu.value < trace.ipus; ++ipu.value) {
+        for (std::size_t tile = 0; tile < part.size(); ++tile)
+          part[tile] = all[(ipu.value * part.size()) + tile];
+        trace.slices.push_back({ipu, trace.lists.add(part)});
+      }
+    }
+  }
+
+  std::string path_;
+  std::optional<TraceBuilder> builder_;
+  PendingStep step_;
+  std::vector<Cycles> cycles_;
+  /// Values that the last header still expects, and how often each counts.
+  std::size_t owed_ = 0;
+  std::size_t repeats_ = 0;
+  std::optional<Cycles> stored_cycles_;
+  std::optional<double> clock_hz_;
+  std::int64_t ipus_ = 1;
+  int runs_ = 0;
+  bool one_tile_ = false;
+};
+
+}  // namespace
+
+Trace read_trace(const File& file, const Progress& progress) {
+  Collector collector(file.display_path());
+  return collector.finish(stream_json(file, collector, progress));
+}
+
+}  // namespace tilescope::formats::json_trace

@@ -1,0 +1,107 @@
+#include "gui/trace/ledger_plot.hpp"
+
+#include "gui/charts/axes.hpp"
+#include "gui/widgets/text.hpp"
+#include "gui/widgets/theme.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+bool is_waiting(Cause cause) {
+  return cause >= Cause::HostWait;
+}
+
+QString group_name(bool waiting) {
+  return waiting ? QObject::tr("Waiting") : QObject::tr("Working");
+}
+
+QColor group_colour(bool waiting) {
+  return theme().series(waiting ? 5 : 0);
+}
+
+}  // namespace
+
+LedgerPlot::LedgerPlot(std::shared_ptr<const Ledger> ledger, bool device_only)
+    : ledger_(std::move(ledger)), device_only_(device_only) {
+  std::array<double, cause_count> ends{};
+  for (const Ledger::Entry& entry : ledger_->entries) {
+    const auto row = static_cast<std::size_t>(entry.cause);
+    const double from =
+        std::exchange(ends.at(row), ends.at(row) + static_cast<double>(entry.cycles));
+    bounds_.push_back(
+        {{from, ends.at(row)}, {static_cast<double>(row) + 0.12, static_cast<double>(row) + 0.88}});
+    if (is_drawn(entry.cause)) longest_ = std::max(longest_, ends.at(row));
+  }
+}
+
+bool LedgerPlot::is_drawn(Cause cause) const {
+  return (!device_only_ || cause != Cause::HostWait) && !is_hidden(group_name(is_waiting(cause)));
+}
+
+void LedgerPlot::paint_bars(QPainter& painter, const Frame& frame, bool labelled) const {
+  for (std::size_t row = 0; row < cause_count; ++row) {
+    const auto cause = static_cast<Cause>(row);
+    const Window bar{{0, static_cast<double>(ledger_->by_cause.at(row))},
+                     {static_cast<double>(row) + 0.12, static_cast<double>(row) + 0.88}};
+    // Paler where its entries are too narrow to draw, so that they do not look like one.
+    QColor colour = group_colour(is_waiting(cause));
+    colour.setAlpha(130);
+    if (is_drawn(cause) && bar.x.to > 0)
+      painter.fillRect(frame.visible_rect(bar).intersected(frame.area), colour);
+  }
+  // Entries come largest first, so once one is too narrow to see, all the rest are.
+  for (std::size_t i = 0; labelled && i < bounds_.size() && frame.rect_of(bounds_[i]).width() >= 4;
+       ++i) {
+    const Ledger::Entry& entry = ledger_->entries[i];
+    const QRectF rect = frame.visible_rect(bounds_[i]).intersected(frame.area);
+    if (!is_drawn(entry.cause) || rect.isEmpty()) continue;
+    painter.fillRect(rect, group_colour(is_waiting(entry.cause)));
+    painter.fillRect(QRectF(rect.right() - 1, rect.top(), 1, rect.height()), theme().surface);
+    paint_inside(painter, rect, qs(entry.name), group_colour(is_waiting(entry.cause)));
+  }
+}
+
+void LedgerPlot::paint(QPainter& painter, const Frame& frame) const {
+  const QFontMetricsF font(painter.font());
+  paint_bars(painter, frame, true);
+  for (std::size_t row = 0; row < cause_count; ++row) {
+    const auto cause = static_cast<Cause>(row);
+    const QString title = qs(title_of(cause));
+    const double baseline = frame.y_pixel(static_cast<double>(row) + 0.5) + (font.ascent() / 2.5);
+    painter.setPen(theme().muted);
+    painter.drawText(QPointF(frame.area.left() - 8 - font.horizontalAdvance(title), baseline),
+                     title);
+    if (device_only_ && cause == Cause::HostWait)
+      painter.drawText(QPointF(frame.area.left(), baseline),
+                       tr("%1 cycles, folded away").arg(count_text(ledger_->by_cause.at(row))));
+  }
+  painter.setPen(QPen(theme().text, 2));
+  for (const Item item : selected()) {
+    if (item < std::ssize(bounds_) &&
+        is_drawn(ledger_->entries[static_cast<std::size_t>(item)].cause))
+      painter.drawRect(frame.visible_rect(bounds_of(item)).intersected(frame.area));
+  }
+  paint_x_axis(painter, frame, AxisUnit::Count, tr("Cycles"));
+}
+
+std::vector<LegendEntry> LedgerPlot::legend() const {
+  return {{group_name(false), group_colour(false)}, {group_name(true), group_colour(true)}};
+}
+
+std::optional<Item> LedgerPlot::item_at(const Frame& frame, QPointF pixel) const {
+  for (std::size_t i = 0; i < bounds_.size(); ++i) {
+    if (frame.rect_of(bounds_[i]).contains(pixel) && is_drawn(ledger_->entries[i].cause))
+      return static_cast<Item>(i);
+  }
+  return std::nullopt;
+}
+
+QString LedgerPlot::describe(Item item) const {
+  const Ledger::Entry& entry = ledger_->entries.at(static_cast<std::size_t>(item));
+  return Tooltip(qs(entry.name).right(120))
+      .add(qs(title_of(entry.cause)), qs(format_count(entry.cycles, "cycle")))
+      .add(tr("Executions"), count_text(entry.executions))
+      .html();
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,106 @@
+#include "gui/trace/time_plot.hpp"
+
+#include "gui/charts/axes.hpp"
+#include "gui/widgets/text.hpp"
+#include "gui/widgets/theme.hpp"
+#include "tilescope/analysis/trace_pictures.hpp"
+
+namespace tilescope::gui {
+
+QString kind_name(StepKind kind) {
+  constexpr std::array<const char*, step_kind_count> names{
+      QT_TR_NOOP("Compute"),     QT_TR_NOOP("Exchange"),      QT_TR_NOOP("Global exchange"),
+      QT_TR_NOOP("Stream copy"), QT_TR_NOOP("Internal sync"), QT_TR_NOOP("External sync")};
+  return QObject::tr(names.at(static_cast<std::size_t>(kind)));
+}
+
+QColor kind_colour(StepKind kind) {
+  if (is_sync(kind)) return kind == StepKind::InternalSync ? theme().neutral : theme().grid;
+  constexpr std::array<std::size_t, 4> series{0, 1, 3, 2};
+  return theme().series(series.at(static_cast<std::size_t>(kind)));
+}
+
+std::vector<LegendEntry> TimePlot::legend() const {
+  std::vector<LegendEntry> entries;
+  entries.reserve(step_kind_count + 1);
+  for (std::size_t kind = 0; kind < step_kind_count; ++kind)
+    entries.push_back(
+        {kind_name(static_cast<StepKind>(kind)), kind_colour(static_cast<StepKind>(kind))});
+  entries.push_back({tr("Wait for the host"), theme().danger, true});
+  return entries;
+}
+
+Window TimePlot::bounds_of(Item item) const {
+  if (item < 0 || item >= std::ssize(trace().steps)) return extent();
+  return {axis_.span(axis_.timeline->time_of({static_cast<std::uint32_t>(item)})), extent().y};
+}
+
+QString TimePlot::describe(Item item) const {
+  if (item < 0) {
+    const CycleRange wait = axis_.timeline->waits.ranges().at(static_cast<std::size_t>(-1 - item));
+    return Tooltip(tr("Waiting for the host"))
+        .add(tr("For"), qs(duration_text(trace(), wait.to - wait.from)))
+        .add(tr("From wall cycle"), count_text(wait.from))
+        .html();
+  }
+  const ExecutedId id{static_cast<std::uint32_t>(item)};
+  Tooltip tooltip(qs(trace().label(id)).right(120));
+  for (const Fact& fact : step_facts(*axis_.timeline, id))
+    tooltip.add(qs(fact.label), qs(fact.text));
+  return tooltip.html();
+}
+
+const CycleRange* TimePlot::wait_between(const Frame& frame, double left, double right) const {
+  constexpr int most_looked_at = 16;
+  const std::vector<CycleRange>& waits = axis_.timeline->waits.ranges();
+  const CycleRange* longest = nullptr;
+  auto wait = std::ranges::lower_bound(
+      waits, left, {}, [&](const CycleRange& range) { return frame.x_pixel(axis_.x(range.to)); });
+  for (int i = 0;
+       i < most_looked_at && wait != waits.end() && frame.x_pixel(axis_.x(wait->from)) < right;
+       ++i, ++wait) {
+    if (longest == nullptr || wait->to - wait->from > longest->to - longest->from) longest = &*wait;
+  }
+  return longest;
+}
+
+std::optional<Item> TimePlot::wait_at(const Frame& frame, QPointF pixel) const {
+  const double slack = axis_.folded ? 2 : 0.5;
+  const CycleRange* wait = is_hidden(tr("Wait for the host"))
+                               ? nullptr
+                               : wait_between(frame, pixel.x() - slack, pixel.x() + slack);
+  return wait == nullptr ? std::nullopt
+                         : std::optional<Item>(-1 - (wait - axis_.timeline->waits.ranges().data()));
+}
+
+void TimePlot::paint_marks(QPainter& painter, const Frame& frame) const {
+  const QRectF& area = frame.area;
+  const bool seconds = axis_.in_seconds && trace().clock_hz;
+  const double scale = seconds ? 1e9 / trace().clock_hz.value_or(1) : 1;
+  const QString title =
+      (axis_.folded ? tr("Device %1") : tr("Wall %1")).arg(seconds ? tr("time") : tr("cycles"));
+  paint_x_axis(painter, {area, {{frame.window.x.from * scale, frame.window.x.to * scale}, {}}},
+               seconds ? AxisUnit::Nanoseconds : AxisUnit::Count, title);
+
+  QColor veil = theme().danger;
+  veil.setAlpha(axis_.folded ? 150 : 40);
+  const double reach = axis_.folded ? 3 : 0;
+  for (int pixel = 0;
+       pixel <= static_cast<int>(area.width()) && !is_hidden(tr("Wait for the host")); ++pixel) {
+    const double left = area.left() + pixel;
+    const CycleRange* wait = wait_between(frame, left, left + 1);
+    if (wait == nullptr) continue;
+    // A wait shorter than a pixel gets only the mark above the chart.
+    if (static_cast<double>(wait->to - wait->from) >= frame.window.x.size() / area.width())
+      painter.fillRect(QRectF(left, area.top(), 1, area.height()), veil);
+    painter.fillRect(QRectF(left - reach, area.top() - 6, 1 + (2 * reach), 4), theme().danger);
+  }
+  painter.setPen(QPen(theme().text, 1, Qt::DashLine));
+  painter.setBrush(Qt::NoBrush);
+  for (const Item item : selected()) {
+    const QRectF rect = frame.visible_rect(bounds_of(item)).intersected(area);
+    if (!rect.isEmpty()) painter.drawRect(rect.adjusted(-1, 0, 0, 0));
+  }
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,59 @@
+#include "gui/trace/trace_focus.hpp"
+
+namespace tilescope::gui {
+
+std::shared_ptr<const Timeline> TraceWork::timeline(const Report& report,
+                                                    const Progress& progress) {
+  const std::scoped_lock lock(timeline_mutex_);
+  if (!timeline_)
+    timeline_ = std::make_shared<const Timeline>(make_timeline(report.trace(progress), progress));
+  return timeline_;
+}
+
+std::shared_ptr<const Charges> TraceWork::charges(const Report& report, const Progress& progress) {
+  const std::scoped_lock lock(charges_mutex_);
+  if (!charges_)
+    charges_ =
+        std::make_shared<const Charges>(charge_cycles(*timeline(report, progress), progress));
+  return charges_;
+}
+
+std::pair<ExecutedId, ExecutedId> TraceFocus::steps(const Timeline& timeline) const {
+  const Trace& trace = *timeline.trace;
+  ExecutedId first;
+  ExecutedId end{static_cast<std::uint32_t>(trace.steps.size())};
+  if (run && *run < trace.runs.size())
+    std::tie(first, end) = std::pair(trace.runs[*run].first, trace.runs[*run].end);
+  if (!range) return {first, end};
+  const auto outside = [&](std::uint32_t step) {
+    const Cycles at = timeline.time_of({step}).to;
+    return at <= range->from || at > range->to;
+  };
+  while (first < end && outside(first.value)) ++first.value;
+  while (first < end && outside(end.value - 1)) --end.value;
+  return {first, end};
+}
+
+TimeAxis TraceFocus::axis(const Report& report, const Progress& progress) const {
+  TimeAxis axis{work->timeline(report, progress), folded, in_seconds, {}};
+  const Trace& trace = *axis.timeline->trace;
+  axis.shown.to = trace.cycles;
+  for (const Trace::Block& block : trace.blocks) axis.shown.to = std::max(axis.shown.to, block.to);
+  if (run && *run < trace.runs.size()) {
+    const Trace::Run& chosen = trace.runs[*run];
+    axis.shown = {axis.timeline->time_of(chosen.first).from, 0};
+    for (ExecutedId id = chosen.first; id < chosen.end; ++id.value)
+      axis.shown.to = std::max(axis.shown.to, axis.timeline->time_of(id).to);
+  }
+  return axis;
+}
+
+void select_executed(Session& session, const Trace& trace, ExecutedId id) {
+  session.select([&](Selection& next) {
+    next.executed = id;
+    next.program = trace.steps.at(id.value).program;
+    next.steps.clear();
+  });
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,194 @@
+#include "gui/trace/trace_panes.hpp"
+
+#include "gui/charts/series_plot.hpp"
+#include "gui/details/links.hpp"
+#include "gui/details/program_panes.hpp"
+#include "gui/trace/ledger_plot.hpp"
+#include "tilescope/analysis/program_facts.hpp"
+#include "tilescope/analysis/trace_pictures.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+void require_step(const Trace& trace, ExecutedId id) {
+  if (id.value >= trace.steps.size())
+    throw_not_captured({}, "The selected step is not in this trace");
+}
+
+/// Loads `pane` again whenever another step is selected.
+void follow_step(Session& session, DataPane* pane, const std::function<void(ExecutedId)>& load) {
+  pane->set_loader([&session, pane, load] {
+    if (const std::optional<ExecutedId> id = session.selection().executed) {
+      load(*id);
+    } else {
+      pane->show_message({}, QObject::tr("Click a step in a chart, or a row of the ledger."));
+    }
+  });
+  QObject::connect(&session, &Session::step_changed, pane, &DataPane::invalidate);
+}
+
+struct StepDescription {
+  std::string name;
+  std::vector<Fact> facts;
+  std::optional<ProgramId> program;
+  std::optional<Origin> origin;
+};
+
+StepDescription describe_step(const Report& report, const Timeline& timeline, ExecutedId id,
+                              const Progress& progress) {
+  require_step(*timeline.trace, id);
+  StepDescription step{timeline.trace->label(id),
+                       step_facts(timeline, id),
+                       timeline.trace->steps[id.value].program,
+                       {}};
+  if (!step.program) return step;
+  if (const Part<ProgramDetails> details = report.program_details(*step.program, progress)) {
+    std::ranges::move(program_facts((*report.programs(progress))[*step.program], *details),
+                      std::back_inserter(step.facts));
+    step.origin = program_origin(report, *step.program, progress);
+  }
+  return step;
+}
+
+std::vector<Fact> summary_facts(const Report& report, const TraceFocus& focus, bool by_cause,
+                                const Progress& progress) {
+  const auto timeline = focus.work->timeline(report, progress);
+  const Trace& trace = *timeline->trace;
+  if (trace.steps.empty())
+    throw_not_captured({}, "The run has blocks from lightweight profiling, and no steps");
+  const auto [first, end] = focus.steps(*timeline);
+  const Ledger ledger =
+      make_ledger(trace, *focus.work->charges(report, progress), {std::pair(first, end), 1, {}});
+  if (by_cause) return cause_facts(ledger);
+  std::vector<Fact> facts = trace_facts(trace, ledger, first, end);
+  if (focus.run.value_or(0) < trace.runs.size() && (focus.run || trace.runs.size() == 1)) {
+    for (const Option& parameter : trace.runs[focus.run.value_or(0)].parameters)
+      facts.push_back({parameter.name, parameter.value});
+  }
+  return facts;
+}
+
+InfoPane* make_summary_pane(Session& session, const TraceFocus& focus, bool by_cause) {
+  auto* pane = new InfoPane(session, by_cause ? "trace-causes" : "trace-summary",
+                            QObject::tr("Shares of device time"));
+  pane->set_loader([pane, &focus, by_cause] {
+    const QString whole =
+        focus.run ? QObject::tr("Run %1").arg(*focus.run) : QObject::tr("The whole trace");
+    if (!by_cause)
+      pane->set_title(focus.range ? QObject::tr("The steps that end in the selected range")
+                                  : whole);
+    pane->load(
+        [focus = focus, by_cause](const Report& report, const Progress& progress) {
+          return summary_facts(report, focus, by_cause, progress);
+        },
+        [pane, by_cause](const std::vector<Fact>& facts) {
+          pane->set_info(Info().facts(facts).paragraph(
+              by_cause ? QString()
+                       : QObject::tr("Ctrl+drag in a chart selects a range, and Esc clears it.")));
+        });
+  });
+  return pane;
+}
+
+}  // namespace
+
+QWidget* make_trace_summary(Session& session, const TraceFocus& focus) {
+  return make_splitter("trace-summary-split", Qt::Horizontal,
+                       {{make_summary_pane(session, focus, false), 1},
+                        {make_summary_pane(session, focus, true), 1}});
+}
+
+QWidget* make_step_details(Session& session, const TraceFocus& focus) {
+  auto* info = new InfoPane(session, "executed-step", {});
+  follow_step(session, info, [&session, &focus, info](ExecutedId id) {
+    info->load(
+        [work = focus.work, id](const Report& report, const Progress& progress) {
+          return describe_step(report, *work->timeline(report, progress), id, progress);
+        },
+        [&session, info](const StepDescription& step) {
+          Info text;
+          if (step.origin) add_origin_links(text, session, *step.origin);
+          if (step.program)
+            text.link(QObject::tr("Program"), QObject::tr("Show it in the tree"),
+                      [&session, id = *step.program] { go_to_program(session, id); });
+          info->set_title(qs(step.name));
+          info->set_info(text.facts(step.facts));
+          if (!step.origin) return;
+          session.amend([&](Selection& selection) {
+            selection.operation = step.origin->operation;
+            selection.line = step.origin->line;
+          });
+        });
+  });
+  auto* chart = new ChartPane(session, "step-tiles", QObject::tr("Cycles by tile"));
+  follow_step(session, chart, [chart](ExecutedId id) {
+    chart->load(
+        [id](const Report& report, const Progress& progress) {
+          require_step(*report.trace(progress), id);
+          return std::make_shared<SeriesPlot>(
+              step_cycles_by_tile(*report.trace(progress), id),
+              SeriesPlot::Labels{QObject::tr("Tile"), AxisUnit::Count});
+        },
+        [chart](const std::shared_ptr<SeriesPlot>& plot) {
+          chart->set_plot(plot);
+          chart->set_note(qs(plot->series().note));
+        });
+  });
+  return make_splitter("step-details", Qt::Horizontal, {{info, 1}, {chart, 1}});
+}
+
+LedgerPanes::LedgerPanes(Session& session, const TraceFocus& focus, QObject* parent)
+    : QObject(parent),
+      session_(session),
+      focus_(focus),
+      chart_(
+          new ChartPane(session, "ledger-chart", tr("Where the cycles went, on the average tile"))),
+      table_(new TablePane(session, "ledger", tr("Ledger"))),
+      grouping_(new GroupingControls) {
+  table_->add_control(grouping_);
+  chart_->set_loader([this] {
+    load(chart_,
+         [this] { chart_->set_plot(std::make_shared<LedgerPlot>(loaded_.ledger, focus_.folded)); });
+  });
+  table_->set_loader([this] {
+    load(table_, [this] { table_->set_table(ledger_table(*loaded_.ledger, focus_.folded)); });
+  });
+  connect(grouping_, &GroupingControls::changed, this, &LedgerPanes::invalidate);
+  connect(chart_->widget(), &ChartWidget::item_clicked, this,
+          [this](Item item) { choose(static_cast<std::size_t>(item)); });
+  connect(table_, &TablePane::selection_changed, this, [this] {
+    if (table_->selected_rows().size() == 1) choose(table_->selected_rows().front());
+  });
+}
+
+void LedgerPanes::invalidate() {
+  chart_->invalidate();
+  table_->invalidate();
+}
+
+void LedgerPanes::load(DataPane* pane, const Callback& show) {
+  pane->load(
+      [focus = focus_,
+       query = LedgerQuery{std::nullopt, grouping_->path_depth(), grouping_->pattern()}](
+          const Report& report, const Progress& progress) {
+        const auto timeline = focus.work->timeline(report, progress);
+        LedgerQuery focused = query;
+        focused.steps = focus.steps(*timeline);
+        return Loaded{timeline->trace,
+                      std::make_shared<const Ledger>(make_ledger(
+                          *timeline->trace, *focus.work->charges(report, progress), focused))};
+      },
+      [this, show](Loaded loaded) {
+        loaded_ = std::move(loaded);
+        show();
+      });
+}
+
+void LedgerPanes::choose(std::size_t entry) {
+  if (entry >= loaded_.ledger->entries.size()) return;
+  table_->select_rows({entry});
+  chart_->set_selected({static_cast<Item>(entry)});
+  select_executed(session_, *loaded_.trace, loaded_.ledger->entries[entry].worst);
+}
+
+}  // namespace tilescope::gui

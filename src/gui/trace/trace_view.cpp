@@ -1,0 +1,202 @@
+#include "gui/trace/trace_view.hpp"
+
+#include "gui/details/program_panes.hpp"
+#include "gui/trace/lanes_plot.hpp"
+#include "gui/trace/tiles_plot.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+/// For a list whose first item is "all".
+std::optional<std::uint32_t> chosen_in(const QComboBox* combo) {
+  return combo->currentIndex() > 0 ? std::optional<std::uint32_t>(combo->currentIndex() - 1)
+                                   : std::nullopt;
+}
+
+}  // namespace
+
+TraceView::TraceView(Session& session) : session_(session) {
+  // Before the panes are made, so that they load the new report with no work left from the old.
+  connect(&session, &Session::report_changed, this, [this] {
+    focus_.work = std::make_shared<TraceWork>();
+    axis_ = {};
+  });
+  lanes_ = new ChartPane(session, "lanes", tr("Steps"));
+  tiles_ = new ChartPane(session, "bsp", tr("What each tile is doing"));
+  ledger_ = new LedgerPanes(session, focus_, this);
+  summary_ = make_trace_summary(session, focus_);
+  details_ = make_step_details(session, focus_);
+  lanes_->set_loader([this] { load_lanes(); });
+  tiles_->set_loader([this] { load_tiles(); });
+  charts_ = make_tabs(
+      "trace-charts",
+      {{tr("Timeline"), lanes_}, {tr("Tiles"), tiles_}, {tr("Ledger"), ledger_->chart()}});
+  tabs_ = make_tabs("trace-tabs", {{tr("Summary"), summary_},
+                                   {tr("Ledger"), ledger_->table()},
+                                   {tr("Details"), details_},
+                                   {tr("Vertices"), make_program_vertices(session)}});
+  QSplitter* split = make_splitter("trace-split", Qt::Vertical, {{charts_, 60}, {tabs_, 40}});
+  tabs_->setCornerWidget(make_layout_button(split));
+  setLayout(column({split}));
+  add_controls();
+  connect_time_chart(lanes_);
+  connect_time_chart(tiles_);
+  connect(charts_, &QTabWidget::currentChanged, this, &TraceView::carry_zoom);
+  connect(&session, &Session::step_changed, this, &TraceView::mark_selection);
+}
+
+void TraceView::add_controls() {
+  const auto changed = [this] { refocus(); };
+  run_ = make_combo("run", tr("Run"), {tr("All runs")}, this, changed);
+  ipu_ = make_combo("ipu", tr("IPUs in the charts of time"), {tr("All IPUs")}, this, changed);
+  fold_ = make_check_box("fold", tr("Fold host waits"), true, this, changed);
+  seconds_ = make_check_box("seconds", tr("Seconds"), false, this, changed);
+  seconds_->setToolTip(
+      tr("Show time instead of cycles. It needs the clock's frequency, which older traces lack."));
+  charts_->setCornerWidget(holding(row({run_, ipu_, fold_, seconds_})));
+
+  QStringList kinds{tr("All types")};
+  for (std::size_t kind = 0; kind < step_kind_count; ++kind)
+    kinds.append(kind_name(static_cast<StepKind>(kind)));
+  flame_ = make_combo("flame", tr("Lanes"), {tr("Flat"), tr("Name paths"), tr("Debug contexts")},
+                      this, [this] { lanes_->invalidate(); });
+  set_items(flame_, {tr("Flat"), tr("Name paths"), tr("Debug contexts")}, tr("Name paths"));
+  kind_ = make_combo("step-type", tr("Pick out steps of this type"), kinds, this,
+                     [this] { lanes_->invalidate(); });
+  lanes_->add_control(flame_);
+  lanes_->add_control(kind_);
+  lanes_->add_tool(search_);
+  connect(search_, &SearchBox::text_changed, lanes_, &DataPane::invalidate);
+  connect(search_, &SearchBox::match_wanted, this, [this](std::size_t index) {
+    if (axis_.timeline) select_executed(session_, *axis_.timeline->trace, matches_.at(index));
+  });
+}
+
+void TraceView::connect_time_chart(ChartPane* chart) {
+  chart->widget()->allow_ranges();
+  connect(chart->widget(), &ChartWidget::item_clicked, this, [this](Item item) {
+    if (item < 0 || !axis_.timeline) return;
+    select_executed(session_, *axis_.timeline->trace, {static_cast<std::uint32_t>(item)});
+    if (tabs_->currentIndex() < tabs_->indexOf(details_)) tabs_->setCurrentWidget(details_);
+  });
+  connect(chart->widget(), &ChartWidget::range_chosen, this, [this](std::optional<Span> span) {
+    if (!axis_.timeline) return;
+    focus_.range = span ? std::optional(CycleRange{static_cast<Cycles>(axis_.wall(span->from)),
+                                                   static_cast<Cycles>(axis_.wall(span->to))})
+                        : std::nullopt;
+    if (span && tabs_->currentIndex() >= tabs_->indexOf(details_))
+      tabs_->setCurrentWidget(summary_);
+    refresh_figures();
+    mark_selection();
+  });
+}
+
+ChartPane* TraceView::main_chart() {
+  charts_->setCurrentWidget(lanes_);
+  return lanes_;
+}
+
+void TraceView::refocus() {
+  if (focus_.run != chosen_in(run_)) focus_.range.reset();
+  focus_.run = chosen_in(run_);
+  focus_.ipu = chosen_in(ipu_) ? std::optional(IpuId{*chosen_in(ipu_)}) : std::nullopt;
+  focus_.folded = fold_->isChecked();
+  focus_.in_seconds = seconds_->isChecked();
+  lanes_->invalidate();
+  tiles_->invalidate();
+  refresh_figures();
+}
+
+void TraceView::refresh_figures() {
+  for (DataPane* pane : summary_->findChildren<DataPane*>()) pane->invalidate();
+  ledger_->invalidate();
+}
+
+void TraceView::load_lanes() {
+  struct Loaded {
+    TimeAxis axis;
+    std::shared_ptr<Plot> plot;
+    std::vector<ExecutedId> matches;
+  };
+  const auto kind =
+      chosen_in(kind_) ? std::optional(static_cast<StepKind>(*chosen_in(kind_))) : std::nullopt;
+  lanes_->load(
+      [focus = focus_, flame = static_cast<Flame>(flame_->currentIndex()), text = search_->text(),
+       kind](const Report& report, const Progress& progress) {
+        const TimeAxis axis = focus.axis(report, progress);
+        const auto matches = text.empty() && !kind
+                                 ? std::nullopt
+                                 : std::optional(find_steps(*axis.timeline->trace, text, kind));
+        return Loaded{
+            axis,
+            std::make_shared<LanesPlot>(
+                axis, make_lanes(report, *axis.timeline, flame, focus.ipu, progress), matches),
+            matches.value_or(std::vector<ExecutedId>())};
+      },
+      [this](Loaded loaded) {
+        show_time_plot(lanes_, std::move(loaded.plot), loaded.axis);
+        if (loaded.matches.empty() || loaded.matches != matches_) {
+          matches_ = std::move(loaded.matches);
+          search_->set_match_count(matches_.size());
+        }
+      });
+}
+
+void TraceView::load_tiles() {
+  tiles_->load([focus = focus_](const Report& report,
+                                const Progress& progress) { return focus.axis(report, progress); },
+               [this](const TimeAxis& axis) {
+                 const Trace& trace = *axis.timeline->trace;
+                 TileRange tiles{{0}, {trace.tiles()}};
+                 if (focus_.ipu && focus_.ipu->value < trace.ipus)
+                   tiles = {{focus_.ipu->value * trace.tiles_per_ipu},
+                            {(focus_.ipu->value + 1) * trace.tiles_per_ipu}};
+                 show_time_plot(tiles_, std::make_shared<TilesPlot>(axis, tiles), axis);
+               });
+}
+
+void TraceView::show_time_plot(ChartPane* chart, std::shared_ptr<Plot> plot, const TimeAxis& axis) {
+  axis_ = axis;
+  const Trace& trace = *axis.timeline->trace;
+  QStringList runs{tr("All runs")};
+  for (const Trace::Run& run : trace.runs)
+    runs.append(tr("Run %1").arg(runs.size() - 1) +
+                (run.name.empty() ? QString() : ": " + qs(run.name)));
+  QStringList ipus{tr("All IPUs")};
+  for (IpuId ipu; ipu.value < trace.ipus; ++ipu.value) ipus.append(qs(Scope(ipu).name()));
+  set_items(run_, runs);
+  set_items(ipu_, ipus);
+  seconds_->setEnabled(trace.clock_hz.has_value());
+  chart->set_plot(std::move(plot), tr("Execution trace"));
+  const Cycles wall = axis.shown.to - axis.shown.from;
+  chart->set_note(tr("Device time %1, in a wall time of %2.")
+                      .arg(qs(duration_text(trace, wall - axis.timeline->waits.within(axis.shown))),
+                           qs(duration_text(trace, wall))));
+  mark_selection();
+  if (const std::optional<Span> zoom = std::exchange(carried_zoom_, std::nullopt))
+    chart->widget()->chart().set_window({*zoom, chart->widget()->chart().window().y});
+  last_time_chart_ = chart;
+}
+
+void TraceView::carry_zoom() {
+  auto* shown = qobject_cast<ChartPane*>(charts_->currentWidget());
+  if (shown == ledger_->chart()) {
+    tabs_->setCurrentWidget(ledger_->table());
+  } else if (last_time_chart_ != nullptr && last_time_chart_ != shown) {
+    Chart& last = last_time_chart_->widget()->chart();
+    if (last_time_chart_->has_content()) carried_zoom_ = last.window().x;
+    shown->invalidate();
+  }
+}
+
+void TraceView::mark_selection() {
+  if (!axis_.timeline) return;
+  const std::optional<ExecutedId> id = session_.selection().executed;
+  for (ChartPane* chart : {lanes_, tiles_}) {
+    chart->widget()->chart().set_highlight(focus_.range ? std::optional(axis_.span(*focus_.range))
+                                                        : std::nullopt);
+    chart->set_selected(id ? std::vector<Item>{id->value} : std::vector<Item>());
+  }
+}
+
+}  // namespace tilescope::gui

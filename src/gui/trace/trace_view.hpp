@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gui/shell/view.hpp"
+#include "gui/trace/trace_panes.hpp"
+#include "gui/widgets/search_box.hpp"
+
+namespace tilescope::gui {
+
+/// A run as lanes, as tiles and as a ledger, above or beside its figures.
+class TraceView : public View {
+  Q_OBJECT
+
+ public:
+  explicit TraceView(Session& session);
+
+  ChartPane* main_chart() override;
+
+ private:
+  void add_controls();
+  void connect_time_chart(ChartPane* chart);
+  void refocus();
+  void refresh_figures();
+  void load_lanes();
+  void load_tiles();
+  void show_time_plot(ChartPane* chart, std::shared_ptr<Plot> plot, const TimeAxis& axis);
+  void mark_selection();
+  void carry_zoom();
+
+  Session& session_;
+  TraceFocus focus_;
+  ChartPane* lanes_;
+  ChartPane* tiles_;
+  LedgerPanes* ledger_;
+  QWidget* summary_;
+  QTabWidget* charts_ = nullptr;
+  QTabWidget* tabs_ = nullptr;
+  QWidget* details_;
+  QComboBox* run_ = nullptr;
+  QComboBox* ipu_ = nullptr;
+  QCheckBox* fold_ = nullptr;
+  QCheckBox* seconds_ = nullptr;
+  QComboBox* flame_ = nullptr;
+  QComboBox* kind_ = nullptr;
+  SearchBox* search_ = new SearchBox;
+  /// That of the time chart last shown.
+  TimeAxis axis_;
+  ChartPane* last_time_chart_ = nullptr;
+  std::optional<Span> carried_zoom_;
+  std::vector<ExecutedId> matches_;
+};
+
+}  // namespace tilescope::gui
