@@ -8,7 +8,7 @@ namespace {
 /// The steps between two checkpoints are drawn as one when they fit in this many columns.
 constexpr double narrowest_replay_columns = 2;
 /// Steps times tiles, for one picture.
-constexpr std::size_t work_budget = 4'000'000;
+constexpr std::size_t work_budget = 2'000'000;
 
 /// A step, or all the steps between two checkpoints.
 struct Stretch {
@@ -90,17 +90,22 @@ TilePicture picture_tiles(const Timeline& timeline, TileRange tiles, std::size_t
     most_stretches = std::max(most_stretches, by_ipu[ipu].size());
   }
   const std::size_t stride = 1 + ((most_stretches + (columns / 2)) * tiles.size() / work_budget);
+  if (stride > 1) picture.exact = false;
   std::vector<std::uint8_t> line(columns);
+  std::optional<std::size_t> traced;
   for (std::size_t row = 0; row < rows; ++row) {
     const std::size_t first = tiles.first.value + (row * tiles.size() / rows);
     const std::size_t end =
         std::max(first + 1, tiles.first.value + ((row + 1) * tiles.size() / rows));
-    if (stride > 1 && end > first + 1) picture.exact = false;
     const std::span cells = std::span(picture.cells).subspan(row * columns, columns);
     for (std::size_t tile = first; tile < end; tile += stride) {
       const auto ipu = static_cast<std::uint32_t>(tile / width);
       if (by_ipu[ipu].empty()) continue;
-      trace_tile(timeline.ipus[ipu], by_ipu[ipu], tile % width, edges, line);
+      // Over the budget, a tile stands for the next few of its IPU, even in other rows.
+      if (!traced || tile >= *traced + stride || *traced / width != ipu) {
+        trace_tile(timeline.ipus[ipu], by_ipu[ipu], tile % width, edges, line);
+        traced = tile;
+      }
       // Kinds of work come before syncs in StepKind, and idle comes last.
       std::ranges::transform(cells, line, cells.begin(),
                              [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); });
