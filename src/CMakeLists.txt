@@ -36,6 +36,10 @@ foreach(layer model storage formats report analysis cli)
   target_precompile_headers(tilescope_${layer} REUSE_FROM tilescope_core)
 endforeach()
 
+# GCC 12 vectorises loops of unknown length only at this level.
+set_source_files_properties(model/cycle_list.cpp analysis/trace/tile_picture.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+
 add_executable(tilescope-cli cli/main.cpp)
 target_include_directories(tilescope-cli PRIVATE .)
 target_link_libraries(tilescope-cli PRIVATE tilescope_cli)

@@ -58,6 +58,7 @@ Result trace(const Request& request) {
   if (!request.options.chrome_path.empty()) {
     save_chrome_trace(*timeline, request);
     result.heading_only = true;
+    if (request.format == Format::Text) return result;
   }
   std::vector<ExecutedId> ids;
   for (ExecutedId id; id.value < trace.steps.size(); ++id.value) ids.push_back(id);
@@ -94,7 +95,7 @@ Result ledger(const Request& request) {
   } catch (const std::invalid_argument& error) {
     throw UsageError(printable(error.what()));
   }
-  const Cycles device = ledger.cycles - ledger.by_cause[static_cast<std::size_t>(Cause::HostWait)];
+  const Cycles device = ledger.device_cycles();
   Result result{.rows_key = "entries", .heading = times_text(trace, ledger.cycles, device) + "\n"};
   result.fields = {{"cycles", ledger.cycles},
                    {"device_cycles", device},

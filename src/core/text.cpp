@@ -122,6 +122,12 @@ std::string csv_field(std::string_view text) {
   return quoted + '"';
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
 bool contains_ignoring_case(std::string_view text, std::string_view needle) {
   return needle.empty() || !std::ranges::search(text, needle, {}, lower, lower).empty();
 }

@@ -41,14 +41,10 @@ std::optional<Cycles> TraceBuilder::add_slice(IpuId ipu, CycleListId cycles) {
   constexpr Cycles longest_trace = Cycles{1} << 42U;
   trace_.slices.push_back({ipu, cycles});
   ++trace_.steps.back().slice_count;
-  const CycleList list = trace_.lists[cycles];
-  Cycles* clocks = &clocks_.at(std::size_t{ipu.value} * trace_.tiles_per_ipu);
-  Cycles end = 0;
-  for (std::size_t tile = 0; tile < trace_.tiles_per_ipu; ++tile) {
-    const Cycles spent = list[tile];
-    clocks[tile] += spent;
-    end = std::max(end, spent > 0 ? clocks[tile] : 0);
-  }
+  const Cycles end = trace_.lists[cycles]
+                         .advance(std::span(clocks_).subspan(
+                             std::size_t{ipu.value} * trace_.tiles_per_ipu, trace_.tiles_per_ipu))
+                         .latest_end;
   if (end > longest_trace)
     throw_unreadable(path_, "its trace is longer than 2^42 cycles, the limit");
   trace_.cycles = std::max(trace_.cycles, end);

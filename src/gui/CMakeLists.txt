@@ -7,8 +7,10 @@ target_include_directories(tilescope_gui PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tilescope_gui PUBLIC tilescope_analysis Qt6::Widgets
                                     PRIVATE tilescope_sample Qt6::Svg PkgConfig::Graphviz)
 target_compile_definitions(tilescope_gui PUBLIC QT_NO_KEYWORDS)
-# The heavy loops are in Qt and the layers below, and this halves the time to build.
+# This halves the time to build. The heavy loops are in Qt, the layers below and these few files.
 target_compile_options(tilescope_gui PRIVATE $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(charts/lane_rows.cpp charts/series_plot.cpp trace/time_plot.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(tilescope_gui PRIVATE <QtWidgets> <algorithm> <span> <stop_token>)
 
 file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "tilescope/core/part.hpp"
+#include "tilescope/core/text.hpp"
 
 namespace tilescope {
 namespace {
@@ -40,7 +41,9 @@ constexpr std::array<KindInfo, file_kinds.size()> kind_info{{
     {"execution.json", "Only older SDKs write it; newer ones keep the run in profile.pop."},
 }};
 
-std::optional<FileKind> kind_of(std::string_view name) {
+std::optional<FileKind> kind_of(std::string_view written) {
+  // Some file systems and archivers change the case of names.
+  const std::string name = lower_case(written);
   // "._name" is the resource fork that macOS leaves beside a copied file.
   if (name.starts_with("._")) return std::nullopt;
   if (name.ends_with(".pop")) return FileKind::Profile;

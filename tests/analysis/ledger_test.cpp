@@ -131,11 +131,32 @@ TEST_CASE("The tile picture from checkpoints equals a replay from the start") {
     const auto expected =
         static_cast<std::uint32_t>(std::ranges::upper_bound(ends, cycle) - ends.begin());
     REQUIRE(step_at(timeline, tile, cycle) == ExecutedId{expected});
-    const std::array edges{static_cast<double>(cycle), static_cast<double>(cycle + 1)};
-    REQUIRE(picture_tiles(timeline, {tile, {tile.value + 1}}, 1, edges).cells.at(0) ==
-            static_cast<std::uint8_t>(timeline.trace->steps[expected].kind));
+    const std::vector edges{static_cast<double>(cycle), static_cast<double>(cycle + 1)};
+    REQUIRE(
+        picture_tiles(timeline, {{tile, {tile.value + 1}}, 1, edges}, Effort::Quick).cells.at(0) ==
+        static_cast<std::uint8_t>(timeline.trace->steps[expected].kind));
   }
   CHECK_FALSE(step_at(timeline, tile, ends.back()));
+}
+
+TEST_CASE("A complete picture keeps the one tile that works") {
+  // 4,000 steps in which only tile 1,233 of 2,000 computes, while the others wait.
+  std::string steps;
+  for (int i = 0; i < 2000; ++i)
+    steps +=
+        R"({"type": "OnTileExecute", "tileCyclesRLE": [2466, 0, 2, 9, 1532, 0]}, {"type": "Sync", "tileCyclesRLE": [2466, 10, 2, 1, 1532, 10]},)";
+  steps.pop_back();
+  const Scratch scratch;
+  write_file(scratch / "execution.json", R"({"simulation": {"steps": [)" + steps + "]}}");
+  const Timeline timeline = make_timeline(open_report(scratch.path())->trace());
+  TilePictureQuery query{{{0}, {2000}}, 10, {}};
+  for (int edge = 0; edge <= 1000; ++edge) query.edges.push_back(edge * 20);
+  CHECK(picture_tiles(timeline, query, Effort::Quick).thinned);
+  const TilePicture picture = picture_tiles(timeline, query, Effort::Complete);
+  CHECK_FALSE(picture.thinned);
+  for (std::size_t row = 0; row < 10; ++row)
+    CHECK(static_cast<StepKind>(picture.cells.at((row * 1000) + 500)) ==
+          (row == 6 ? StepKind::Compute : StepKind::InternalSync));
 }
 
 TEST_CASE("The Chrome trace has every step and none overlaps on its thread") {

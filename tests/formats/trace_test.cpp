@@ -55,6 +55,18 @@ TEST_CASE("A JSON trace that is cut short gives its whole steps") {
   CHECK_THAT(warnings_of(result), Contains("execution.json: is cut short"));
 }
 
+TEST_CASE("A JSON trace may hold NaN wherever a read ends, and be named in capitals") {
+  const Scratch scratch;
+  const std::size_t padding = (1U << 18U) - GENERATE(range<std::size_t>(16, 40));
+  write_file(
+      scratch / "EXECUTION.JSON",
+      R"({"a": ")" + std::string(padding, 'x') +
+          R"(\"NaN", "b": [-Infinity, NaN], "simulation": {"steps": [{"type": "Sync", "name": "NaN", "tileCyclesRLE": [8, 5]}]}})");
+  const Json result = run_json({"trace", scratch.path()});
+  CHECK(result["steps"].at(0)["name"] == "NaN");
+  CHECK(result["warnings"].empty());
+}
+
 TEST_CASE("A run-length list of the wrong length is refused") {
   const auto [list, cause] =
       GENERATE(table<std::string, std::string>({{"[6, 1]", "has 3 values"},

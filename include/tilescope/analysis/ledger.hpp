@@ -63,6 +63,11 @@ struct Ledger {
   std::vector<Entry> entries;
   /// Indexed by Cause.
   std::array<Cycles, cause_count> by_cause{};
+
+  /// Without waits for the host.
+  [[nodiscard]] Cycles device_cycles() const {
+    return cycles - by_cause[static_cast<std::size_t>(Cause::HostWait)];
+  }
 };
 
 /// Throws std::invalid_argument for a bad pattern.

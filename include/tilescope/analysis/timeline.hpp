@@ -46,6 +46,7 @@ class HostWaits {
   explicit HostWaits(std::vector<CycleRange> ranges);
 
   [[nodiscard]] const std::vector<CycleRange>& ranges() const { return ranges_; }
+  [[nodiscard]] std::span<const CycleRange> meeting(CycleRange range) const;
   [[nodiscard]] Cycles within(CycleRange range) const {
     return before(range.to) - before(range.from);
   }

@@ -11,7 +11,7 @@ std::vector<ExecutedId> find_steps(const Trace& trace, std::string_view text,
                                    std::optional<StepKind> kind);
 
 struct Lane {
-  enum class Kind : std::uint8_t { Runs, Flame, Steps, Blocks };
+  enum class Kind : std::uint8_t { Runs, Flame, Steps, Streams, Blocks };
   struct Bar {
     CycleRange time;
     /// The first that it covers. Blocks have none.
@@ -24,6 +24,10 @@ struct Lane {
   std::string title;
   /// Ascending, and never overlapping.
   std::vector<Bar> bars;
+  /// It is the first of an IPU's lanes.
+  bool starts_group = false;
+
+  [[nodiscard]] bool has_steps() const { return kind == Kind::Steps || kind == Kind::Streams; }
 };
 
 struct Lanes {
@@ -34,7 +38,8 @@ struct Lanes {
 enum class Flame : std::uint8_t { None, NamePaths, DebugContexts };
 
 /// Steps overlap, so each is drawn for the time by which it takes its IPU's latest tile further.
-/// Stream copies have a lane of their own. `ipu` chooses one IPU.
+/// Stream copies have a lane of their own. `ipu` chooses one IPU, and then
+/// shows the blocks of all its tiles and not only of the first that has any.
 Lanes make_lanes(const Report& report, const Timeline& timeline, Flame flame,
                  std::optional<IpuId> ipu, const Progress& progress = {});
 
@@ -43,15 +48,29 @@ struct TilePicture {
   static constexpr std::uint8_t idle = 0xff;
   /// Row by row: a StepKind, or idle.
   std::vector<std::uint8_t> cells;
-  /// False when it had to pass over some tiles, or to sum steps up, to stay quick.
-  bool exact = true;
+  /// It passed over some tiles, to keep to its budget.
+  bool thinned = false;
 };
 
-/// Column i covers cycles [edges[i], edges[i + 1]), and shows the step that takes most of it.
+struct TilePictureQuery {
+  TileRange tiles;
+  std::size_t rows = 0;
+  /// Column i covers cycles [edges[i], edges[i + 1]).
+  std::vector<double> edges;
+
+  bool operator==(const TilePictureQuery& other) const {
+    return tiles.first == other.tiles.first && tiles.end == other.tiles.end && rows == other.rows &&
+           edges == other.edges;
+  }
+};
+
+/// Quick costs what the picture's size does, whatever the trace's. Complete looks at every tile.
+enum class Effort : std::uint8_t { Quick, Complete };
+
+/// Each cell shows the kind of step that takes most of it, replayed from the nearest checkpoint.
 /// Where tiles share a row, work is shown before sync, so the one slow tile stays visible.
-/// It starts from checkpoints, and its cost is bounded by the picture's size, not the trace's.
-TilePicture picture_tiles(const Timeline& timeline, TileRange tiles, std::size_t rows,
-                          std::span<const double> edges);
+TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& query, Effort effort,
+                          const Progress& progress = {});
 
 /// The step that a tile is in at a cycle.
 std::optional<ExecutedId> step_at(const Timeline& timeline, TileId tile, Cycles cycle);

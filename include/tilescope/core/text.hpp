@@ -27,6 +27,9 @@ std::string printable(std::string_view text);
 /// A CSV field for report text. Text that a spreadsheet would run as a formula gets a leading
 /// apostrophe.
 std::string csv_field(std::string_view text);
+/// Changes ASCII letters only.
+std::string lower_case(std::string_view text);
+
 /// Ignores the case of ASCII letters.
 bool contains_ignoring_case(std::string_view text, std::string_view needle);
 

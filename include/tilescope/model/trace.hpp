@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <limits>
 #include <optional>
 #include <span>
 
@@ -44,6 +45,19 @@ class CycleList {
         return at<std::int64_t>(tile);
     }
   }
+
+  /// When the active tiles start and end. With none, the earliest are after the latest.
+  struct Passage {
+    Cycles earliest_start = std::numeric_limits<Cycles>::max();
+    Cycles latest_start = 0;
+    Cycles earliest_end = std::numeric_limits<Cycles>::max();
+    Cycles latest_end = 0;
+  };
+
+  // These take a value for each tile, and use vector instructions.
+  void add_to(std::span<Cycles> totals) const;
+  /// Adds to each tile's clock.
+  Passage advance(std::span<Cycles> clocks) const;
 
  private:
   template <typename Offset>

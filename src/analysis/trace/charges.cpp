@@ -73,14 +73,51 @@ class Accountant {
     for (const Trace::Slice& slice : slices) {
       const CycleList list = trace_.lists[slice.cycles];
       charge.work += static_cast<double>(list.header().sum) / tiles_;
-      const std::span<Cycles> clocks = clocks_of(slice.ipu);
-      for (std::size_t tile = 0; tile < clocks.size(); ++tile) clocks[tile] += list[tile];
+      list.add_to(clocks_of(slice.ipu));
       for (Suspects* suspects : {&since_internal_, &since_external_}) {
         auto& recent = (*suspects)[slice.ipu.value];
         recent.push_back({id, slice.cycles});
         if (recent.size() > most_suspects) recent.pop_front();
       }
     }
+  }
+
+  struct Waited {
+    Cycles for_host = 0;
+    /// The least that an active tile spent in the sync for any other reason.
+    Cycles least_otherwise = std::numeric_limits<Cycles>::max();
+  };
+
+  /// Most tiles sit out a wait for the host in an Internal sync. `clocks` are those at its end.
+  [[nodiscard]] Waited split_wait(const CycleList& list, std::span<const Cycles> clocks,
+                                  const CycleList::Passage& passage) const {
+    constexpr std::size_t most_scanned = 4;
+    const CycleList::Header& header = list.header();
+    if (header.active_tiles == 0) return {};
+    const std::span<const CycleRange> waits =
+        timeline_.waits.meeting({passage.earliest_start, passage.latest_end});
+    const bool alike = waits.empty() || (passage.latest_start <= waits.front().from &&
+                                         waits.back().to <= passage.earliest_end);
+    const Cycles common =
+        alike ? timeline_.waits.within({passage.earliest_start, passage.latest_end}) : 0;
+    if (alike && header.base > 0) return {common * header.active_tiles, header.base - common};
+    Waited waited;
+    for (std::size_t tile = 0; tile < clocks.size(); ++tile) {
+      const Cycles cycles = list[tile];
+      if (cycles == 0) continue;
+      const CycleRange time{clocks[tile] - cycles, clocks[tile]};
+      Cycles for_host = common;
+      if (!alike && waits.size() > most_scanned) {
+        for_host = timeline_.waits.within(time);
+      } else if (!alike) {
+        for (const CycleRange& wait : waits)
+          for_host +=
+              std::max<Cycles>(0, std::min(wait.to, time.to) - std::max(wait.from, time.from));
+      }
+      waited.for_host += for_host;
+      waited.least_otherwise = std::min(waited.least_otherwise, cycles - for_host);
+    }
+    return waited;
   }
 
   /// `slices` are the IPUs whose tiles wait for each other.
@@ -93,24 +130,19 @@ class Accountant {
     std::pair<IpuId, std::size_t> last_tile;
     for (const Trace::Slice& slice : slices) {
       const CycleList list = trace_.lists[slice.cycles];
-      const bool meets_wait =
-          timeline_.waits.within(
-              timeline_.slice_times[static_cast<std::size_t>(&slice - trace_.slices.data())]) > 0;
       const std::span<Cycles> clocks = clocks_of(slice.ipu);
-      for (std::size_t tile = 0; tile < clocks.size(); ++tile) {
-        const Cycles cycles = list[tile];
-        if (cycles == 0) continue;
-        if (clocks[tile] > last_arrival)
-          std::tie(last_arrival, last_tile) = std::pair(clocks[tile], std::pair(slice.ipu, tile));
-        // Most tiles sit out a wait for the host in an Internal sync.
-        const Cycles for_host =
-            meets_wait ? timeline_.waits.within({clocks[tile], clocks[tile] + cycles}) : 0;
-        host += for_host;
-        rest += cycles - for_host;
-        shortest = std::min(shortest, cycles - for_host);
-        clocks[tile] += cycles;
-        ++active;
+      const CycleList::Passage passage = list.advance(clocks);
+      active += list.header().active_tiles;
+      if (passage.latest_end > 0 && passage.latest_start > last_arrival) {
+        last_arrival = passage.latest_start;
+        std::size_t tile = 0;
+        while (list[tile] == 0 || clocks[tile] - list[tile] != last_arrival) ++tile;
+        last_tile = {slice.ipu, tile};
       }
+      const Waited waited = split_wait(list, clocks, passage);
+      host += waited.for_host;
+      rest += list.header().sum - waited.for_host;
+      shortest = std::min(shortest, waited.least_otherwise);
     }
     if (active == 0) return;
     Charges::OfStep& charge = charges_.steps[id.value];

@@ -8,7 +8,7 @@ namespace tilescope {
 namespace {
 
 constexpr std::size_t deepest_flame = 4;
-constexpr std::size_t deepest_blocks = 3;
+constexpr std::ptrdiff_t deepest_blocks = 3;
 
 /// A step's path from the top, each level labelled by its whole prefix.
 class Paths {
@@ -76,22 +76,30 @@ std::vector<Lane> flame_above(const Lane& steps, const Trace& trace, Paths& path
   return levels;
 }
 
-/// Each tile has its own clock, so the blocks of the IPU's first measuring tile are shown.
-std::vector<Lane> block_lanes(const Trace& trace, IpuId ipu, StringPool& labels) {
-  std::vector<Lane> levels;
-  const auto first = std::ranges::lower_bound(trace.blocks, TileId{ipu.value * trace.tiles_per_ipu},
-                                              {}, &Trace::Block::tile);
-  for (auto block = first; block != trace.blocks.end() && block->tile == first->tile &&
-                           first->tile.value / trace.tiles_per_ipu == ipu.value;
+/// Each tile has its own clock, and so its own lanes.
+void add_block_lanes(const Trace& trace, IpuId ipu, bool every_tile, Lanes& result) {
+  std::vector<Lane>& lanes = result.lanes;
+  std::optional<TileId> tile;
+  std::ptrdiff_t first_level = 0;
+  for (auto block = std::ranges::lower_bound(trace.blocks, TileId{ipu.value * trace.tiles_per_ipu},
+                                             {}, &Trace::Block::tile);
+       block != trace.blocks.end() && block->tile.value / trace.tiles_per_ipu == ipu.value;
        ++block) {
-    auto level = std::ranges::find_if(
-        levels, [&](const Lane& lane) { return lane.bars.back().time.to <= block->from; });
-    if (level == levels.end() && levels.size() == deepest_blocks) continue;
-    if (level == levels.end())
-      level = levels.insert(level, {Lane::Kind::Blocks, levels.empty() ? "blocks" : "", {}});
-    level->bars.push_back({{block->from, block->to}, {}, labels.intern(block->name)});
+    if (block->tile != tile) {
+      if (tile && !every_tile) return;
+      tile = block->tile;
+      first_level = std::ssize(lanes);
+    }
+    auto level = std::find_if(lanes.begin() + first_level, lanes.end(), [&](const Lane& lane) {
+      return lane.bars.back().time.to <= block->from;
+    });
+    const std::ptrdiff_t depth = level - lanes.begin() - first_level;
+    if (depth == deepest_blocks) continue;
+    if (level == lanes.end())
+      level = lanes.insert(
+          level, {Lane::Kind::Blocks, depth == 0 ? "tile " + std::to_string(tile->value) : "", {}});
+    level->bars.push_back({{block->from, block->to}, {}, result.labels.intern(block->name)});
   }
-  return levels;
 }
 
 }  // namespace
@@ -116,7 +124,7 @@ Lanes make_lanes(const Report& report, const Timeline& timeline, Flame flame,
   const Trace& trace = *timeline.trace;
   Lanes result;
   std::vector<Lane> steps(trace.ipus);
-  std::vector<Lane> streams(trace.ipus, {.title = "host"});
+  std::vector<Lane> streams(trace.ipus, {.kind = Lane::Kind::Streams, .title = "host"});
   Lane runs{.kind = Lane::Kind::Runs, .title = "Runs"};
   for (const Trace::Run& run : trace.runs) {
     const Cycles start = runs.bars.empty() ? 0 : runs.bars.back().time.to;
@@ -152,9 +160,10 @@ Lanes make_lanes(const Report& report, const Timeline& timeline, Flame flame,
     if (!group.empty()) steps[ipu.value].title = "steps";
     group.push_back(std::move(steps[ipu.value]));
     group.front().title = Scope(ipu).name();
+    group.front().starts_group = true;
     if (!streams[ipu.value].bars.empty()) group.push_back(std::move(streams[ipu.value]));
     std::ranges::move(group, std::back_inserter(result.lanes));
-    std::ranges::move(block_lanes(trace, ipu, result.labels), std::back_inserter(result.lanes));
+    add_block_lanes(trace, ipu, only_ipu.has_value() || trace.ipus == 1, result);
   }
   return result;
 }

@@ -47,6 +47,7 @@ std::string_view title_of(Cause cause) {
 Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery& query) {
   const auto group_of = name_grouper(query.group_depth, query.group_pattern);
   StringPool groups;
+  const StringId host = groups.intern("Host");
   std::map<std::tuple<StringId, StringId, StepKind>, StringId> group_by_label;
   std::map<std::pair<Cause, StringId>, Account> accounts;
   const auto [first, end] = query.steps.value_or(
@@ -64,8 +65,7 @@ Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery
                                         {Cause::OtherSync, charge.other_sync}}) {
       if (cycles == 0) continue;
       // A wait for the host is one wait, whichever sync each tile spends it in.
-      Account& account =
-          accounts[{cause, cause == Cause::HostWait ? groups.intern("Host") : group->second}];
+      Account& account = accounts[{cause, cause == Cause::HostWait ? host : group->second}];
       account.cycles += cycles;
       ++account.entry.executions;
       if (cycles > account.worst_cycles)
@@ -91,9 +91,7 @@ Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery
 
 Table ledger_table(const Ledger& ledger, bool device_only) {
   using Entry = Ledger::Entry;
-  const Cycles whole =
-      ledger.cycles -
-      (device_only ? ledger.by_cause[static_cast<std::size_t>(Cause::HostWait)] : 0);
+  const Cycles whole = device_only ? ledger.device_cycles() : ledger.cycles;
   return TableOf(ledger.entries)
       .add("Step", Unit::Text, &Entry::name)
       .add("Cause", Unit::Text, [](const Entry& entry) { return title_of(entry.cause); })
@@ -110,12 +108,12 @@ Table ledger_table(const Ledger& ledger, bool device_only) {
 
 std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, ExecutedId first,
                               ExecutedId end) {
-  const Cycles host = ledger.by_cause[static_cast<std::size_t>(Cause::HostWait)];
   std::vector<Fact> facts{
       {"Wall time", duration_text(trace, ledger.cycles)},
-      {"Device time", duration_text(trace, ledger.cycles - host) + ", " +
-                          display_text(share(ledger.cycles - host, ledger.cycles), Unit::Fraction) +
-                          " of wall time"},
+      {"Device time",
+       duration_text(trace, ledger.device_cycles()) + ", " +
+           display_text(share(ledger.device_cycles(), ledger.cycles), Unit::Fraction) +
+           " of wall time"},
       {"Steps", format_count(end.value - first.value)}};
   Cycles used = 0;
   Cycles held = 0;
@@ -134,14 +132,13 @@ std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, Executed
 }
 
 std::vector<Fact> cause_facts(const Ledger& ledger) {
-  const Cycles host = ledger.by_cause[static_cast<std::size_t>(Cause::HostWait)];
   std::vector<Fact> facts;
   for (std::size_t cause = 0; cause < cause_count; ++cause) {
     const Cycles cycles = ledger.by_cause.at(cause);
     if (cycles == 0 || static_cast<Cause>(cause) == Cause::HostWait) continue;
     facts.push_back(
-        {std::string(cause_names.at(cause).second),
-         fmt::format("{}, {}", display_text(share(cycles, ledger.cycles - host), Unit::Fraction),
+        {std::string(title_of(static_cast<Cause>(cause))),
+         fmt::format("{}, {}", display_text(share(cycles, ledger.device_cycles()), Unit::Fraction),
                      format_count(cycles, "cycle"))});
   }
   return facts;

@@ -6,109 +6,140 @@ namespace tilescope {
 namespace {
 
 /// The steps between two checkpoints are drawn as one when they fit in this many columns.
-constexpr double narrowest_replay_columns = 2;
-/// Steps times tiles, for one picture.
-constexpr std::size_t work_budget = 2'000'000;
+constexpr std::ptrdiff_t narrowest_replay_columns = 2;
+/// Steps times tiles, for a quick picture.
+constexpr std::size_t work_budget = 300'000;
 
-/// A step, or all the steps between two checkpoints.
-struct Stretch {
-  std::size_t block = 0;
-  std::optional<CycleList> cycles;
-  StepKind kind = StepKind::Compute;
+/// The steps between two checkpoints.
+struct Block {
+  std::size_t index = 0;
+  bool replayed = false;
 };
 
-std::vector<Stretch> stretches_in_view(const Timeline& timeline, const Timeline::Ipu& ipu,
-                                       std::span<const double> edges, bool& exact) {
-  std::vector<Stretch> stretches;
-  const auto column_of = [&](Cycles cycle) {
-    return static_cast<double>(std::ranges::lower_bound(edges, static_cast<double>(cycle)) -
-                               edges.begin());
-  };
+/// `coarseness` widens the blocks that are drawn as one.
+std::vector<Block> blocks_in_view(const Timeline::Ipu& ipu, std::span<const double> edges,
+                                  std::ptrdiff_t coarseness) {
+  std::vector<Block> blocks;
   const auto first = std::ranges::upper_bound(
       ipu.checkpoint_bounds, edges.front(), {},
       [](const CycleRange& bounds) { return static_cast<double>(bounds.to); });
-  for (auto block = static_cast<std::size_t>(
+  for (auto index = static_cast<std::size_t>(
            std::max<std::ptrdiff_t>(first - ipu.checkpoint_bounds.begin(), 1) - 1);
-       block < ipu.main_kinds.size() &&
-       static_cast<double>(ipu.checkpoint_bounds[block].from) < edges.back();
-       ++block) {
-    const CycleRange time{ipu.checkpoint_bounds[block].to, ipu.checkpoint_bounds[block + 1].to};
-    const bool inside = static_cast<double>(time.from) >= edges.front() &&
-                        static_cast<double>(time.to) <= edges.back();
-    if (inside && column_of(time.to) - column_of(time.from) <= narrowest_replay_columns) {
-      stretches.push_back({block});
-      exact = false;
+       index < ipu.main_kinds.size() &&
+       static_cast<double>(ipu.checkpoint_bounds[index].from) < edges.back();
+       ++index) {
+    const auto from = static_cast<double>(ipu.checkpoint_bounds[index].to);
+    const auto to = static_cast<double>(ipu.checkpoint_bounds[index + 1].to);
+    const bool narrow =
+        from >= edges.front() && to <= edges.back() &&
+        std::ranges::lower_bound(edges, to) - std::ranges::lower_bound(edges, from) <=
+            narrowest_replay_columns * coarseness;
+    blocks.push_back({index, !narrow});
+  }
+  return blocks;
+}
+
+/// Follows one tile through the columns, and notes the kind that takes most of each.
+class Pen {
+ public:
+  Pen(std::size_t tile, Cycles clock, std::uint8_t* line)
+      : tile_(tile), clock_(clock), line_(line) {}
+
+  [[nodiscard]] std::size_t tile() const { return tile_; }
+  [[nodiscard]] Cycles clock() const { return clock_; }
+
+  void draw_until(Cycles end, StepKind kind, std::span<const double> edges) {
+    const auto from = static_cast<double>(std::exchange(clock_, end));
+    const auto to = static_cast<double>(end);
+    for (const double* edge = edges.data(); column_ + 1 < edges.size(); ++column_, longest_ = 0) {
+      if (const double overlap = std::min(to, edge[column_ + 1]) - std::max(from, edge[column_]);
+          overlap > longest_) {
+        longest_ = overlap;
+        line_[column_] = static_cast<std::uint8_t>(kind);
+      }
+      if (to < edge[column_ + 1]) break;
+    }
+  }
+
+ private:
+  std::size_t tile_;
+  Cycles clock_;
+  std::uint8_t* line_;
+  std::size_t column_ = 0;
+  double longest_ = 0;
+};
+
+/// Step by step and not tile by tile, since a step's cycles lie together in memory.
+void draw_blocks(const Timeline& timeline, const Timeline::Ipu& ipu, std::span<const Block> blocks,
+                 std::span<const double> edges, std::span<Pen> pens, const Progress& progress) {
+  for (const Block& block : blocks) {
+    progress.throw_if_cancelled();
+    if (!block.replayed) {
+      for (Pen& pen : pens)
+        pen.draw_until(ipu.checkpoints[block.index + 1][pen.tile()],
+                       ipu.main_kinds[block.index][pen.tile()], edges);
       continue;
     }
-    const std::size_t start = block * timeline.checkpoint_interval;
+    const std::size_t start = block.index * timeline.checkpoint_interval;
     for (const Timeline::Ipu::Entry& entry :
          std::span(ipu.entries)
              .subspan(start, std::min(timeline.checkpoint_interval, ipu.entries.size() - start))) {
-      stretches.push_back({block, timeline.trace->lists[entry.cycles],
-                           timeline.trace->steps[entry.step.value].kind});
-    }
-  }
-  return stretches;
-}
-
-/// The kind that takes most of each column, on one tile.
-void trace_tile(const Timeline::Ipu& ipu, const std::vector<Stretch>& stretches, std::size_t tile,
-                std::span<const double> edges, std::span<std::uint8_t> line) {
-  std::ranges::fill(line, TilePicture::idle);
-  Cycles clock = ipu.checkpoints[stretches.front().block][tile];
-  std::size_t column = 0;
-  double longest = 0;
-  for (const Stretch& stretch : stretches) {
-    const auto from = static_cast<double>(clock);
-    clock =
-        stretch.cycles ? clock + (*stretch.cycles)[tile] : ipu.checkpoints[stretch.block + 1][tile];
-    const auto to = static_cast<double>(clock);
-    const auto kind = static_cast<std::uint8_t>(
-        stretch.cycles ? stretch.kind : ipu.main_kinds[stretch.block][tile]);
-    for (; column < line.size(); ++column, longest = 0) {
-      if (const double overlap = std::min(to, edges[column + 1]) - std::max(from, edges[column]);
-          overlap > longest) {
-        longest = overlap;
-        line[column] = kind;
+      const CycleList list = timeline.trace->lists[entry.cycles];
+      const StepKind kind = timeline.trace->steps[entry.step.value].kind;
+      for (Pen& pen : pens) {
+        if (const Cycles cycles = list[pen.tile()]; cycles > 0)
+          pen.draw_until(pen.clock() + cycles, kind, edges);
       }
-      if (to < edges[column + 1]) break;
     }
   }
 }
 
 }  // namespace
 
-TilePicture picture_tiles(const Timeline& timeline, TileRange tiles, std::size_t rows,
-                          std::span<const double> edges) {
-  const std::size_t columns = edges.size() - 1;
-  const std::uint32_t width = timeline.trace->tiles_per_ipu;
-  TilePicture picture{std::vector(rows * columns, TilePicture::idle)};
-  std::map<std::uint32_t, std::vector<Stretch>> by_ipu;
-  std::size_t most_stretches = 0;
-  for (std::uint32_t ipu = tiles.first.value / width; ipu * width < tiles.end.value; ++ipu) {
-    by_ipu[ipu] = stretches_in_view(timeline, timeline.ipus.at(ipu), edges, picture.exact);
-    most_stretches = std::max(most_stretches, by_ipu[ipu].size());
-  }
-  const std::size_t stride = 1 + ((most_stretches + (columns / 2)) * tiles.size() / work_budget);
-  if (stride > 1) picture.exact = false;
-  std::vector<std::uint8_t> line(columns);
-  std::optional<std::size_t> traced;
-  for (std::size_t row = 0; row < rows; ++row) {
-    const std::size_t first = tiles.first.value + (row * tiles.size() / rows);
-    const std::size_t end =
-        std::max(first + 1, tiles.first.value + ((row + 1) * tiles.size() / rows));
-    const std::span cells = std::span(picture.cells).subspan(row * columns, columns);
-    for (std::size_t tile = first; tile < end; tile += stride) {
-      const auto ipu = static_cast<std::uint32_t>(tile / width);
-      if (by_ipu[ipu].empty()) continue;
-      // Over the budget, a tile stands for the next few of its IPU, even in other rows.
-      if (!traced || tile >= *traced + stride || *traced / width != ipu) {
-        trace_tile(timeline.ipus[ipu], by_ipu[ipu], tile % width, edges, line);
-        traced = tile;
+TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& query, Effort effort,
+                          const Progress& progress) {
+  const std::size_t columns = query.edges.size() - 1;
+  const std::size_t width = timeline.trace->tiles_per_ipu;
+  const std::size_t first_tile = query.tiles.first.value;
+  const std::size_t tiles = query.tiles.size();
+  TilePicture picture{std::vector(query.rows * columns, TilePicture::idle)};
+  std::vector<std::uint8_t> lines;
+  for (std::size_t index = first_tile / width; index * width < first_tile + tiles; ++index) {
+    const Timeline::Ipu& ipu = timeline.ipus.at(index);
+    std::vector<Block> blocks;
+    std::size_t stride = 1;
+    // A quick picture with few tiles left sums up more steps instead.
+    constexpr std::size_t fewest_tiles = 64;
+    for (std::ptrdiff_t coarseness = 1; coarseness <= 16; coarseness *= 4) {
+      blocks = blocks_in_view(ipu, query.edges, coarseness);
+      if (effort == Effort::Complete) break;
+      const auto replayed =
+          static_cast<std::size_t>(std::ranges::count_if(blocks, &Block::replayed));
+      stride = 1 + ((blocks.size() + (replayed * timeline.checkpoint_interval) + columns) * tiles /
+                    work_budget);
+      picture.thinned = picture.thinned || stride > 1;
+      if (stride == 1 || tiles / stride >= fewest_tiles) break;
+    }
+    if (blocks.empty()) continue;
+    const std::size_t from = std::max(first_tile, index * width);
+    const std::size_t end = std::min(first_tile + tiles, (index + 1) * width);
+    lines.assign((end - from + stride - 1) / stride * columns, TilePicture::idle);
+    std::vector<Pen> pens;
+    for (std::size_t tile = from; tile < end; tile += stride)
+      pens.emplace_back(tile % width, ipu.checkpoints[blocks.front().index][tile % width],
+                        &lines[pens.size() * columns]);
+    draw_blocks(timeline, ipu, blocks, query.edges, pens, progress);
+
+    for (std::size_t row = 0; row < query.rows; ++row) {
+      const std::size_t top = first_tile + (row * tiles / query.rows);
+      const std::size_t bottom =
+          std::min(end, std::max(top + 1, first_tile + ((row + 1) * tiles / query.rows)));
+      std::uint8_t* cells = &picture.cells[row * columns];
+      for (std::size_t tile = std::max(top, from); tile < bottom; tile += stride) {
+        // Kinds of work come before syncs in StepKind, and idle comes last.
+        std::transform(cells, cells + columns, &lines[(tile - from) / stride * columns], cells,
+                       [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); });
       }
-      // Kinds of work come before syncs in StepKind, and idle comes last.
-      std::ranges::transform(cells, line, cells.begin(),
-                             [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); });
     }
   }
   return picture;

@@ -13,7 +13,20 @@ namespace {
 constexpr std::size_t checkpoint_budget_bytes = 128U << 20U;
 constexpr std::size_t least_checkpoint_interval = 32;
 
-void merge(std::vector<CycleRange>& ranges) {
+/// Adds `range`, as part of one of the last few of those from `first` on if it touches one.
+void cover(std::vector<CycleRange>& ranges, std::size_t first, CycleRange range) {
+  constexpr std::size_t most_tried = 8;
+  for (std::size_t i = ranges.size(); i > first && i + most_tried > ranges.size(); --i) {
+    if (CycleRange& known = ranges[i - 1]; range.from <= known.to && known.from <= range.to) {
+      known = {std::min(known.from, range.from), std::max(known.to, range.to)};
+      return;
+    }
+  }
+  ranges.push_back(range);
+}
+
+/// Puts their union at the front, and returns how many ranges it has.
+std::size_t merge(std::span<CycleRange> ranges) {
   std::ranges::sort(ranges, {}, &CycleRange::from);
   std::size_t kept = 0;
   for (const CycleRange range : ranges) {
@@ -23,7 +36,7 @@ void merge(std::vector<CycleRange>& ranges) {
       ranges[kept++] = range;
     }
   }
-  ranges.resize(kept);
+  return kept;
 }
 
 std::vector<CycleRange> subtract(const std::vector<CycleRange>& ranges,
@@ -49,33 +62,23 @@ class IpuClocks {
 
   /// Advances the clocks. Adds the times at which its tiles are in the step to `covered`.
   CycleRange advance(const CycleList& list, StepKind kind, std::vector<CycleRange>* covered) {
-    std::vector<Cycles>& spent = spent_.at(static_cast<std::size_t>(kind));
-    CycleRange time{std::numeric_limits<Cycles>::max(), 0};
-    Cycles latest_start = 0;
-    Cycles earliest_end = time.from;
-    for (std::size_t tile = 0; tile < clocks_.size(); ++tile) {
-      const Cycles cycles = list[tile];
-      if (cycles == 0) continue;
-      time.from = std::min(time.from, clocks_[tile]);
-      latest_start = std::max(latest_start, clocks_[tile]);
-      clocks_[tile] += cycles;
-      spent[tile] += cycles;
-      time.to = std::max(time.to, clocks_[tile]);
-      earliest_end = std::min(earliest_end, clocks_[tile]);
-    }
-    if (time.to == 0) return {latest_, latest_};
+    list.add_to(spent_.at(static_cast<std::size_t>(kind)));
+    const CycleList::Passage passage = list.advance(clocks_);
+    if (passage.latest_end == 0) return {latest_, latest_};
+    const CycleRange time{passage.earliest_start, passage.latest_end};
     latest_ = std::max(latest_, time.to);
     if (covered == nullptr) return time;
     // Usually there is a cycle at which all its tiles are in the step, so they cover one range.
-    std::vector<CycleRange> ranges{time};
-    if (latest_start > earliest_end) {
-      ranges.clear();
-      for (std::size_t tile = 0; tile < clocks_.size(); ++tile) {
-        if (list[tile] > 0) ranges.push_back({clocks_[tile] - list[tile], clocks_[tile]});
-      }
-      merge(ranges);
+    if (passage.latest_start <= passage.earliest_end) {
+      covered->push_back(time);
+      return time;
     }
-    covered->insert(covered->end(), ranges.begin(), ranges.end());
+    const std::size_t own = covered->size();
+    for (std::size_t tile = 0; tile < clocks_.size(); ++tile) {
+      if (const Cycles cycles = list[tile]; cycles > 0)
+        cover(*covered, own, {clocks_[tile] - cycles, clocks_[tile]});
+    }
+    covered->resize(own + merge(std::span(*covered).subspan(own)));
     return time;
   }
 
@@ -147,6 +150,11 @@ Cycles HostWaits::before(Cycles wall) const {
          (range == ranges_.end() ? 0 : std::max<Cycles>(0, wall - range->from));
 }
 
+std::span<const CycleRange> HostWaits::meeting(CycleRange range) const {
+  const auto first = std::ranges::upper_bound(ranges_, range.from, {}, &CycleRange::to);
+  return {first, std::ranges::lower_bound(first, ranges_.end(), range.to, {}, &CycleRange::from)};
+}
+
 double HostWaits::wall_time(double device) const {
   const auto next = std::ranges::upper_bound(ranges_, device, {}, [this](const CycleRange& range) {
     return static_cast<double>(range.from -
@@ -196,8 +204,8 @@ Timeline make_timeline(Part<Trace> source, const Progress& progress) {
     }
   }
   for (IpuClocks& ipu : clocks) ipu.save_checkpoint();
-  merge(working);
-  merge(waiting);
+  working.resize(merge(working));
+  waiting.resize(merge(waiting));
   timeline.waits = HostWaits(subtract(waiting, working));
   return timeline;
 }

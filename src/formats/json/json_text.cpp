@@ -4,7 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "formats/file_checks.hpp"
+#include "formats/json/non_finite.hpp"
+#include "formats/text_decoder.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -24,39 +25,6 @@ void check_nesting(const File& file, const Json& value, int depth) {
   for (const Json& child : value) check_nesting(file, child, depth + 1);
 }
 
-/// Windows tools save text as UTF-16 with a byte order mark. Empty for any other text.
-std::u16string as_utf16(std::string_view bytes) {
-  const bool little_endian = bytes.starts_with("\xff\xfe");
-  std::u16string text;
-  if (!little_endian && !bytes.starts_with("\xfe\xff")) return text;
-  for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    text += static_cast<char16_t>(little_endian ? (second * 256) + first : (first * 256) + second);
-  }
-  return text;
-}
-
-/// Python writes NaN and Infinity bare, though JSON has no such values. They become text.
-std::string quote_non_finite(std::string_view text) {
-  std::string result;
-  result.reserve(text.size());
-  bool in_string = false;
-  while (!text.empty()) {
-    std::size_t length = in_string && text.front() == '\\' ? 2 : 1;
-    bool bare = false;
-    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
-      if (in_string || !text.starts_with(word)) continue;
-      length = word.size();
-      bare = true;
-    }
-    if (text.front() == '"') in_string = !in_string;
-    result.append(bare ? "\"" : "").append(text.substr(0, length)).append(bare ? "\"" : "");
-    text.remove_prefix(std::min(length, text.size()));
-  }
-  return result;
-}
-
 ValueTree to_tree(std::string key, const Json& value) {
   ValueTree tree{.key = std::move(key)};
   if (!value.is_structured()) {
@@ -74,15 +42,12 @@ Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& prog
                                               format_bytes(static_cast<Bytes>(most_bytes)) +
                                               ", the limit for this kind of file");
   }
-  std::string bytes = file.read_string(0, most_bytes);
-  reject_placeholder(file, bytes);
-  if (bytes.find("NaN") != std::string::npos || bytes.find("Infinity") != std::string::npos)
-    bytes = quote_non_finite(bytes);
+  std::string bytes = read_text(file);
+  NonFiniteQuoter().quote(bytes, true);
   Json root;
   progress.throw_if_cancelled();
   try {
-    const std::u16string wide = as_utf16(bytes);
-    root = wide.empty() ? Json::parse(bytes) : Json::parse(wide);
+    root = Json::parse(bytes);
   } catch (const Json::parse_error& error) {
     // The library's message quotes the file, which a cause must not.
     const auto line =

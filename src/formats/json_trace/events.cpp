@@ -6,18 +6,16 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/file_checks.hpp"
+#include "formats/json/non_finite.hpp"
+#include "formats/text_decoder.hpp"
 
 namespace tilescope::formats::json_trace {
 namespace {
 
-/// Gives a file's bytes. UTF-16 is narrowed to UTF-8, with '?' for what is outside its basic plane.
+/// Gives a file's text as strict JSON in UTF-8.
 class FileBuffer : public std::streambuf {
  public:
-  FileBuffer(const File& file, std::string_view head, const Progress& progress)
-      : file_(file),
-        progress_(progress),
-        little_endian_(head.starts_with("\xff\xfe")),
-        wide_(little_endian_ || head.starts_with("\xfe\xff")) {}
+  FileBuffer(const File& file, const Progress& progress) : file_(file), progress_(progress) {}
 
   [[nodiscard]] bool exhausted() const { return exhausted_; }
 
@@ -27,33 +25,19 @@ class FileBuffer : public std::streambuf {
     progress_.report("Reading the trace", offset_, file_.size_bytes());
     window_ = file_.read_string(offset_, window_bytes);
     offset_ += window_.size();
-    if (wide_) narrow();
+    const bool last = window_.size() < window_bytes;
+    decoder_.decode(window_);
+    quoter_.quote(window_, last);
     exhausted_ = window_.empty();
     setg(window_.data(), window_.data(), window_.data() + window_.size());
     return exhausted_ ? traits_type::eof() : traits_type::to_int_type(window_.front());
   }
 
  private:
-  void narrow() {
-    std::string text;
-    for (std::size_t at = 0; at + 1 < window_.size(); at += 2) {
-      const auto byte = [&](bool high) -> unsigned {
-        return static_cast<unsigned char>(window_[at + (high == little_endian_ ? 1 : 0)]);
-      };
-      const unsigned unit =
-          byte(true) >= 0xd8 && byte(true) <= 0xdf ? '?' : (byte(true) << 8U) | byte(false);
-      if (unit >= 0x800) text += static_cast<char>(0xe0U | (unit >> 12U));
-      if (unit >= 0x80)
-        text += static_cast<char>((unit >= 0x800 ? 0x80U : 0xc0U) | ((unit >> 6U) & 0x3fU));
-      text += static_cast<char>(unit >= 0x80 ? 0x80U | (unit & 0x3fU) : unit);
-    }
-    window_ = std::move(text);
-  }
-
   const File& file_;
   const Progress& progress_;
-  bool little_endian_;
-  bool wide_;
+  TextDecoder decoder_;
+  NonFiniteQuoter quoter_;
   bool exhausted_ = false;
   std::uint64_t offset_ = 0;
   std::string window_;
@@ -124,9 +108,8 @@ class PathTracker final : public nlohmann::json::json_sax_t {
 }  // namespace
 
 std::string stream_json(const File& file, Listener& listener, const Progress& progress) {
-  const std::string head = file.read_string(0, 32);
-  reject_placeholder(file, head);
-  FileBuffer buffer(file, head, progress);
+  reject_placeholder(file, file.read_string(0, 32));
+  FileBuffer buffer(file, progress);
   std::istream stream(&buffer);
   PathTracker tracker(listener);
   if (nlohmann::json::sax_parse(stream, &tracker)) return {};

@@ -1,136 +1,93 @@
 #include "gui/trace/lanes_plot.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "gui/charts/axes.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {
+namespace {
+
+/// Items below this are steps. Runs and blocks follow, with this many for each lane.
+constexpr Item lane_items = Item{1} << 32;
+
+// The styles of bars: those of the kinds of step, then these.
+constexpr std::size_t plain_style = step_kind_count;
+constexpr std::size_t first_flame_style = plain_style + 1;
+constexpr std::size_t flame_styles = 8;
+
+}  // namespace
 
 LanesPlot::LanesPlot(TimeAxis time_axis, Lanes lanes,
                      const std::optional<std::vector<ExecutedId>>& matches)
     : TimePlot(std::move(time_axis)), lanes_(std::move(lanes)) {
-  constexpr std::int64_t match_weight = std::int64_t{1} << 50;
   for (const Lane& lane : lanes_.lanes) {
-    Row& row = rows_.emplace_back();
-    std::vector<std::int64_t> weights;
-    weights.reserve(lane.bars.size());
+    std::vector<LaneRows::Bar> bars;
+    bars.reserve(lane.bars.size());
     for (const Lane::Bar& bar : lane.bars) {
-      row.spans.push_back(axis().span(bar.time));
-      row.faded.push_back(matches && lane.kind == Lane::Kind::Steps &&
-                          !std::ranges::binary_search(*matches, bar.step));
-      weights.push_back(static_cast<std::int64_t>(row.spans.back().size()) +
-                        (row.faded.back() ? 0 : match_weight));
-    }
-    row.weights = RangeMaximum(std::move(weights));
-  }
-}
-
-std::optional<std::size_t> LanesPlot::bar_between(const Frame& frame, std::size_t lane, double left,
-                                                  double right) const {
-  const std::vector<Span>& spans = rows_[lane].spans;
-  const auto first = std::ranges::upper_bound(spans, frame.value_at({left, 0}).x(), {}, &Span::to);
-  const auto end =
-      std::ranges::lower_bound(first, spans.end(), frame.value_at({right, 0}).x(), {}, &Span::from);
-  if (first == end) return std::nullopt;
-  return rows_[lane].weights.find(static_cast<std::size_t>(first - spans.begin()),
-                                  static_cast<std::size_t>(end - spans.begin()));
-}
-
-void LanesPlot::paint_lane(QPainter& painter, const Frame& frame, std::size_t index,
-                           bool labelled) const {
-  const Lane& lane = lanes_.lanes[index];
-  const auto top = static_cast<double>(index);
-  const QRectF strip =
-      frame.visible_rect({frame.window.x, {top + 0.04, top + 0.96}}).intersected(frame.area);
-  std::array<bool, step_kind_count> hidden{};
-  for (std::size_t kind = 0; kind < step_kind_count; ++kind)
-    hidden.at(kind) = is_hidden(kind_name(static_cast<StepKind>(kind)));
-  for (double left = strip.left(); !strip.isEmpty() && left < strip.right();) {
-    // From a little way in, so that the sliver left of the bar just drawn does not win again.
-    const std::optional<std::size_t> found = bar_between(frame, index, left + 0.25, left + 1);
-    const double right = found
-                             ? std::clamp(std::floor(frame.x_pixel(rows_[index].spans[*found].to)),
-                                          left + 1, strip.right() + 1)
-                             : left + 1;
-    const QRectF rect(left, strip.top(), right - left - (right - left > 4 ? 1 : 0), strip.height());
-    left = right;
-    if (!found) continue;
-    const Lane::Bar& bar = lane.bars[*found];
-    std::string_view label = lanes_.labels[bar.label];
-    QColor colour = theme().selected;
-    if (lane.kind == Lane::Kind::Steps) {
-      const Trace::Step& step = trace().steps[bar.step.value];
-      if (hidden.at(static_cast<std::size_t>(step.kind))) continue;
-      label = trace().strings[step.name];
-      colour = rows_[index].faded[*found] ? theme().raised : kind_colour(step.kind);
-    } else if (lane.kind == Lane::Kind::Flame) {
+      std::size_t style = plain_style;
+      if (lane.has_steps()) style = static_cast<std::size_t>(trace().steps[bar.step.value].kind);
       // The same name has the same colour everywhere, so that repeats show.
-      colour = theme().series((theme().name == ThemeName::Dark ? 16U : 8U) + (bar.label.value % 8));
+      if (lane.kind == Lane::Kind::Flame)
+        style = first_flame_style + (bar.label.value % flame_styles);
+      bars.push_back(
+          {axis().span(bar.time), static_cast<std::uint8_t>(style),
+           matches && lane.has_steps() && !std::ranges::binary_search(*matches, bar.step)});
     }
-    painter.fillRect(rect, colour);
-    if (labelled && rect.width() > 24)
-      paint_inside(painter, rect,
-                   qs(lane.kind == Lane::Kind::Flame && !label.empty() &&
-                              label.find(": ") == std::string_view::npos
-                          ? label.substr(label.rfind('/') + 1)
-                          : label),
-                   colour);
+    rows_.add(qs(lane.title), lane.starts_group, std::move(bars));
   }
+}
+
+LaneRows::Look LanesPlot::look() const {
+  LaneRows::Look look;
+  for (std::size_t index = 0; index < step_kind_count; ++index) {
+    const auto kind = static_cast<StepKind>(index);
+    look.colours.push_back(is_hidden(kind_name(kind)) ? QColor() : kind_colour(kind));
+  }
+  look.colours.push_back(theme().selected);
+  for (std::size_t index = 0; index < flame_styles; ++index)
+    look.colours.push_back(theme().series((theme().name == ThemeName::Dark ? 16U : 8U) + index));
+  look.label = [this](LaneRows::Place place) {
+    const Lane& lane = lanes_.lanes[place.lane];
+    const Lane::Bar& bar = lane.bars[place.bar];
+    std::string_view label = lane.has_steps() ? trace().strings[trace().steps[bar.step.value].name]
+                                              : lanes_.labels[bar.label];
+    if (lane.kind == Lane::Kind::Flame && label.find(": ") == std::string_view::npos)
+      label.remove_prefix(label.rfind('/') + 1);
+    return qs(label);
+  };
+  return look;
 }
 
 void LanesPlot::paint(QPainter& painter, const Frame& frame) const {
-  const QFontMetricsF font(painter.font());
-  for (auto index = static_cast<std::size_t>(frame.window.y.from);
-       index < lanes_.lanes.size() && static_cast<double>(index) < frame.window.y.to; ++index) {
-    paint_lane(painter, frame, index, true);
-    const QString title = qs(lanes_.lanes[index].title);
-    const double top = frame.y_pixel(static_cast<double>(index));
-    const double middle = frame.y_pixel(static_cast<double>(index) + 0.5);
-    const bool starts_group = title.startsWith("IPU");
-    if (middle < frame.area.top() || middle > frame.area.bottom() ||
-        (!starts_group && 2 * (middle - top) < font.ascent()))
-      continue;
-    painter.setPen(starts_group ? theme().text : theme().muted);
-    painter.drawText(QPointF(frame.area.left() - 10 - font.horizontalAdvance(title),
-                             middle + (font.ascent() / 2.5)),
-                     title);
-    if (starts_group && top > frame.area.top())
-      painter.fillRect(
-          QRectF(frame.area.left() - 60, std::floor(top) - 1, frame.area.width() + 60, 1),
-          theme().muted);
-  }
+  rows_.paint(painter, frame, look());
   paint_marks(painter, frame);
 }
 
 void LanesPlot::paint_overview(QPainter& painter, const Frame& frame) const {
   std::vector<std::size_t> main_lanes;
   for (std::size_t index = 0; index < lanes_.lanes.size(); ++index) {
-    if (lanes_.lanes[index].kind == Lane::Kind::Steps && lanes_.lanes[index].title != "host")
-      main_lanes.push_back(index);
+    if (lanes_.lanes[index].kind == Lane::Kind::Steps) main_lanes.push_back(index);
   }
-  const double height = frame.area.height() / static_cast<double>(main_lanes.size());
-  double top = frame.area.top();
-  for (const std::size_t index : main_lanes) {
-    paint_lane(painter,
-               {{frame.area.left(), top, frame.area.width(), height},
-                {frame.window.x, {static_cast<double>(index), static_cast<double>(index + 1)}}},
-               index, false);
-    top += height;
-  }
+  rows_.paint_overview(painter, frame, look(), main_lanes);
 }
 
 std::optional<Item> LanesPlot::item_at(const Frame& frame, QPointF pixel) const {
-  const auto lane = static_cast<std::size_t>(std::max(0.0, frame.value_at(pixel).y()));
-  const bool has_steps =
-      lane < lanes_.lanes.size() && (lanes_.lanes[lane].kind == Lane::Kind::Steps ||
-                                     lanes_.lanes[lane].kind == Lane::Kind::Flame);
-  const std::optional<std::size_t> bar =
-      has_steps ? bar_between(frame, lane, pixel.x() - 0.5, pixel.x() + 0.5) : std::nullopt;
-  return bar ? std::optional<Item>(lanes_.lanes[lane].bars[*bar].step.value)
-             : wait_at(frame, pixel);
+  const std::optional<LaneRows::Place> place = rows_.bar_at(frame, pixel);
+  if (!place) return wait_at(frame, pixel);
+  const Lane& lane = lanes_.lanes[place->lane];
+  if (lane.has_steps() || lane.kind == Lane::Kind::Flame) return lane.bars[place->bar].step.value;
+  return (static_cast<Item>(place->lane + 1) * lane_items) + static_cast<Item>(place->bar);
+}
+
+QString LanesPlot::describe(Item item) const {
+  if (item < lane_items) return TimePlot::describe(item);
+  const Lane::Bar& bar = lanes_.lanes.at(static_cast<std::size_t>(item / lane_items) - 1)
+                             .bars.at(static_cast<std::size_t>(item % lane_items));
+  return Tooltip(qs(lanes_.labels[bar.label]))
+      .add(tr("Wall time"), qs(duration_text(trace(), bar.time.to - bar.time.from)))
+      .add(tr("From wall cycle"), count_text(bar.time.from))
+      .html();
 }
 
 }  // namespace tilescope::gui

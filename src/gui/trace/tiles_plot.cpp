@@ -4,11 +4,11 @@
 
 #include "gui/charts/axes.hpp"
 #include "gui/widgets/theme.hpp"
-#include "tilescope/analysis/trace_pictures.hpp"
 
 namespace tilescope::gui {
 
-bool TilesPlot::paint_tiles(QPainter& painter, const Frame& frame) const {
+std::optional<TilePictureQuery> TilesPlot::paint_tiles(QPainter& painter,
+                                                       const Frame& frame) const {
   const TileRange shown{
       {static_cast<std::uint32_t>(frame.window.y.from)},
       {std::min(tiles_.end.value, static_cast<std::uint32_t>(std::ceil(frame.window.y.to)))}};
@@ -17,8 +17,10 @@ bool TilesPlot::paint_tiles(QPainter& painter, const Frame& frame) const {
   std::vector<double> edges(static_cast<std::size_t>(columns) + 1);
   for (std::size_t i = 0; i < edges.size(); ++i)
     edges[i] = axis().wall(frame.value_at({frame.area.left() + static_cast<double>(i), 0}).x());
-  const TilePicture picture =
-      picture_tiles(*axis().timeline, shown, static_cast<std::size_t>(rows), edges);
+  const TilePictureQuery query{shown, static_cast<std::size_t>(rows), std::move(edges)};
+  const TilePicture picture = query == complete_.first
+                                  ? complete_.second
+                                  : picture_tiles(*axis().timeline, query, Effort::Quick);
 
   QImage image(picture.cells.data(), columns, rows, columns, QImage::Format_Indexed8);
   QList<QRgb> colours(256, theme().surface.rgb());
@@ -35,11 +37,11 @@ bool TilesPlot::paint_tiles(QPainter& painter, const Frame& frame) const {
                                     static_cast<double>(shown.end.value)}}),
                     image.convertToFormat(QImage::Format_RGB32));
   painter.restore();
-  return picture.exact;
+  return picture.thinned ? std::optional(query) : std::nullopt;
 }
 
 void TilesPlot::paint(QPainter& painter, const Frame& frame) const {
-  const bool exact = paint_tiles(painter, frame);
+  const std::optional<TilePictureQuery> thinned = paint_tiles(painter, frame);
   const QFontMetricsF font(painter.font());
   painter.setPen(theme().muted);
   for (const Tick& tick :
@@ -52,9 +54,10 @@ void TilesPlot::paint(QPainter& painter, const Frame& frame) const {
                        label);
   }
   paint_marks(painter, frame);
-  if (!exact)
-    paint_tag(painter, frame.area.bottomRight(), tr("Thinned; zoom in for every tile and step"),
-              theme().muted, frame.area);
+  if (!thinned) return;
+  paint_tag(painter, frame.area.bottomRight(), tr("Thinned: not every tile is drawn"),
+            theme().muted, frame.area);
+  thinned_(*thinned);
 }
 
 std::optional<Item> TilesPlot::item_at(const Frame& frame, QPointF pixel) const {

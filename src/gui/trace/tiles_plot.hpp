@@ -3,14 +3,23 @@
 #include <QImage>
 
 #include "gui/trace/time_plot.hpp"
-#include "tilescope/model/target.hpp"
+#include "tilescope/analysis/trace_pictures.hpp"
 
 namespace tilescope::gui {
 
 /// The bulk-synchronous picture: a row for each tile, coloured by what it is doing.
 class TilesPlot : public TimePlot {
  public:
-  TilesPlot(TimeAxis axis, TileRange tiles) : TimePlot(std::move(axis)), tiles_(tiles) {}
+  /// Called while painting, when the picture drawn was thinned.
+  using Thinned = std::function<void(const TilePictureQuery&)>;
+
+  TilesPlot(TimeAxis axis, TileRange tiles, Thinned thinned)
+      : TimePlot(std::move(axis)), tiles_(tiles), thinned_(std::move(thinned)) {}
+
+  /// It is drawn in place of the quick one for as long as the query is the same.
+  void set_complete_picture(TilePictureQuery query, TilePicture picture) {
+    complete_ = {std::move(query), std::move(picture)};
+  }
 
   [[nodiscard]] Window extent() const override {
     return {time_extent(),
@@ -24,10 +33,12 @@ class TilesPlot : public TimePlot {
   [[nodiscard]] std::optional<Item> item_at(const Frame& frame, QPointF pixel) const override;
 
  private:
-  /// Returns whether every tile and step was looked at.
-  bool paint_tiles(QPainter& painter, const Frame& frame) const;
+  /// Returns the query, if its picture was thinned.
+  std::optional<TilePictureQuery> paint_tiles(QPainter& painter, const Frame& frame) const;
 
   TileRange tiles_;
+  Thinned thinned_;
+  std::pair<TilePictureQuery, TilePicture> complete_;
 };
 
 }  // namespace tilescope::gui

@@ -1,6 +1,9 @@
 #include "gui/trace/time_plot.hpp"
 
+#include <cmath>
+
 #include "gui/charts/axes.hpp"
+#include "gui/charts/bar_painter.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 #include "tilescope/analysis/trace_pictures.hpp"
@@ -54,10 +57,12 @@ const CycleRange* TimePlot::wait_between(const Frame& frame, double left, double
   constexpr int most_looked_at = 16;
   const std::vector<CycleRange>& waits = axis_.timeline->waits.ranges();
   const CycleRange* longest = nullptr;
+  // A folded wait has no width, and lies at the end of the wall time before it.
+  const double from = axis_.wall(std::ceil(frame.value_at({left, 0}).x()) - 0.5);
+  const double to = axis_.wall(std::ceil(frame.value_at({right, 0}).x()) - 0.5);
   auto wait = std::ranges::lower_bound(
-      waits, left, {}, [&](const CycleRange& range) { return frame.x_pixel(axis_.x(range.to)); });
-  for (int i = 0;
-       i < most_looked_at && wait != waits.end() && frame.x_pixel(axis_.x(wait->from)) < right;
+      waits, from, {}, [](const CycleRange& range) { return static_cast<double>(range.to); });
+  for (int i = 0; i < most_looked_at && wait != waits.end() && static_cast<double>(wait->from) < to;
        ++i, ++wait) {
     if (longest == nullptr || wait->to - wait->from > longest->to - longest->from) longest = &*wait;
   }
@@ -85,15 +90,18 @@ void TimePlot::paint_marks(QPainter& painter, const Frame& frame) const {
   QColor veil = theme().danger;
   veil.setAlpha(axis_.folded ? 150 : 40);
   const double reach = axis_.folded ? 3 : 0;
-  for (int pixel = 0;
-       pixel <= static_cast<int>(area.width()) && !is_hidden(tr("Wait for the host")); ++pixel) {
-    const double left = area.left() + pixel;
-    const CycleRange* wait = wait_between(frame, left, left + 1);
-    if (wait == nullptr) continue;
-    // A wait shorter than a pixel gets only the mark above the chart.
-    if (static_cast<double>(wait->to - wait->from) >= frame.window.x.size() / area.width())
-      painter.fillRect(QRectF(left, area.top(), 1, area.height()), veil);
-    painter.fillRect(QRectF(left - reach, area.top() - 6, 1 + (2 * reach), 4), theme().danger);
+  if (!is_hidden(tr("Wait for the host"))) {
+    BarPainter veils(painter);
+    BarPainter marks(painter);
+    for (int pixel = 0; pixel <= static_cast<int>(area.width()); ++pixel) {
+      const double left = area.left() + pixel;
+      const CycleRange* wait = wait_between(frame, left, left + 1);
+      if (wait == nullptr) continue;
+      // A wait shorter than a pixel gets only the mark above the chart.
+      if (static_cast<double>(wait->to - wait->from) >= frame.window.x.size() / area.width())
+        veils.add(QRectF(left, area.top(), 1, area.height()), veil);
+      marks.add(QRectF(left - reach, area.top() - 6, 1 + (2 * reach), 4), theme().danger);
+    }
   }
   painter.setPen(QPen(theme().text, 1, Qt::DashLine));
   painter.setBrush(Qt::NoBrush);

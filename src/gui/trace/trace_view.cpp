@@ -2,7 +2,6 @@
 
 #include "gui/details/program_panes.hpp"
 #include "gui/trace/lanes_plot.hpp"
-#include "gui/trace/tiles_plot.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -20,7 +19,11 @@ TraceView::TraceView(Session& session) : session_(session) {
   connect(&session, &Session::report_changed, this, [this] {
     focus_.work = std::make_shared<TraceWork>();
     axis_ = {};
+    completion_.stop();
   });
+  completion_.setSingleShot(true);
+  completion_.setInterval(120);
+  connect(&completion_, &QTimer::timeout, this, &TraceView::complete_tiles);
   lanes_ = new ChartPane(session, "lanes", tr("Steps"));
   tiles_ = new ChartPane(session, "bsp", tr("What each tile is doing"));
   ledger_ = new LedgerPanes(session, focus_, this);
@@ -35,7 +38,7 @@ TraceView::TraceView(Session& session) : session_(session) {
                                    {tr("Ledger"), ledger_->table()},
                                    {tr("Details"), details_},
                                    {tr("Vertices"), make_program_vertices(session)}});
-  QSplitter* split = make_splitter("trace-split", Qt::Vertical, {{charts_, 60}, {tabs_, 40}});
+  QSplitter* split = make_splitter("trace-split", Qt::Vertical, {{charts_, 65}, {tabs_, 35}});
   tabs_->setCornerWidget(make_layout_button(split));
   setLayout(column({split}));
   add_controls();
@@ -75,7 +78,7 @@ void TraceView::add_controls() {
 void TraceView::connect_time_chart(ChartPane* chart) {
   chart->widget()->allow_ranges();
   connect(chart->widget(), &ChartWidget::item_clicked, this, [this](Item item) {
-    if (item < 0 || !axis_.timeline) return;
+    if (!axis_.timeline || item < 0 || item >= std::ssize(axis_.timeline->trace->steps)) return;
     select_executed(session_, *axis_.timeline->trace, {static_cast<std::uint32_t>(item)});
     if (tabs_->currentIndex() < tabs_->indexOf(details_)) tabs_->setCurrentWidget(details_);
   });
@@ -151,8 +154,27 @@ void TraceView::load_tiles() {
                  if (focus_.ipu && focus_.ipu->value < trace.ipus)
                    tiles = {{focus_.ipu->value * trace.tiles_per_ipu},
                             {(focus_.ipu->value + 1) * trace.tiles_per_ipu}};
-                 show_time_plot(tiles_, std::make_shared<TilesPlot>(axis, tiles), axis);
+                 tiles_plot_ = std::make_shared<TilesPlot>(
+                     axis, tiles, [this](const TilePictureQuery& query) {
+                       if (std::exchange(thinned_query_, query) != query) completion_.start();
+                     });
+                 thinned_query_ = {};
+                 completion_.stop();
+                 show_time_plot(tiles_, tiles_plot_, axis);
                });
+}
+
+void TraceView::complete_tiles() {
+  if (!axis_.timeline) return;
+  session_.jobs().run(
+      completing_,
+      [timeline = axis_.timeline, query = thinned_query_](const Progress& progress) {
+        return picture_tiles(*timeline, query, Effort::Complete, progress);
+      },
+      [this, plot = tiles_plot_, query = thinned_query_](TilePicture picture) {
+        plot->set_complete_picture(query, std::move(picture));
+        tiles_->widget()->update();
+      });
 }
 
 void TraceView::show_time_plot(ChartPane* chart, std::shared_ptr<Plot> plot, const TimeAxis& axis) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/shell/view.hpp"
+#include "gui/trace/tiles_plot.hpp"
 #include "gui/trace/trace_panes.hpp"
 #include "gui/widgets/search_box.hpp"
 
@@ -22,6 +23,7 @@ class TraceView : public View {
   void refresh_figures();
   void load_lanes();
   void load_tiles();
+  void complete_tiles();
   void show_time_plot(ChartPane* chart, std::shared_ptr<Plot> plot, const TimeAxis& axis);
   void mark_selection();
   void carry_zoom();
@@ -47,6 +49,11 @@ class TraceView : public View {
   ChartPane* last_time_chart_ = nullptr;
   std::optional<Span> carried_zoom_;
   std::vector<ExecutedId> matches_;
+  /// A thinned picture of the tiles is made again in full once the chart has come to rest.
+  std::shared_ptr<TilesPlot> tiles_plot_;
+  TilePictureQuery thinned_query_;
+  QTimer completion_;
+  JobSlot completing_;
 };
 
 }  // namespace tilescope::gui

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "gui/charts/plot.hpp"
+#include "gui/charts/range_maximum.hpp"
+
+namespace tilescope::gui {
+
+/// Lanes of bars over time, lane i at y = i. Where bars share a pixel, the longest that is not
+/// faded is drawn and picked, so a frame costs what its pixels cost.
+class LaneRows {
+ public:
+  struct Bar {
+    Span span;
+    /// An index into the colours that it is painted with.
+    std::uint8_t style = 0;
+    bool faded = false;
+  };
+  struct Place {
+    std::size_t lane = 0;
+    std::size_t bar = 0;
+  };
+  struct Look {
+    /// By style. Bars of an invalid colour are left out.
+    std::vector<QColor> colours;
+    std::function<QString(Place)> label;
+  };
+
+  /// `bars` ascend and never overlap. `title` is empty for a lane that continues the one above.
+  void add(QString title, bool starts_group, std::vector<Bar> bars);
+
+  [[nodiscard]] std::size_t size() const { return rows_.size(); }
+  /// With the titles, left of the area.
+  void paint(QPainter& painter, const Frame& frame, const Look& look) const;
+  void paint_overview(QPainter& painter, const Frame& frame, const Look& look,
+                      std::span<const std::size_t> lanes) const;
+  [[nodiscard]] std::optional<Place> bar_at(const Frame& frame, QPointF pixel) const;
+
+ private:
+  struct Row {
+    QString title;
+    bool starts_group = false;
+    std::vector<Bar> bars;
+    RangeMaximum weights;
+
+    /// The bar that stands for those within `span`. The search starts at `first`, and moves it on.
+    [[nodiscard]] std::optional<std::size_t> find(Span span, std::size_t& first) const;
+  };
+
+  void paint_lane(QPainter& painter, const Frame& frame, const Look& look, std::size_t lane) const;
+
+  std::vector<Row> rows_;
+};
+
+}  // namespace tilescope::gui
