@@ -2,7 +2,7 @@
 
 build_packages=(
   build-essential cmake ninja-build pkgconf
-  capnproto libcapnp-dev libelf-dev libre2-dev libgraphviz-dev
+  capnproto libcapnp-dev libelf-dev libre2-dev libgraphviz-dev libflatbuffers-dev
   libsqlite3-dev libfmt-dev libcbor-dev nlohmann-json3-dev libcli11-dev catch2
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
 )

@@ -23,7 +23,7 @@ tilescope_layer(core PUBLIC Threads::Threads)
 tilescope_layer(model PUBLIC tilescope_core)
 tilescope_layer(storage SQLite::SQLite3 PUBLIC tilescope_core)
 tilescope_layer(formats SQLite::SQLite3 Cbor::Cbor nlohmann_json::nlohmann_json PkgConfig::Elf
-                tilescope_graph_schema
+                tilescope_graph_schema PkgConfig::FlatBuffers
                 PUBLIC tilescope_storage tilescope_model)
 tilescope_layer(report tilescope_formats PUBLIC tilescope_storage tilescope_model)
 tilescope_layer(analysis PkgConfig::Re2 PUBLIC tilescope_report)
@@ -43,7 +43,7 @@ set_source_files_properties(model/cycle_list.cpp analysis/trace/tile_picture.cpp
 add_executable(tilescope-cli cli/main.cpp)
 target_include_directories(tilescope-cli PRIVATE .)
 target_link_libraries(tilescope-cli PRIVATE tilescope_cli)
-tilescope_skip_optimising(cli/cli.cpp)
+tilescope_skip_optimising(cli/arguments.cpp)
 
 if(TILESCOPE_GUI)
   add_subdirectory(gui)

@@ -1,100 +1,25 @@
 #include "cli/cli.hpp"
 
-#include <CLI/CLI.hpp>
+#include <algorithm>
 #include <chrono>
+#include <ostream>
 
-#include "cli/commands.hpp"
+#include "cli/arguments.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope::cli {
 namespace {
 
-constexpr const char* program_name = "tilescope-cli";
-
-struct Invocation {
-  Result (*command)(const Request&) = nullptr;
-  std::string report;
-  bool json = false;
-  bool csv = false;
-  Options options;
-};
-
-void declare_commands(CLI::App& app, Invocation& invocation) {
-  Options& options = invocation.options;
-  const auto add = [&](const char* name, const char* description,
-                       Result (*command)(const Request&)) {
-    CLI::App* subcommand = app.add_subcommand(name, description);
-    subcommand
-        ->add_option("REPORT", invocation.report,
-                     "A report's folder, any file in it, or a folder above it")
-        ->required();
-    CLI::Option* json = subcommand->add_flag("--json", invocation.json, "Print JSON");
-    subcommand->add_flag("--csv", invocation.csv, "Print CSV")->excludes(json);
-    subcommand->callback([&invocation, command] { invocation.command = command; });
-    return subcommand;
-  };
-  const auto add_listing = [&](const char* name, const char* description,
-                               Result (*command)(const Request&)) {
-    CLI::App* subcommand = add(name, description, command);
-    subcommand->add_option("--top", options.top, "Rows to print as text; 0 for all")
-        ->check(CLI::Range(0, 1'000'000'000))
-        ->capture_default_str();
-    return subcommand;
-  };
-  const auto add_index = [](CLI::App* subcommand, const char* name,
-                            std::optional<std::uint32_t>& index, const char* description) {
-    return subcommand->add_option(name, index, description)
-        ->check(CLI::Range(0, 1'000'000'000).description("N"));
-  };
-
-  add("summary", "Whether it fits; target, graph, changed options and files", summary);
-  add_listing("memory", "Each tile's memory", memory);
-  CLI::App* on_tile = add_listing("variables", "The variables allocated on one tile", variables);
-  add_index(on_tile, "--tile", options.tile, "The tile")->required();
-  on_tile->add_flag("--no-source", options.no_source, "Skip reading debug.cbor");
-  CLI::App* live = add_listing(
-      "liveness", "Live memory at each step, on the device, an IPU or a tile", liveness);
-  add_index(live, "--ipu", options.ipu, "An IPU")
-      ->excludes(add_index(live, "--tile", options.tile, "A tile"));
-  add_listing("programs", "The program tree", programs);
-  CLI::App* by_layer =
-      add_listing("operations", "What each operation of a software layer costs", operations);
-  by_layer->add_option("--layer", options.layer,
-                       "poptorch, popart, poplibs, poplar...; by default the highest");
-  by_layer->add_flag("--outermost", options.outermost,
-                     "Count an operation that another of its layer calls as part of that one");
-  const auto add_grouping = [&](CLI::App* subcommand) {
-    CLI::Option* depth = subcommand
-                             ->add_option("--group-depth", options.group_depth,
-                                          "Group by this many leading parts of the name path")
-                             ->check(CLI::Range(1, 1000).description("N"));
-    subcommand
-        ->add_option("--group-regex", options.group_pattern,
-                     "Group by what this regular expression captures, or else matches")
-        ->excludes(depth);
-  };
-  add_grouping(by_layer);
-  add_listing("trace", "The steps that ran", trace)
-      ->add_option("--chrome", options.chrome_path,
-                   "Write a trace for Perfetto and chrome://tracing to this file");
-  CLI::App* by_cause = add_listing("ledger", "Where the cycles went, by cause and step", ledger);
-  add_index(by_cause, "--run", options.run, "One run only");
-  add_grouping(by_cause);
-  add_listing("source", "What each line of your source costs", source);
-  add_index(
-      add_listing("archive", "Code, data and stack of each tile's image in archive.a", archive),
-      "--tile", options.tile, "One tile's sections and symbols");
-  add("doctor", "Test the format's relations; prints no names, so it can go in a bug report",
-      doctor);
-}
-
-ReportFiles only_report(const std::string& path, const Progress& progress) {
-  std::vector<ReportFiles> reports = find_reports(locate(path), progress);
+ReportFiles only_report(const ReportRequest& request, bool reads_logs, const Progress& progress) {
+  std::vector<ReportFiles> reports = find_reports(request, progress);
+  if (reports.size() == 1 && reads_logs && reports.front().needs_chip())
+    throw UsageError("A SigmaStar log does not say which chip wrote it. Give --chip, one of " +
+                     chip_list() + ".");
   if (reports.size() == 1) return std::move(reports.front());
   std::string list;
   for (const ReportFiles& report : reports)
     list += "\n  " + printable(report.anchor.display_path());
-  throw UsageError(printable(path) + " holds " + std::to_string(reports.size()) +
+  throw UsageError(printable(request.path) + " holds " + std::to_string(reports.size()) +
                    " reports. Name one of them:" + list);
 }
 
@@ -125,8 +50,7 @@ class ProgressLine {
 
 ExitStatus execute(const Invocation& invocation, std::ostream& out, std::ostream& err,
                    bool show_progress) {
-  const Format table_format = invocation.csv ? Format::Csv : Format::Text;
-  const Format format = invocation.json ? Format::Json : table_format;
+  const Format format = invocation.format;
   std::optional<Report> report;
   Result result;
   {
@@ -134,7 +58,7 @@ ExitStatus execute(const Invocation& invocation, std::ostream& out, std::ostream
     const Progress progress({}, [&](std::string_view stage, double fraction) {
       if (show_progress) line.update(stage, fraction);
     });
-    report.emplace(only_report(invocation.report, progress), progress);
+    report.emplace(only_report(invocation.report, invocation.reads_logs, progress), progress);
     result = invocation.command({*report, invocation.options, format, progress});
   }
   std::vector<std::string> warnings =
@@ -171,24 +95,11 @@ Scope Request::scope() const {
 
 int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err,
         bool show_progress) {
-  CLI::App app("Answers questions about an IPU profiling report.", program_name);
-  app.set_version_flag("--version", TILESCOPE_VERSION);
-  app.footer(
-      "Exit status: 0 done, 1 a check failed, 2 bad usage, 3 the report or the part asked for "
-      "cannot be read.");
-  app.require_subcommand(0, 1);
-  Invocation invocation;
-  declare_commands(app, invocation);
   ExitStatus status = ExitStatus::BadUsage;
   try {
-    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
-    if (invocation.command == nullptr) {
-      err << app.help();
-    } else {
-      status = execute(invocation, out, err, show_progress);
-    }
-  } catch (const CLI::ParseError& error) {
-    if (app.exit(error, out, err) == 0) status = ExitStatus::Done;
+    const std::variant<Invocation, ExitStatus> parsed = parse_arguments(arguments, out, err);
+    status = parsed.index() == 0 ? execute(std::get<0>(parsed), out, err, show_progress)
+                                 : std::get<1>(parsed);
   } catch (const UsageError& error) {
     err << program_name << ": " << error.what() << '\n';
   } catch (const std::exception& error) {

@@ -13,6 +13,8 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+enum class LayerMode : std::uint8_t { Layers, Each, Total };
+
 /// Every command's options. Each command reads its own.
 struct Options {
   std::optional<std::uint32_t> tile;
@@ -26,6 +28,8 @@ struct Options {
   bool outermost = false;
   std::optional<std::uint32_t> run;
   std::string chrome_path;
+  bool instructions = false;
+  LayerMode layer_mode = LayerMode::Layers;
 };
 
 struct Request {
@@ -47,6 +51,9 @@ Result operations(const Request& request);
 Result source(const Request& request);
 Result trace(const Request& request);
 Result ledger(const Request& request);
+Result layers(const Request& request);
+/// What `trace` gives for a SigmaStar log.
+Result layer_trace(const Request& request);
 Result archive(const Request& request);
 Result doctor(const Request& request);
 

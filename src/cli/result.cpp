@@ -87,6 +87,14 @@ std::string to_text(const Table& table, std::optional<std::size_t> rank_column, 
   return align(table, lines) + more_rows_text(table.row_count - order.size());
 }
 
+std::string facts_text(const std::vector<Fact>& facts) {
+  std::vector<std::vector<std::string>> lines;
+  lines.reserve(facts.size());
+  for (const Fact& fact : facts)
+    lines.push_back({"  " + printable(fact.label), printable(fact.text)});
+  return align({0, {{}, {}}}, lines);
+}
+
 std::string more_rows_text(std::size_t left_out) {
   return left_out == 0 ? ""
                        : "(" + format_count(static_cast<std::int64_t>(left_out)) +

@@ -3,7 +3,7 @@
 #include <iosfwd>
 #include <nlohmann/json.hpp>
 
-#include "tilescope/core/table.hpp"
+#include "tilescope/analysis/overview.hpp"
 
 namespace tilescope::cli {
 
@@ -42,6 +42,9 @@ Json to_json(const Table& table);
 /// Aligned columns. `top` limits the rows, unless it is 0.
 std::string to_text(const Table& table, std::optional<std::size_t> rank_column = {},
                     std::size_t top = 0);
+/// Labels and texts in two columns, indented.
+std::string facts_text(const std::vector<Fact>& facts);
+
 /// The line that ends a text cut short by --top. Empty for 0.
 std::string more_rows_text(std::size_t left_out);
 void print(const Result& result, Format format, std::size_t top, std::ostream& out);

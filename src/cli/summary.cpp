@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "tilescope/analysis/fit.hpp"
-#include "tilescope/analysis/overview.hpp"
+#include "tilescope/analysis/layers.hpp"
 #include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -59,6 +59,51 @@ void add_profile_fields(const Request& request, Result& result) {
   json["target_options"] = part_json(report.target_options(request.progress), result, options_json);
 }
 
+Json printouts_json(const std::vector<ModelPrintout>& models) {
+  Json list = Json::array();
+  for (const ModelPrintout& model : models) {
+    using Field = ModelPrintout::Field;
+    using Tensor = ModelPrintout::Tensor;
+    list.push_back({{"file", model.file},
+                    {"model", text_or_null(model.model)},
+                    {"variable_buffer_bytes", or_null(model.variable_buffer_bytes)},
+                    {"fields", to_json(TableOf(model.fields)
+                                           .add("name", Unit::Text, &Field::name)
+                                           .add("value", Unit::Text, &Field::value)
+                                           .add("unreliable", Unit::Text, &Field::unreliable)
+                                           .table())},
+                    {"tensors", Json::array()}});
+    for (const Tensor& tensor : model.tensors)
+      list.back()["tensors"].push_back({{"role", tensor.role},
+                                        {"name", text_or_null(tensor.name)},
+                                        {"dtype", text_or_null(tensor.type)},
+                                        {"shape", text_or_null(tensor.shape)},
+                                        {"size", text_or_null(tensor.size)}});
+  }
+  return list;
+}
+
+void add_log_fields(const Request& request, Result& result) {
+  const LayerLog& log = *request.report.layer_log(request.progress);
+  result.fields["log"] = {{"chip", text_or_null(log.chip)},
+                          {"frequency_mhz", log.frequency_mhz},
+                          {"cores", log.cores.size()},
+                          {"layers", log.layers.size()},
+                          {"cycles", log.cycles()}};
+  result.fields["printouts"] =
+      part_json(request.report.printouts(request.progress), result, printouts_json);
+}
+
+std::vector<Fact> tensor_facts(const std::vector<ModelPrintout>& models) {
+  std::vector<Fact> facts;
+  for (const ModelPrintout& model : models) {
+    for (const ModelPrintout::Tensor& tensor : model.tensors)
+      facts.push_back({tensor.role, fmt::format("{} {} {} {}", tensor.name, tensor.type,
+                                                tensor.shape, tensor.size)});
+  }
+  return facts;
+}
+
 std::vector<Fact> changed_options(const Request& request) {
   std::vector<Fact> facts;
   for (const auto* part : {&request.report.engine_options(request.progress),
@@ -78,6 +123,8 @@ Result summary(const Request& request) {
   Result result{.fields = {{"target", nullptr}, {"graph", nullptr}, {"fits", nullptr}}};
   if (report.files().find(FileKind::Profile) != nullptr) {
     add_profile_fields(request, result);
+  } else if (report.files().is_layer_log()) {
+    add_log_fields(request, result);
   } else {
     const FileState state = report.file_state(report.files().anchor_kind, request.progress);
     if (state.status == FileState::Status::Unreadable) throw std::runtime_error(state.note);
@@ -89,19 +136,19 @@ Result summary(const Request& request) {
   };
   std::vector<Row> rows;
   const auto add_section = [&](const std::string& section, const std::vector<Fact>& facts) {
-    std::size_t width = 0;
-    for (const Fact& fact : facts) width = std::max(width, printable(fact.label).size());
-    if (!facts.empty()) result.heading += "\n" + section + "\n";
-    for (const Fact& fact : facts) {
-      result.heading +=
-          fmt::format("  {:{}}  {}\n", printable(fact.label), width, printable(fact.text));
-      rows.push_back({fact, section});
-    }
+    if (!facts.empty()) result.heading += "\n" + section + "\n" + facts_text(facts);
+    for (const Fact& fact : facts) rows.push_back({fact, section});
   };
   if (report.target()) add_section("Target", target_facts(report));
   if (report.graph_counts(request.progress)) add_section("Graph", graph_facts(report));
   if (report.provenance()) add_section("Compilation", compilation_facts(report));
-  if (!report.provenance()) {
+  if (report.files().is_layer_log()) {
+    add_section("Log", log_facts(report, request.progress));
+    if (const auto& printed = report.printouts(request.progress)) {
+      add_section("Printouts", printout_facts(report));
+      add_section("Tensors", tensor_facts(*printed));
+    }
+  } else if (!report.provenance()) {
     const std::vector<Fact> contents = companion_facts(report, request.progress);
     add_section("Contents", contents);
     result.fields["contents"] = to_json(TableOf(contents)

@@ -1,32 +1,14 @@
 #include <fmt/core.h>
 
-#include <filesystem>
-#include <fstream>
-
 #include "cli/commands.hpp"
 #include "tilescope/analysis/chrome_trace.hpp"
 #include "tilescope/analysis/ledger.hpp"
 #include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::cli {
 namespace {
-
-/// The whole file is written, or an old one is left as it was.
-void save_chrome_trace(const Timeline& timeline, const Request& request) {
-  const std::string& path = request.options.chrome_path;
-  const std::string partial = path + ".part";
-  std::ofstream file(partial, std::ios::binary);
-  write_chrome_trace(timeline, request.report.synthetic(), file);
-  file.close();
-  std::error_code error =
-      file ? std::error_code() : std::error_code(errno, std::generic_category());
-  if (file) std::filesystem::rename(partial, path, error);
-  if (file && !error) return;
-  const std::string cause = "cannot be written: " + error.message();
-  std::filesystem::remove(partial, error);
-  throw_unreadable(path, cause);
-}
 
 std::string times_text(const Trace& trace, Cycles wall, Cycles device) {
   return fmt::format("Wall time {}; device time, without waits for the host, {}.\n",
@@ -39,6 +21,7 @@ std::string times_text(const Trace& trace, Cycles wall, Cycles device) {
 }  // namespace
 
 Result trace(const Request& request) {
+  if (request.report.files().is_layer_log()) return layer_trace(request);
   const auto timeline = std::make_shared<const Timeline>(
       make_timeline(request.report.trace(request.progress), request.progress));
   const Trace& trace = *timeline->trace;
@@ -56,7 +39,9 @@ Result trace(const Request& request) {
                                      {"first_step", run.first.value},
                                      {"steps", run.end.value - run.first.value}});
   if (!request.options.chrome_path.empty()) {
-    save_chrome_trace(*timeline, request);
+    write_atomically(request.options.chrome_path, [&](std::ostream& out) {
+      write_chrome_trace(*timeline, request.report.synthetic(), out);
+    });
     result.heading_only = true;
     if (request.format == Format::Text) return result;
   }

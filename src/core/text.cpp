@@ -122,6 +122,15 @@ std::string csv_field(std::string_view text) {
   return quoted + '"';
 }
 
+std::string format_cycles(Cycles cycles, std::optional<double> clock_hz) {
+  std::string text = format_count(cycles, "cycle");
+  if (!clock_hz) return text;
+  const double microseconds = static_cast<double>(cycles) / *clock_hz * 1e6;
+  return fmt::format("{} ({})", text,
+                     microseconds < 100 ? fmt::format("{:.3g} µs", microseconds)
+                                        : format_microseconds(std::llround(microseconds)));
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;

@@ -4,6 +4,7 @@
 #include <array>
 #include <deque>
 
+#include "report/log_discovery.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -18,9 +19,12 @@ struct KindInfo {
   std::string_view advice;
 };
 
-constexpr std::array file_kinds{FileKind::Profile,   FileKind::DebugInfo, FileKind::Framework,
-                                FileKind::App,       FileKind::Archive,   FileKind::SerializedGraph,
-                                FileKind::TensorMap, FileKind::Trace};
+constexpr std::array file_kinds{
+    FileKind::Profile,   FileKind::DebugInfo,  FileKind::Framework,
+    FileKind::App,       FileKind::Archive,    FileKind::SerializedGraph,
+    FileKind::TensorMap, FileKind::Trace,      FileKind::CoreLog0,
+    FileKind::CoreLog1,  FileKind::ControlLog, FileKind::LayerTimeline,
+    FileKind::Model,     FileKind::Note};
 
 /// Indexed by FileKind.
 constexpr std::array<KindInfo, file_kinds.size()> kind_info{{
@@ -39,6 +43,16 @@ constexpr std::array<KindInfo, file_kinds.size()> kind_info{{
     {"tensor_map.json",
      "Only TensorFlow writes it, with --tensor_map_file_path in TF_POPLAR_FLAGS."},
     {"execution.json", "Only older SDKs write it; newer ones keep the run in profile.pop."},
+    {"*_core0.bin", "On the board, run prog_dla_dla_show_img_info -m MODEL --ipu_log DIR."},
+    {"*_core1.bin", "Only a chip with two cores writes it."},
+    {"*_corectrl0.bin", "The board writes it beside the logs. It holds no layers."},
+    {"timeline JSON", "The vendor's performance_timeline.py writes it. The logs hold more."},
+    {"fixed.sim",
+     "Put the model's fixed.sim, or the table that get_op_time_cost.py prints for each operator, "
+     "in the folder, or name it with --model."},
+    {"printouts",
+     "Save the output of the board or of show_img_info.py as a .txt file in the folder, or name it "
+     "with --printout."},
 }};
 
 std::optional<FileKind> kind_of(std::string_view written) {
@@ -51,7 +65,8 @@ std::optional<FileKind> kind_of(std::string_view written) {
   if (name.ends_with(".execute_report.json")) return FileKind::Trace;
   if (name == "serialized_graph.json") return FileKind::SerializedGraph;
   const auto* found = std::ranges::find(file_kinds, name, usual_name);
-  return found == file_kinds.end() ? std::nullopt : std::optional(*found);
+  return found == file_kinds.end() || *found >= FileKind::CoreLog0 ? std::nullopt
+                                                                   : std::optional(*found);
 }
 
 /// One folder's report files. Within a kind they are in order of name.
@@ -156,7 +171,9 @@ std::vector<ReportFiles> search(const Location& start, int depth_limit, const Pr
     } catch (const Unavailable&) {
       if (depth == 0) throw;
     }
-    const std::vector<ReportFiles> here = reports_among(report_files(folder, entries));
+    std::vector<ReportFiles> here = reports_among(report_files(folder, entries));
+    std::ranges::move(logs_among(folder, entries), std::back_inserter(here));
+    if (here.empty() && depth == 0) here = timelines_among(folder, entries);
     found.insert(found.end(), here.begin(), here.end());
     if (depth == depth_limit || std::ranges::any_of(here, has_profile)) continue;
     for (const FileInfo& entry : entries) {
@@ -199,12 +216,16 @@ std::vector<ReportFiles> search(const Location& start, int depth_limit, const Pr
     }
   }
   throw_unreadable(folder.display_path(),
-                   "holds no report: there is no profile.pop in it or in the folders below",
+                   "holds no report: there is no profile.pop, and no SigmaStar log, in it or in "
+                   "the folders below",
                    std::string(capture_advice(FileKind::Profile)));
 }
 
 std::vector<ReportFiles> reports_of_file(const Location& file, const FileInfo& info,
                                          const Progress& progress) {
+  if (std::optional<ReportFiles> log =
+          kind_of(info.name) ? std::nullopt : log_report_of(file, info))
+    return {std::move(*log)};
   std::vector<ReportFile> neighbours;
   try {
     neighbours = report_files(file.parent(), file.parent().list());
@@ -262,6 +283,16 @@ std::vector<ReportFiles> find_reports(const Location& start, const Progress& pro
 }
 
 ReportFiles find_again(const ReportFiles& files, const Progress& progress) {
+  if (files.is_layer_log()) {
+    std::vector<std::pair<FileKind, Location>> logs;
+    for (const ReportFile& file : files.files) {
+      if (file.kind != FileKind::Model) logs.emplace_back(file.kind, file.location);
+    }
+    ReportFiles again = files.named_one_by_one ? report_of_logs(logs)
+                                               : find_reports(files.anchor, progress).front();
+    again.log_options = files.log_options;
+    return again;
+  }
   std::vector<ReportFiles> reports =
       find_reports(files.anchor.stat() ? files.anchor : files.folder, progress);
   const auto same_folder = std::ranges::find(

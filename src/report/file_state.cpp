@@ -29,7 +29,7 @@ FileState Report::file_state(FileKind kind, const Progress& progress) const {
   if (files().find(kind) == nullptr) return {Status::Absent, std::string(capture_advice(kind))};
   try {
     const File& file = state_->file(kind);
-    formats::reject_placeholder(file, file.read_string(0, 32));
+    if (!files().is_layer_log()) formats::reject_placeholder(file, file.read_string(0, 32));
     // Without a profile, the file that was asked for is all there is to show, so it is read now.
     const bool read_now = kind == files().anchor_kind;
     State& state = *state_;
@@ -59,6 +59,20 @@ FileState Report::file_state(FileKind kind, const Progress& progress) const {
         break;
       case FileKind::Trace:
         known = state_of(read_now ? &trace(progress) : nullptr);
+        break;
+      case FileKind::CoreLog0:
+      case FileKind::CoreLog1:
+      case FileKind::LayerTimeline:
+        for (const std::string& warning : layer_log(progress)->warnings) {
+          if (!known && warning.starts_with(file.display_path() + ":"))
+            known = {Status::Partial, warning};
+        }
+        break;
+      case FileKind::Model:
+        known = state_of(&layer_types(progress));
+        break;
+      case FileKind::ControlLog:
+      case FileKind::Note:
         break;
       case FileKind::TensorMap:
         known = state_of(read_now ? &tensor_map(progress) : state.tensor_map.peek());

@@ -25,6 +25,9 @@ Report::Report(ReportFiles files, const Progress& progress) : state_(std::make_u
   for (const FileKind kind : all_file_kinds()) {
     state.handles[kind] = Part<std::shared_ptr<const File>>::from([&] {
       if (const ReportFile* file = state.files.find(kind)) return file->location.open();
+      if (state.files.is_layer_log())
+        throw_not_captured(state.files.anchor.display_path(),
+                           "is a SigmaStar log, which records only layers and their times");
       throw_not_captured(state.files.folder.display_path(),
                          "has no " + std::string(usual_name(kind)),
                          std::string(capture_advice(kind)));

@@ -41,6 +41,9 @@ struct Report::State {
   Lazy<TensorMap> tensor_map;
   Lazy<ArchiveIndex> archive;
   Lazy<Trace> trace;
+  Lazy<LayerLog> layer_log;
+  Lazy<std::vector<std::string>> layer_types;
+  Lazy<std::vector<ModelPrintout>> printouts;
 
   /// The tiles last asked for, since several panes show the same one.
   std::mutex tiles_mutex;

@@ -127,6 +127,7 @@ TEST_CASE("Every view and tab of every corpus report shows content or a reason")
     }
   };
   for (const ViewInfo& view : all_views()) {
+    if (!view.suits(gui.session().report().files())) continue;
     gui.open_view(view.id);
     check_panes();
     if (view.id == ViewId::Memory)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,9 @@ std::string format_bytes(Bytes bytes);
 std::string format_bytes_exact(Bytes bytes);
 /// "55 µs", "162 ms", "3.20 s"
 std::string format_microseconds(std::int64_t microseconds);
+
+/// "1,234 cycles (950 µs)", or without a clock "1,234 cycles".
+std::string format_cycles(Cycles cycles, std::optional<double> clock_hz);
 
 /// Makes report text safe to show on one line: control characters, direction overrides and bytes
 /// that are not UTF-8 become visible escapes, so they cannot drive a terminal or break XML.

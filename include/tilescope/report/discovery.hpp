@@ -15,12 +15,20 @@ enum class FileKind : std::uint8_t {
   Archive,
   SerializedGraph,
   TensorMap,
-  Trace
+  Trace,
+  // The rest are SigmaStar's.
+  CoreLog0,
+  CoreLog1,
+  ControlLog,
+  LayerTimeline,
+  Model,
+  /// A text file, which may hold a printout or a table of operators.
+  Note
 };
 
 /// The usual name of such a file: "profile.pop".
 std::string_view usual_name(FileKind kind);
-/// How to make Poplar or a framework write such a file, as a sentence.
+/// How to get such a file, as a sentence.
 std::string_view capture_advice(FileKind kind);
 std::span<const FileKind> all_file_kinds();
 
@@ -29,6 +37,16 @@ struct ReportFile {
   Location location;
   /// As it was when the report was found.
   FileInfo info;
+};
+
+/// What the user says about a SigmaStar log, since the log does not.
+struct LogOptions {
+  /// One of known_chips(), or empty.
+  std::string chip;
+  std::optional<double> frequency_mhz;
+  /// A model or a table of operators, in place of any in the folder.
+  std::optional<Location> operators;
+  std::vector<Location> printouts;
 };
 
 /// The files that make up one report: at least one, and at most one of each kind.
@@ -42,12 +60,28 @@ struct ReportFiles {
   std::vector<ReportFile> files;
   std::vector<std::string> warnings;
 
+  // These are for SigmaStar logs.
+  std::vector<ReportFile> notes;
+  LogOptions log_options;
+  /// Other models have their logs in the same folder.
+  bool shares_folder = false;
+  /// It comes from `report_of_logs`.
+  bool named_one_by_one = false;
+
   [[nodiscard]] const ReportFile* find(FileKind kind) const;
+  [[nodiscard]] bool is_layer_log() const { return anchor_kind >= FileKind::CoreLog0; }
+  [[nodiscard]] bool needs_chip() const {
+    return log_options.chip.empty() &&
+           (anchor_kind == FileKind::CoreLog0 || anchor_kind == FileKind::CoreLog1);
+  }
 };
 
 /// The reports at `start`: a report's folder, any file in one, or a folder some levels above
 /// several. Never empty: it throws Unavailable when there are none.
 std::vector<ReportFiles> find_reports(const Location& start, const Progress& progress = {});
+
+/// The report of exactly these SigmaStar logs, whatever their names.
+ReportFiles report_of_logs(const std::vector<std::pair<FileKind, Location>>& logs);
 
 /// Whether any of the report's files has changed, gone or appeared since it was found.
 bool changed_on_disk(const ReportFiles& files);

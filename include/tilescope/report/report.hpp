@@ -7,6 +7,7 @@
 #include "tilescope/model/compilation.hpp"
 #include "tilescope/model/debug_contexts.hpp"
 #include "tilescope/model/diagnosis.hpp"
+#include "tilescope/model/layer_log.hpp"
 #include "tilescope/model/liveness.hpp"
 #include "tilescope/model/memory.hpp"
 #include "tilescope/model/program_details.hpp"
@@ -110,6 +111,13 @@ class Report {
   const Part<TensorMap>& tensor_map(const Progress& progress = {}) const;
   const Part<ArchiveIndex>& archive(const Progress& progress = {}) const;
   [[nodiscard]] Part<TileImage> tile_image(TileId tile, const Progress& progress = {}) const;
+
+  /// Only a SigmaStar report has these three.
+  const Part<LayerLog>& layer_log(const Progress& progress = {}) const;
+  /// Indexed by LayerId. Empty for the layers of a core that ran another number than the model has.
+  const Part<std::vector<std::string>>& layer_types(const Progress& progress = {}) const;
+  /// This log's model comes first, where a printout names it.
+  const Part<std::vector<ModelPrintout>>& printouts(const Progress& progress = {}) const;
 
   /// Tests the profile against every known relation of its format. Reads everything.
   [[nodiscard]] Part<Diagnosis> diagnose(const Progress& progress = {}) const;

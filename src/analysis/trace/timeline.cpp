@@ -1,7 +1,5 @@
 #include "tilescope/analysis/timeline.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
@@ -211,13 +209,7 @@ Timeline make_timeline(Part<Trace> source, const Progress& progress) {
 }
 
 std::string duration_text(const Trace& trace, Cycles cycles) {
-  std::string text = format_count(cycles, "cycle");
-  if (!trace.clock_hz) return text;
-  const double microseconds = static_cast<double>(cycles) / *trace.clock_hz * 1e6;
-  return fmt::format("{} ({})", text,
-                     microseconds < 100
-                         ? fmt::format("{:.3g} µs", microseconds)
-                         : format_microseconds(static_cast<std::int64_t>(microseconds)));
+  return format_cycles(cycles, trace.clock_hz);
 }
 
 }  // namespace tilescope

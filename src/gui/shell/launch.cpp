@@ -48,7 +48,38 @@ void declare(QCommandLineParser& parser, const QString& view_names) {
        {"tile", "Select a tile.", "N"},
        {"export", "Write the view's chart as png, svg or pdf, and exit. Needs no display.", "FILE"},
        {"size", "The size of the window or the export, in pixels.", "WxH"},
-       {"theme", "light or dark, for this run.", "NAME"}});
+       {"theme", "light or dark, for this run.", "NAME"},
+       {{"v", "chip", "ipu_version"},
+        "The chip that wrote a SigmaStar log: " + qs(chip_list()) + ".",
+        "CHIP"},
+       {{"f", "frequency"}, "Its clock.", "MHZ"},
+       {{"m", "model"}, "Its operator types: a fixed.sim, or a saved table.", "FILE"},
+       {"printout", "Saved output of the board or of show_img_info.py.", "FILE"},
+       {"core0", "Also -c0. Core 0's log, in place of REPORT.", "FILE"},
+       {"core1", "Also -c1. Core 1's log.", "FILE"},
+       {"corectrl", "Also -cc. The control log.", "FILE"}});
+}
+
+ReportRequest parse_logs(const QCommandLineParser& parser) {
+  const auto path = [&](const char* name) {
+    return QFile::encodeName(parser.value(name)).toStdString();
+  };
+  ReportRequest logs{.core0_log = path("core0"),
+                     .core1_log = path("core1"),
+                     .control_log = path("corectrl"),
+                     .chip = path("chip"),
+                     .operators = path("model")};
+  if (parser.isSet("frequency")) logs.frequency_mhz = parser.value("frequency").toDouble();
+  for (const QString& file : parser.values("printout"))
+    logs.printouts.push_back(QFile::encodeName(file).toStdString());
+  try {
+    validate(logs);
+  } catch (const std::invalid_argument& error) {
+    throw Exit(bad_usage, error.what());
+  }
+  if (logs.names_logs() && !parser.positionalArguments().isEmpty())
+    throw Exit(bad_usage, "Name either REPORT or the logs, and not both.");
+  return logs;
 }
 
 Selection parse_selection(const QCommandLineParser& parser, const QString& view_names) {
@@ -74,15 +105,24 @@ Options parse(int argc, char** argv) {
   const QCoreApplication parsing(argc, argv);
   QCommandLineParser parser;
   declare(parser, view_list.join(", "));
-  if (!parser.parse(QCoreApplication::arguments())) throw Exit(bad_usage, parser.errorText());
+  QStringList arguments = QCoreApplication::arguments();
+  for (QString& argument : arguments) {
+    if (argument.startsWith("-c"))
+      argument = QString::fromStdString(long_form_of(argument.toStdString()));
+  }
+  if (!parser.parse(arguments)) throw Exit(bad_usage, parser.errorText());
   if (parser.isSet("help")) throw Exit(0, parser.helpText().trimmed());
   if (parser.isSet("version")) throw Exit(0, TILESCOPE_VERSION);
 
   Options options{.export_path = parser.value("export")};
   const Selection selection = parse_selection(parser, view_list.join(", "));
   if (parser.isSet("demo")) options.requests.push_back({std::nullopt, selection});
+  const ReportRequest logs = parse_logs(parser);
+  if (logs.names_logs())
+    options.requests.push_back(
+        {std::max({logs.core0_log, logs.core1_log, logs.control_log}), selection, logs});
   for (const QString& path : parser.positionalArguments())
-    options.requests.push_back({QFile::encodeName(path).toStdString(), selection});
+    options.requests.push_back({QFile::encodeName(path).toStdString(), selection, logs});
   if (parser.isSet("size")) {
     const auto match = QRegularExpression(R"(^(\d{3,4})x(\d{3,4})$)").match(parser.value("size"));
     options.size = QSize(match.captured(1).toInt(), match.captured(2).toInt());
@@ -114,6 +154,9 @@ void export_chart(const Options& options) {
   tab.resize(1280, 800);
   tab.show();
   wait_for(tab);
+  if (tab.asks_for_chip())
+    throw Exit(bad_usage, "A SigmaStar log does not say which chip wrote it. Give --chip, one of " +
+                              qs(chip_list()) + ".");
   if (tab.workspace() == nullptr && !tab.choices().empty()) {
     QString list;
     for (const ReportFiles& report : tab.choices())

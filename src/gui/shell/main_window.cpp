@@ -118,12 +118,21 @@ void MainWindow::add_file_menu() {
 
 void MainWindow::add_view_menu() {
   QMenu* view = menuBar()->addMenu(tr("&View"));
-  int number = 0;
   for (const ViewInfo& info : all_views()) {
-    view->addAction(QCoreApplication::translate("View", info.title),
-                    QKeySequence(QString("Ctrl+%1").arg(++number)), this, [this, id = info.id] {
-                      with_session([id](Session& session) { session.show_view(id); });
-                    });
+    QAction* action = view->addAction(QCoreApplication::translate("View", info.title),
+                                      QKeySequence(info.shortcut()), this, [this, &info] {
+                                        with_session([&info](Session& session) {
+                                          if (info.suits(session.report().files()))
+                                            session.show_view(info.id);
+                                        });
+                                      });
+    connect(view, &QMenu::aboutToShow, action, [this, action, &info] {
+      action->setEnabled(false);
+      with_session([&](const Session& session) {
+        action->setEnabled(info.suits(session.report().files()));
+      });
+    });
+    connect(view, &QMenu::aboutToHide, action, [action] { action->setEnabled(true); });
   }
   view->addSeparator();
   view->addAction(tr("&Back"), Qt::ALT | Qt::Key_Left, this,

@@ -4,6 +4,7 @@
 #include <QDir>
 
 #include "gui/shell/demo.hpp"
+#include "gui/shell/log_controls.hpp"
 #include "gui/widgets/progress_strip.hpp"
 
 namespace tilescope::gui {
@@ -54,8 +55,10 @@ void ReportTab::find() {
   message_->show_text(tr("Opening %1").arg(title()));
   jobs_.run(
       opening_,
-      [path = request_.path](const Progress& progress) {
-        return find_reports(locate(path ? *path : demo_folder(progress)), progress);
+      [request = request_](const Progress& progress) {
+        ReportRequest named = request.logs;
+        named.path = request.path ? *request.path : demo_folder(progress);
+        return find_reports(named, progress);
       },
       [this](std::vector<ReportFiles> reports) {
         if (reports.size() == 1) {
@@ -90,12 +93,28 @@ void ReportTab::offer(std::vector<ReportFiles> reports) {
       {make_label(tr("There are %1 reports here. Which one?").arg(choices_.size()), "heading"),
        list, holding(row({nullptr, button}))});
   layout->setContentsMargins(80, 40, 80, 40);
-  delete widget(1);
-  setCurrentIndex(addWidget(holding(layout)));
-  list->setFocus();
+  QWidget* page = holding(layout);
+  page->setFocusProxy(list);
+  ask(page);
 }
 
-void ReportTab::open(const ReportFiles& files) {
+void ReportTab::ask(QWidget* page) {
+  if (QWidget* earlier = widget(1)) earlier->deleteLater();
+  setCurrentIndex(addWidget(page));
+  page->setFocus();
+}
+
+void ReportTab::open(ReportFiles files) {
+  recall_log_options(files);
+  asks_for_chip_ = files.needs_chip();
+  if (asks_for_chip_) {
+    ask(make_chip_question(files, this, [this, files](LogOptions options) {
+      ReportFiles answered = files;
+      answered.log_options = std::move(options);
+      open(std::move(answered));
+    }));
+    return;
+  }
   setCurrentIndex(0);
   jobs_.run(
       opening_,

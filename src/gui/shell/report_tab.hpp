@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/shell/workspace.hpp"
+#include "tilescope/report/report_request.hpp"
 
 namespace tilescope::gui {
 
@@ -8,6 +9,8 @@ struct OpenRequest {
   /// Empty for the demo.
   std::optional<std::string> path;
   Selection selection;
+  /// All but its path, which `path` replaces.
+  ReportRequest logs;
 };
 
 /// One tab of the window. It finds and opens a report, asking which if there are several, and then
@@ -29,6 +32,7 @@ class ReportTab : public QStackedWidget {
   [[nodiscard]] QString message() const { return message_->text(); }
   /// The reports that the user is being asked to choose from.
   [[nodiscard]] const std::vector<ReportFiles>& choices() const { return choices_; }
+  [[nodiscard]] bool asks_for_chip() const { return asks_for_chip_; }
   /// Reloads the report, or tries again to open it.
   void reload();
 
@@ -38,7 +42,8 @@ class ReportTab : public QStackedWidget {
  private:
   void find();
   void offer(std::vector<ReportFiles> reports);
-  void open(const ReportFiles& files);
+  void open(ReportFiles files);
+  void ask(QWidget* page);
   void show_failure(const JobFailure& failure);
 
   OpenRequest request_;
@@ -47,6 +52,7 @@ class ReportTab : public QStackedWidget {
   MessagePanel* message_;
   std::vector<ReportFiles> choices_;
   Workspace* workspace_ = nullptr;
+  bool asks_for_chip_ = false;
 };
 
 }  // namespace tilescope::gui

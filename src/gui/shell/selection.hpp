@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tilescope/model/debug_contexts.hpp"
+#include "tilescope/model/layer_log.hpp"
 #include "tilescope/model/target.hpp"
 #include "tilescope/model/trace.hpp"
 
@@ -18,7 +19,8 @@ enum class ViewId : std::uint8_t {
   Operations,
   Graph,
   Source,
-  Trace
+  Trace,
+  Layers
 };
 
 /// More than this could not be told apart in a table or a chart.
@@ -44,6 +46,7 @@ struct Selection {
   /// That of the last of `steps`, if there are any.
   std::optional<ProgramId> program;
   std::optional<ExecutedId> executed;
+  std::optional<LayerId> layer;
   /// Any context: each view shows the operation of its own layer that this belongs to.
   std::optional<ContextId> operation;
   std::optional<SourceLocation> line;

@@ -77,7 +77,8 @@ void Session::announce(const Selection& before) {
   const Selection now = selection();
   if (now.scopes != before.scopes) Q_EMIT scopes_changed();
   if (now.variable != before.variable) Q_EMIT variable_changed();
-  if (now.steps != before.steps || now.program != before.program || now.executed != before.executed)
+  if (now.steps != before.steps || now.program != before.program ||
+      now.executed != before.executed || now.layer != before.layer)
     Q_EMIT step_changed();
   if (now.operation != before.operation) Q_EMIT operation_changed();
   if (now.line != before.line) Q_EMIT line_changed();

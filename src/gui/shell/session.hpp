@@ -38,7 +38,7 @@ class Session : public QObject {
   void report_changed();
   void scopes_changed();
   void variable_changed();
-  /// The steps, the program or the executed step.
+  /// The steps, the program, the executed step or the layer.
   void step_changed();
   void operation_changed();
   void line_changed();

@@ -28,7 +28,8 @@ QFrame* capture_card() {
               make_paragraph(StartPage::tr("Then open the folder report. A program that does not "
                                            "fit still leaves one, with its memory and no run."),
                              "muted"),
-              nullptr}));
+              make_paragraph(StartPage::tr("On a SigmaStar board, run this and open the folder:")),
+              make_paragraph("prog_dla_dla_show_img_info -m MODEL --ipu_log .", "code"), nullptr}));
 }
 
 }  // namespace
@@ -72,7 +73,7 @@ StartPage::StartPage()
   content->setSpacing(22);
   content->setStretch(2, 1);
   QWidget* centre = holding(content);
-  centre->setMaximumSize(920, 420);
+  centre->setMaximumSize(940, 480);
   QHBoxLayout* layout = row({centre});
   layout->setContentsMargins(24, 24, 24, 24);
   setLayout(layout);

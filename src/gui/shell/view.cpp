@@ -1,12 +1,15 @@
 #include "gui/shell/view.hpp"
 
 #include "gui/graph/graph_view.hpp"
+#include "gui/layers/layers_view.hpp"
 #include "gui/liveness/liveness_view.hpp"
 #include "gui/memory/memory_view.hpp"
 #include "gui/operations/operations_view.hpp"
 #include "gui/programs/programs_view.hpp"
 #include "gui/source/source_view.hpp"
+#include "gui/summary/log_summary_view.hpp"
 #include "gui/summary/summary_view.hpp"
+#include "gui/trace/log_trace_view.hpp"
 #include "gui/trace/trace_view.hpp"
 
 namespace tilescope::gui {
@@ -18,7 +21,8 @@ View* make(Session& session) {
 }
 
 constexpr auto views = std::to_array<ViewInfo>({
-    {ViewId::Summary, "summary", QT_TRANSLATE_NOOP("View", "Summary"), make<SummaryView>},
+    {ViewId::Summary, "summary", QT_TRANSLATE_NOOP("View", "Summary"), make<SummaryView>,
+     make<LogSummaryView>},
     {ViewId::Memory, "memory", QT_TRANSLATE_NOOP("View", "Memory"), make<MemoryView>},
     {ViewId::Liveness, "liveness", QT_TRANSLATE_NOOP("View", "Liveness"), make<LivenessView>},
     {ViewId::Programs, "programs", QT_TRANSLATE_NOOP("View", "Program Tree"), make<ProgramsView>},
@@ -26,7 +30,9 @@ constexpr auto views = std::to_array<ViewInfo>({
      make<OperationsView>},
     {ViewId::Graph, "graph", QT_TRANSLATE_NOOP("View", "Graph"), make<GraphView>},
     {ViewId::Source, "source", QT_TRANSLATE_NOOP("View", "Source"), make<SourceView>},
-    {ViewId::Trace, "trace", QT_TRANSLATE_NOOP("View", "Trace"), make<TraceView>},
+    {ViewId::Trace, "trace", QT_TRANSLATE_NOOP("View", "Trace"), make<TraceView>,
+     make<LogTraceView>},
+    {ViewId::Layers, "layers", QT_TRANSLATE_NOOP("View", "Layers"), nullptr, make<LayersView>},
 });
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "gui/shell/workspace.hpp"
 
+#include "gui/shell/log_controls.hpp"
 #include "gui/widgets/progress_strip.hpp"
 #include "gui/widgets/theme.hpp"
 
@@ -26,7 +27,8 @@ Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection)
   for (const ViewInfo& view : all_views()) {
     auto* item = new QListWidgetItem(themed_icon(view.name),
                                      QCoreApplication::translate("View", view.title), menu_);
-    item->setToolTip(tr("Ctrl+%1").arg(menu_->count()));
+    item->setToolTip(view.shortcut());
+    item->setHidden(!view.suits(session_.report().files()));
   }
   menu_->setFixedWidth(std::max(120, menu_->sizeHintForColumn(0) + 36));
 
@@ -65,6 +67,14 @@ QLayout* Workspace::make_top_bar() {
   QHBoxLayout* bar = row({back_, forward_,
                           make_tool_button("reload", tr("Reload (F5)"), this, [this] { reload(); }),
                           synthetic_, path_, nullptr, new ProgressStrip(session_.jobs())});
+  if (session_.report().files().is_layer_log()) {
+    auto* controls = new LogControls(session_.report().files(), true);
+    connect(controls, &LogControls::changed, this, [this, controls] {
+      log_options_ = controls->confirm();
+      reload();
+    });
+    bar->addWidget(controls);
+  }
   // As tall as the progress strip, so that the views do not jump when it appears.
   bar->addStrut(fontMetrics().height() + 12);
   return bar;
@@ -116,9 +126,10 @@ void Workspace::reload() {
   watching_.drop();
   session_.jobs().run(
       reloading_,
-      [before = session_.shared_report()](const Progress& progress) {
-        auto report =
-            std::make_shared<const Report>(find_again(before->files(), progress), progress);
+      [before = session_.shared_report(), options = log_options_](const Progress& progress) {
+        ReportFiles files = find_again(before->files(), progress);
+        if (options) files.log_options = *options;
+        auto report = std::make_shared<const Report>(std::move(files), progress);
         // A profile that is being written again must not replace one that works.
         if (before->target()) report->target().require();
         return report;

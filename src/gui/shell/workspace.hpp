@@ -43,6 +43,8 @@ class Workspace : public QWidget {
   Notice* warnings_;
   std::size_t dismissed_warnings_ = 0;
   std::size_t shown_warnings_ = 0;
+  /// Once the user has changed them.
+  std::optional<LogOptions> log_options_;
   JobSlot reloading_;
   /// Apart from the session's jobs, so that looking at the disk shows no progress.
   JobRunner watcher_;

@@ -47,16 +47,6 @@ DataPane* make_fit_pane(Session& session) {
   return pane;
 }
 
-InfoPane* make_facts_pane(Session& session, const char* name, const QString& title,
-                          std::vector<Fact> (*facts)(const Report&, const Progress&)) {
-  auto* pane = new InfoPane(session, name, title);
-  pane->set_loader([=] {
-    pane->load(facts,
-               [pane](const std::vector<Fact>& list) { pane->set_info(Info().facts(list)); });
-  });
-  return pane;
-}
-
 TablePane* make_options_pane(Session& session) {
   auto* pane = new TablePane(session, "options", SummaryView::tr("Options, changed ones first"));
   pane->set_loader([pane] {

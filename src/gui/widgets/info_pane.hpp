@@ -45,4 +45,8 @@ class InfoPane : public DataPane {
   Info info_;
 };
 
+/// A pane that loads and shows `facts`.
+InfoPane* make_facts_pane(Session& session, const char* name, const QString& title,
+                          std::vector<Fact> (*facts)(const Report&, const Progress&));
+
 }  // namespace tilescope::gui

@@ -2,6 +2,8 @@
 
 #include <QSettings>
 
+#include "tilescope/model/layer_log.hpp"
+
 namespace tilescope::gui::settings {
 namespace {
 
@@ -63,6 +65,21 @@ void add_recent_report(const std::string& path) {
 
 void clear_recent_reports() {
   store().remove("recent_reports");
+}
+
+std::string chip() {
+  const std::string name = read("log/chip").toString().toStdString();
+  return std::ranges::count(known_chips(), name) > 0 ? name : "";
+}
+
+std::optional<double> frequency_mhz() {
+  const double mhz = read("log/frequency_mhz").toDouble();
+  return mhz >= 1 && mhz <= 100'000 ? std::optional(mhz) : std::nullopt;
+}
+
+void set_chip(const std::string& name, std::optional<double> mhz) {
+  write("log/chip", QString::fromStdString(name));
+  if (mhz) write("log/frequency_mhz", *mhz);
 }
 
 QByteArray layout(const QString& name) {

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tilescope/core/ids.hpp"
+
+// What a SigmaStar IPU records: one or two cores that run a network layer by layer.
+namespace tilescope {
+
+using CoreId = Id<struct CoreTag>;
+/// A position in LayerLog::layers.
+using LayerId = Id<struct LayerTag>;
+
+/// The first four are the units whose time is counted for each layer.
+enum class EngineKind : std::uint8_t { Conv, Vector, DmaLoad, DmaStore, Scalar, L3Dma, Unknown };
+inline constexpr std::size_t counted_unit_count = 4;
+inline constexpr std::size_t engine_kind_count = 7;
+
+/// The chips whose engine numbers are known.
+std::span<const std::string_view> known_chips();
+inline constexpr double default_frequency_mhz = 800;
+
+struct Instruction {
+  Cycles start = 0;
+  std::uint32_t cycles = 0;
+  std::uint8_t engine = 0;
+  EngineKind kind = EngineKind::Unknown;
+
+  [[nodiscard]] Cycles end() const { return start + cycles; }
+};
+
+struct Layer {
+  CoreId core;
+  /// Among its core's layers.
+  std::uint32_t index = 0;
+  Cycles start = 0;
+  Cycles cycles = 0;
+  /// By EngineKind. The units work in parallel, so these do not add up to `cycles`. The vector
+  /// time is summed over two engines, and can exceed it.
+  std::array<Cycles, counted_unit_count> unit_cycles{};
+  /// The most that running its transfers during its compute could save.
+  Cycles overlap_gain = 0;
+};
+
+struct LayerLog {
+  struct Core {
+    CoreId id;
+    /// The sum of its layers.
+    Cycles cycles = 0;
+    /// By start. The vendor's JSON has none.
+    std::vector<Instruction> instructions;
+  };
+
+  /// Empty for the vendor's JSON, which does not name it.
+  std::string chip;
+  std::uint32_t engine_count = 0;
+  double frequency_mhz = default_frequency_mhz;
+  std::vector<Core> cores;
+  /// By core, then by start.
+  std::vector<Layer> layers;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] const Core& core(CoreId id) const;
+  [[nodiscard]] std::span<const Layer> layers_of(CoreId id) const;
+  /// The cores run side by side, so this is that of the longer.
+  [[nodiscard]] Cycles cycles() const;
+  [[nodiscard]] double microseconds(Cycles count) const {
+    return static_cast<double>(count) / frequency_mhz;
+  }
+};
+
+/// What the board, or show_img_info.py, printed about one model. Values are as printed.
+struct ModelPrintout {
+  struct Field {
+    std::string name;
+    std::string value;
+    /// A time or a bandwidth printed while logging, which slows the run.
+    bool unreliable = false;
+  };
+  struct Tensor {
+    /// "Input(0)"
+    std::string role;
+    std::string name, type, shape, size;
+  };
+
+  std::string file;
+  /// Empty when it is not printed.
+  std::string model;
+  std::vector<Field> fields;
+  std::vector<Tensor> tensors;
+  std::optional<Bytes> variable_buffer_bytes;
+  std::optional<Bytes> log_buffer_bytes;
+};
+
+}  // namespace tilescope

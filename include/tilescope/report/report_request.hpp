@@ -1,0 +1,36 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "tilescope/report/discovery.hpp"
+
+namespace tilescope {
+
+/// A report as the user names it to either program. Paths are as `locate` takes them.
+struct ReportRequest {
+  /// May be empty when logs are named one by one.
+  std::string path;
+  std::string core0_log, core1_log, control_log;
+  std::string chip;
+  std::optional<double> frequency_mhz;
+  /// A fixed.sim, or a saved table with a row for each operator.
+  std::string operators;
+  std::vector<std::string> printouts;
+
+  [[nodiscard]] bool names_logs() const { return !(core0_log + core1_log + control_log).empty(); }
+};
+
+/// "36X, 93X, 37X, 938X"
+std::string chip_list();
+
+/// Throws std::invalid_argument for a chip or a clock that cannot be.
+void validate(const ReportRequest& request);
+
+/// As the other `find_reports`, with what the request says about logs filled in.
+std::vector<ReportFiles> find_reports(const ReportRequest& request, const Progress& progress = {});
+
+/// The vendor's flags -c0, -c1 and -cc in their long forms, since argument parsers would split
+/// them.
+std::string long_form_of(const std::string& argument);
+
+}  // namespace tilescope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "tilescope/report/report_request.hpp"
+
+namespace tilescope::cli {
+
+inline constexpr const char* program_name = "tilescope-cli";
+
+struct Invocation {
+  Result (*command)(const Request&) = nullptr;
+  ReportRequest report;
+  /// The command reads a SigmaStar log's layers, if the report is one.
+  bool reads_logs = false;
+  Format format = Format::Text;
+  Options options;
+};
+
+/// What to do; or the exit status, once help or a mistake has been printed.
+std::variant<Invocation, ExitStatus> parse_arguments(std::vector<std::string> arguments,
+                                                     std::ostream& out, std::ostream& err);
+
+}  // namespace tilescope::cli

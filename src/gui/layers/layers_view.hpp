@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gui/layers/layer_panes.hpp"
+#include "gui/shell/view.hpp"
+
+namespace tilescope::gui {
+
+/// A SigmaStar log's layers, what bounds each, and their totals by operator type.
+class LayersView : public View {
+  Q_OBJECT
+
+ public:
+  explicit LayersView(Session& session);
+  ChartPane* main_chart() override;
+
+ private:
+  void load_chart();
+  void load_totals(DataPane* pane, const Callback& show);
+  void choose_type(std::size_t row);
+
+  Session& session_;
+  ChartPane* chart_;
+  ChartPane* type_chart_;
+  TablePane* type_table_;
+  QComboBox* core_;
+  QTabWidget* charts_ = nullptr;
+  Part<LayerLog> log_;
+  std::vector<TypeTotal> totals_;
+};
+
+}  // namespace tilescope::gui

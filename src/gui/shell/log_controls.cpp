@@ -1,0 +1,99 @@
+#include "gui/shell/log_controls.hpp"
+
+#include <QFileDialog>
+#include <QMenu>
+
+#include "gui/widgets/settings.hpp"
+#include "gui/widgets/text.hpp"
+#include "tilescope/model/layer_log.hpp"
+
+namespace tilescope::gui {
+
+void recall_log_options(ReportFiles& files) {
+  if (!files.needs_chip()) return;
+  files.log_options.chip = settings::chip();
+  if (!files.log_options.frequency_mhz) files.log_options.frequency_mhz = settings::frequency_mhz();
+}
+
+LogControls::LogControls(const ReportFiles& files, bool offers_files)
+    : options_(files.log_options),
+      is_binary_(files.anchor_kind != FileKind::LayerTimeline),
+      chip_(make_combo("chip", tr("The chip that wrote the log"), {}, this,
+                       [this] { Q_EMIT changed(); })) {
+  set_items(chip_, to_texts({known_chips().begin(), known_chips().end()}), qs(options_.chip));
+  frequency_->setObjectName("frequency");
+  frequency_->setAccessibleName(tr("The IPU's clock"));
+  frequency_->setToolTip(tr("The IPU's clock. On the board: cat /sys/dla/clk_rate"));
+  frequency_->setRange(1, 100'000);
+  frequency_->setDecimals(0);
+  frequency_->setSingleStep(50);
+  frequency_->setSuffix(tr(" MHz"));
+  frequency_->setKeyboardTracking(false);
+  frequency_->setValue(options_.frequency_mhz.value_or(default_frequency_mhz));
+  connect(frequency_, &QDoubleSpinBox::valueChanged, this, [this](double mhz) {
+    options_.frequency_mhz = mhz;
+    Q_EMIT changed();
+  });
+  QWidget* questions = holding(
+      row({make_label(tr("Chip"), "muted"), chip_, make_label(tr("Clock"), "muted"), frequency_}));
+  setLayout(row({questions}));
+  questions->setVisible(is_binary_);
+  if (!offers_files) return;
+  auto* menu = new QMenu(this);
+  menu->addAction(tr("Operator types from a model or a table…"), this, [this] {
+    choose_file(tr("Choose a fixed.sim, or a saved table of operators"),
+                [this](Location file) { options_.operators = std::move(file); });
+  });
+  menu->addAction(tr("A printout…"), this, [this] {
+    choose_file(tr("Choose the saved output of the board or of show_img_info.py"),
+                [this](Location file) { options_.printouts.push_back(std::move(file)); });
+  });
+  auto* add = new QPushButton(tr("Add"));
+  add->setObjectName("add-file");
+  add->setMenu(menu);
+  layout()->addWidget(add);
+}
+
+LogOptions LogControls::confirm() {
+  if (!is_binary_) return options_;
+  options_.chip = chip_->currentText().toStdString();
+  settings::set_chip(options_.chip, options_.frequency_mhz);
+  return options_;
+}
+
+void LogControls::choose_file(const QString& title, const std::function<void(Location)>& take) {
+  auto* dialog = new QFileDialog(this, title);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, this, [this, take](const QString& path) {
+    take({local_file_system(), QFile::encodeName(path).toStdString()});
+    Q_EMIT changed();
+  });
+  dialog->open();
+}
+
+QWidget* make_chip_question(const ReportFiles& files, QObject* owner,
+                            const std::function<void(LogOptions)>& answered) {
+  auto* controls = new LogControls(files, false);
+  QPushButton* open = make_button(LogControls::tr("Open"), owner,
+                                  [controls, answered] { answered(controls->confirm()); });
+  open->setObjectName("open-log");
+  open->setAutoDefault(true);
+  set_role(open, "primary");
+  QVBoxLayout* question = column(
+      {nullptr, make_label(LogControls::tr("Which chip wrote this log?"), "heading"),
+       make_paragraph(
+           LogControls::tr(
+               "A SigmaStar log names neither its chip nor its clock. Your answer is remembered, "
+               "and you can change it above any view. 93X, 37X and 938X write alike."),
+           "muted"),
+       holding(row({controls, open, nullptr})), nullptr});
+  question->setSpacing(14);
+  QWidget* centre = holding(question);
+  centre->setMaximumWidth(460);
+  QWidget* page = holding(row({centre}));
+  page->setFocusProxy(open);
+  return page;
+}
+
+}  // namespace tilescope::gui

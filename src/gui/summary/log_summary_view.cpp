@@ -1,0 +1,69 @@
+#include "gui/summary/log_summary_view.hpp"
+
+#include "gui/charts/bars_plot.hpp"
+#include "gui/layers/layer_panes.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+std::pair<std::shared_ptr<Plot>, std::vector<LayerId>> rank_layers(const Report& report,
+                                                                   const Progress& progress) {
+  constexpr std::size_t most_ranked = 10;
+  const Layers layers = load_layers(report, progress);
+  const std::vector<Layer>& all = layers.log->layers;
+  if (all.empty())
+    throw_not_captured({}, "The log has no whole layer", "The notice above says why.");
+  std::vector<LayerId> ids;
+  for (LayerId id; id.value < all.size(); ++id.value) ids.push_back(id);
+  std::ranges::stable_sort(ids, std::greater(), [&](LayerId id) { return all[id.value].cycles; });
+  ids.resize(std::min(ids.size(), most_ranked));
+  std::vector<BarsPlot::Bar> bars;
+  bars.reserve(ids.size());
+  for (const LayerId id : ids) {
+    const Layer& layer = all[id.value];
+    bars.push_back(
+        {qs(layers.name_of(layer)), static_cast<double>(layer.cycles),
+         qs(display_text(layers.share_of(layer), Unit::Fraction)) + ", " + qs(bound_name(layer))});
+  }
+  return {std::make_shared<BarsPlot>(std::move(bars), AxisUnit::Count, QObject::tr("Cycles")), ids};
+}
+
+}  // namespace
+
+LogSummaryView::LogSummaryView(Session& session)
+    : longest_(new ChartPane(session, "longest-layers",
+                             tr("The longest layers, and what bounds them"))) {
+  longest_->set_loader([this] {
+    longest_->load(rank_layers,
+                   [this](std::pair<std::shared_ptr<Plot>, std::vector<LayerId>> loaded) {
+                     longest_->set_plot(std::move(loaded.first));
+                     ranked_ = std::move(loaded.second);
+                   });
+  });
+  connect(longest_->widget(), &ChartWidget::item_clicked, this, [this, &session](Item item) {
+    session.select([&](Selection& next) {
+      next.view = ViewId::Layers;
+      next.layer = ranked_.at(static_cast<std::size_t>(item));
+    });
+  });
+  auto* tensors = new TablePane(session, "tensors", tr("Input and output tensors"));
+  tensors->set_loader([tensors] { tensors->load_table(tensors_table); });
+  auto* files = new TablePane(session, "files", tr("The report's files"));
+  files->wrap_last_column();
+  files->set_loader([files] { files->load_table(files_table); });
+  tabs_ =
+      make_tabs("log-summary-tabs",
+                {{tr("Longest Layers"), longest_}, {tr("Tensors"), tensors}, {tr("Files"), files}});
+  QSplitter* facts =
+      make_splitter("log-summary-facts", Qt::Horizontal,
+                    {{make_facts_pane(session, "log", tr("Log"), log_facts), 4},
+                     {make_facts_pane(session, "printouts", tr("Printouts"), printout_facts), 5}});
+  setLayout(column({make_splitter("log-summary", Qt::Vertical, {{facts, 40}, {tabs_, 60}})}));
+}
+
+ChartPane* LogSummaryView::main_chart() {
+  tabs_->setCurrentWidget(longest_);
+  return longest_;
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gui/shell/view.hpp"
+
+namespace tilescope::gui {
+
+/// A SigmaStar log's totals, and what the board and show_img_info.py printed.
+class LogSummaryView : public View {
+  Q_OBJECT
+
+ public:
+  explicit LogSummaryView(Session& session);
+  ChartPane* main_chart() override;
+
+ private:
+  ChartPane* longest_;
+  QTabWidget* tabs_ = nullptr;
+  std::vector<LayerId> ranked_;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,62 @@
+#include "tilescope/report/report_request.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tilescope/core/text.hpp"
+#include "tilescope/model/layer_log.hpp"
+
+namespace tilescope {
+namespace {
+
+/// Empty for a name that is not known.
+std::string chip_named(const std::string& name) {
+  const auto found = std::ranges::find(known_chips(), lower_case(name), lower_case);
+  return found == known_chips().end() ? "" : std::string(*found);
+}
+
+}  // namespace
+
+std::string chip_list() {
+  std::string list;
+  for (const std::string_view chip : known_chips())
+    list.append(list.empty() ? "" : ", ").append(chip);
+  return list;
+}
+
+void validate(const ReportRequest& request) {
+  if (!request.chip.empty() && chip_named(request.chip).empty())
+    throw std::invalid_argument(
+        "The engine numbers of the chip '" + printable(request.chip) +
+        "' are not known. The known tables are " + chip_list() +
+        "; the last three are the same. Try each: under the wrong one a log has no layers.");
+  if (const double mhz = request.frequency_mhz.value_or(1);
+      std::isnan(mhz) || mhz < 1 || mhz > 100'000)
+    throw std::invalid_argument("The frequency is in MHz, from 1 to 100,000.");
+}
+
+std::vector<ReportFiles> find_reports(const ReportRequest& request, const Progress& progress) {
+  std::vector<std::pair<FileKind, Location>> logs;
+  for (const auto& [kind, path] : {std::pair(FileKind::CoreLog0, request.core0_log),
+                                   {FileKind::CoreLog1, request.core1_log},
+                                   {FileKind::ControlLog, request.control_log}}) {
+    if (!path.empty()) logs.emplace_back(kind, locate(path));
+  }
+  std::vector<ReportFiles> reports = logs.empty() ? find_reports(locate(request.path), progress)
+                                                  : std::vector{report_of_logs(logs)};
+  LogOptions options{chip_named(request.chip), request.frequency_mhz};
+  if (!request.operators.empty()) options.operators = locate(request.operators);
+  for (const std::string& path : request.printouts) options.printouts.push_back(locate(path));
+  for (ReportFiles& report : reports) report.log_options = options;
+  return reports;
+}
+
+std::string long_form_of(const std::string& argument) {
+  for (const auto& [flag, long_form] :
+       {std::pair("-c0", "--core0"), {"-c1", "--core1"}, {"-cc", "--corectrl"}}) {
+    if (argument.substr(0, argument.find('=')) == flag) return long_form + argument.substr(3);
+  }
+  return argument;
+}
+
+}  // namespace tilescope

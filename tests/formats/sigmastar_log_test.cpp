@@ -1,0 +1,143 @@
+#include <catch2/catch.hpp>
+
+#include "support/made_up_logs.hpp"
+
+namespace tilescope::test {
+namespace {
+
+using Catch::Contains;
+
+constexpr unsigned mark = 19;
+
+void require_equal(const Json& ours, const Json& expected) {
+  REQUIRE(ours.size() == expected.size());
+  const Json flat = ours.flatten();
+  const Json expected_flat = expected.flatten();
+  REQUIRE(flat.size() == expected_flat.size());
+  for (const auto& [pointer, value] : expected_flat.items()) {
+    CAPTURE(pointer);
+    if (value.is_number()) {
+      REQUIRE(flat.at(pointer).get<double>() == Approx(value.get<double>()).epsilon(1e-9));
+    } else {
+      REQUIRE(flat.at(pointer) == value);
+    }
+  }
+}
+
+Json layers_of(const std::string& log) {
+  const Scratch scratch;
+  write_file(scratch / "m_log_core0.bin", log);
+  return run_json({"layers", scratch.path(), "--chip", "37x"});
+}
+
+}  // namespace
+
+TEST_CASE("The Chrome trace of a SigmaStar log equals the vendor's") {
+  const auto [name, chip, mhz] =
+      GENERATE(table<std::string, std::string, std::string>({{"yolov8s-shaped", "37X", "900"},
+                                                             {"dual-core", "36X", "800"},
+                                                             {"timer-wrap", "93X", "800"}}));
+  const Path folder = corpus("sigmastar/" + name);
+  const Json expected = Json::parse(read_file(folder / "expected.json"));
+  const Scratch scratch;
+  CHECK(run_json({"trace", folder, "--chip", chip, "--frequency", mhz, "--chrome",
+                  scratch / "a.json"})["warnings"]
+            .empty());
+  require_equal(Json::parse(read_file(scratch / "a.json")), expected);
+
+  // The vendor's JSON alone gives the same, with no chip or clock.
+  write_file(scratch / "only/log.json", expected.dump());
+  CHECK(run_json({"trace", scratch / "only", "--chrome", scratch / "b.json"})["frequency_mhz"] ==
+        std::stod(mhz));
+  require_equal(Json::parse(read_file(scratch / "b.json")), expected);
+}
+
+TEST_CASE("The vendor's command lines carry over") {
+  const Path folder = corpus("sigmastar/dual-core");
+  const Scratch scratch;
+  write_file(scratch / "a", read_file(folder / "model_log_core0.bin"));
+  write_file(scratch / "b", read_file(folder / "model_log_core1.bin"));
+  write_file(scratch / "c", std::string(32, '\0'));
+  const Json whole = run_json({"layers", folder / "model_log_core1.bin", "--chip", "36X"});
+  CHECK(whole["layers"].size() == 24 + 21);
+  CHECK(run_json({"-c0", scratch / "a", "-c1", scratch / "b", "-cc", scratch / "c", "-f", "800",
+                  "-v", "36X"}) == whole);
+  CHECK(run_json({"layers", "--core1", scratch / "b", "--ipu_version", "36X"})["layers"].size() ==
+        21);
+  CHECK(run_cli({"layers", "-cc", scratch / "c", "-v", "36X"}).status == 3);
+}
+
+TEST_CASE("A log needs its chip and says when that is wrong") {
+  const Path folder = corpus("sigmastar/dual-core");
+  for (const CliRun& run : {run_cli({"layers", folder}), run_cli({"trace", folder}),
+                            run_cli({"layers", folder, "--chip", "muffin"})}) {
+    CHECK(run.status == 2);
+    CHECK_THAT(run.err, Contains("36X, 93X, 37X, 938X"));
+  }
+  CHECK(run_cli({"layers", folder, "--chip", "36X", "-f", "0"}).status == 2);
+  CHECK_THAT(warnings_of(run_json({"layers", folder, "--chip", "37X"})),
+             Contains("25 layer marks as one of 36X"));
+  CHECK_THAT(run_cli({"memory", folder}).err, Contains("is a SigmaStar log"));
+}
+
+TEST_CASE("A layer's units are unions but for the vector engines, in any order of records") {
+  const Json result = layers_of(encode_log({{mark, 0},
+                                            {0, 150, 100},
+                                            {0, 100, 100},
+                                            {2, 100, 50},
+                                            {3, 120, 50},
+                                            {4, 400, 300},
+                                            {5, 500, 300},
+                                            {12, 10, 900},
+                                            {21, 10, 900},
+                                            {mark, 1000},
+                                            {11, 1000, 40, true},
+                                            {mark, 2000}}));
+  CHECK(result["warnings"].empty());
+  const Json& layer = result["layers"].at(0);
+  CHECK(layer["conv_cycles"] == 150);
+  CHECK(layer["vector_cycles"] == 100);
+  CHECK(layer["dma_load_cycles"] == 400);
+  // It starts on the mark, so it counts whole for the layer that ends there.
+  CHECK(layer["dma_store_cycles"] == 40);
+  CHECK(layer["bound"] == "none busy");
+  // All 150 cycles of compute could hide behind the 400 of loading.
+  CHECK(layer["overlap_gain"] == 150);
+  CHECK(result["layers"].at(1)["dma_store_cycles"] == 0);
+  CHECK(layers_of(encode_log({{mark, 0}, {4, 1, 60}, {0, 1, 55}, {mark, 100}}))["layers"].at(
+            0)["bound"] == "load");
+}
+
+TEST_CASE("A damaged log gives what is there and says what to do") {
+  const std::string whole = encode_log({{mark, 0}, {0, 5, 10}, {mark, 100}});
+  std::string full = whole;
+  for (const std::string record = encode_log({{0, 50, 1}}); full.size() < (8U << 20U);)
+    full += record;
+  const auto [log, layers, cause] = GENERATE_COPY(table<std::string, std::size_t, std::string>(
+      {{"", 0, "is empty"},
+       {whole + "12345", 1, "ends in 5 bytes"},
+       {whole + encode_log({{0, 101, 1}, {0, 102, 1}}), 1, "2 instructions after the last"},
+       {whole + encode_log({{mark, 9'000'100}}), 2, "ambiguous clock jump"},
+       {full, 1, "as large as the board's default buffer"}}));
+  const Json result = layers_of(log);
+  REQUIRE(result["layers"].size() == layers);
+  CHECK_THAT(warnings_of(result),
+             Contains("m_log_core0.bin") && Contains(cause) && Contains("--ipu_log_size"));
+  if (layers == 2) CHECK(result["layers"][1]["cycles"] == 9'000'000);
+}
+
+TEST_CASE("Several models in one folder are a choice") {
+  const Scratch scratch;
+  for (const char* name : {"a.img_log_core0.bin", "a.img_log_corectrl0.bin", "b.img_log_ctrl0.bin"})
+    write_file(scratch / name, encode_log({{mark, 0}, {mark, 7}}));
+  write_file(scratch / "each.txt", "0 ADD 100.000%\n");
+  const CliRun run = run_cli({"layers", scratch.path(), "-v", "37X"});
+  CHECK(run.status == 2);
+  CHECK_THAT(run.err, Contains("2 reports") && Contains("b.img_log_ctrl0.bin"));
+  const Json result = run_json({"layers", scratch / "a.img_log_corectrl0.bin", "-v", "37X"});
+  CHECK(result["cycles"] == 7);
+  // The table could be either model's.
+  CHECK(result["operator_types"].is_null());
+}
+
+}  // namespace tilescope::test
