@@ -2,10 +2,11 @@
 
 build_packages=(
   build-essential cmake ninja-build pkgconf
-  capnproto libcapnp-dev libelf-dev libre2-dev libgraphviz-dev libflatbuffers-dev
+  capnproto libcapnp-dev libelf-dev libre2-dev libgraphviz-dev libflatbuffers-dev libssh-dev openssh-client
   libsqlite3-dev libfmt-dev libcbor-dev nlohmann-json3-dev libcli11-dev catch2
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
 )
+test_packages=(openssh-server libpam-wrapper)
 lint_packages=(clang-format-14 clang-tidy-22 git)
 
 # Installs those of the named packages that are missing, and says so first.

@@ -21,7 +21,7 @@ target_link_libraries(tilescope_graph_schema PUBLIC CapnProto::capnp)
 
 tilescope_layer(core PUBLIC Threads::Threads)
 tilescope_layer(model PUBLIC tilescope_core)
-tilescope_layer(storage SQLite::SQLite3 PUBLIC tilescope_core)
+tilescope_layer(storage SQLite::SQLite3 PkgConfig::Ssh PUBLIC tilescope_core)
 tilescope_layer(formats SQLite::SQLite3 Cbor::Cbor nlohmann_json::nlohmann_json PkgConfig::Elf
                 tilescope_graph_schema PkgConfig::FlatBuffers
                 PUBLIC tilescope_storage tilescope_model)

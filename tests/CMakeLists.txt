@@ -8,6 +8,8 @@ add_compile_definitions(TILESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.hpp)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+set_source_files_properties(support/ssh_server.cpp PROPERTIES
+                            COMPILE_DEFINITIONS TILESCOPE_PAM_MATRIX="${PAM_MATRIX}")
 target_link_libraries(test_support PUBLIC tilescope_cli tilescope_formats tilescope_sample
                       Catch2::Catch2 SQLite::SQLite3 nlohmann_json::nlohmann_json fmt::fmt)
 

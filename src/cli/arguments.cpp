@@ -11,8 +11,10 @@ class Command {
   Command(CLI::App& app, Invocation& invocation, const char* name, const char* description,
           Result (*run)(const Request&))
       : app_(app.add_subcommand(name, description)), invocation_(&invocation) {
-    app_->add_option("REPORT", invocation.report.path,
-                     "A report's folder, any file in it, or a folder above it");
+    app_->add_option(
+        "REPORT", invocation.report.path,
+        "A report's folder, any file in it, or a folder above it; local, or [user@]host:path");
+    app_->add_option("--ssh-config", invocation.ssh_config, "An SSH configuration file, as ssh -F");
     format("--json", Format::Json, "Print JSON").format("--csv", Format::Csv, "Print CSV");
     app_->callback([&invocation, run, own = app_] {
       invocation.command = run;
@@ -138,6 +140,9 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
   add("archive", "Code, data and stack of each tile's image in archive.a", archive)
       .listing()
       .index("--tile", options.tile, "One tile's sections and symbols");
+  add("copy", "Save a local copy of a remote report; run it again to resume", copy)
+      ->add_option("-o,--output", options.output_path, "The folder")
+      ->required();
   add("doctor", "Test the format's relations; prints no names, so it can go in a bug report",
       doctor);
 }
@@ -165,6 +170,7 @@ std::variant<Invocation, ExitStatus> parse_arguments(std::vector<std::string> ar
       "cannot be read.");
   app.require_subcommand(0, 1);
   Invocation invocation;
+  app.add_option("--ssh-config", invocation.ssh_config, "An SSH configuration file, as ssh -F");
   declare_commands(app, invocation);
   std::ranges::transform(arguments, arguments.begin(), long_form_of);
   // The vendor's scripts have no command.

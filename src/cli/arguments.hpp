@@ -12,6 +12,7 @@ struct Invocation {
   ReportRequest report;
   /// The command reads a SigmaStar log's layers, if the report is one.
   bool reads_logs = false;
+  std::string ssh_config;
   Format format = Format::Text;
   Options options;
 };

@@ -6,6 +6,7 @@
 
 #include "cli/arguments.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/storage/ssh.hpp"
 
 namespace tilescope::cli {
 namespace {
@@ -94,12 +95,15 @@ Scope Request::scope() const {
 }
 
 int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err,
-        bool show_progress) {
+        bool show_progress, bool may_ask) {
   ExitStatus status = ExitStatus::BadUsage;
   try {
     const std::variant<Invocation, ExitStatus> parsed = parse_arguments(arguments, out, err);
-    status = parsed.index() == 0 ? execute(std::get<0>(parsed), out, err, show_progress)
-                                 : std::get<1>(parsed);
+    if (const auto* early = std::get_if<ExitStatus>(&parsed)) return static_cast<int>(*early);
+    const auto& invocation = std::get<Invocation>(parsed);
+    set_ssh_options(
+        {.config_file = invocation.ssh_config, .ask = may_ask ? ask_on_terminal : nullptr});
+    status = execute(invocation, out, err, show_progress);
   } catch (const UsageError& error) {
     err << program_name << ": " << error.what() << '\n';
   } catch (const std::exception& error) {

@@ -28,6 +28,7 @@ struct Options {
   bool outermost = false;
   std::optional<std::uint32_t> run;
   std::string chrome_path;
+  std::string output_path;
   bool instructions = false;
   LayerMode layer_mode = LayerMode::Layers;
 };
@@ -55,6 +56,7 @@ Result layers(const Request& request);
 /// What `trace` gives for a SigmaStar log.
 Result layer_trace(const Request& request);
 Result archive(const Request& request);
+Result copy(const Request& request);
 Result doctor(const Request& request);
 
 }  // namespace tilescope::cli

@@ -7,6 +7,7 @@
 #include "report/log_discovery.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/storage/interruption.hpp"
 
 namespace tilescope {
 namespace {
@@ -181,6 +182,8 @@ std::vector<ReportFiles> search(const Location& start, int depth_limit, const Pr
         pending.emplace_back(folder.child(entry.name), depth + 1);
     }
   }
+  if (found.size() == 1 && pending.empty()) return found;
+
   // A debug.cbor above training/ belongs to that report, and is not one by itself. A report
   // reached again through a link is listed once.
   std::vector<std::string> taken;
@@ -274,12 +277,27 @@ const ReportFile* ReportFiles::find(FileKind kind) const {
 }
 
 std::vector<ReportFiles> find_reports(const Location& start, const Progress& progress) {
+  const Interruption interruption(progress);
   const std::optional<FileInfo> info = start.stat();
-  if (!info) throw_unreadable(start.display_path(), "there is no such file or folder");
+  if (!info)
+    throw_unreadable(
+        start.display_path(), "there is no such file or folder",
+        start.is_remote()
+            ? "Check the path. One without / in front starts in your home folder there."
+            : "");
   if (info->kind != FileInfo::Kind::Folder) return reports_of_file(start, *info, progress);
   std::vector<ReportFiles> reports = search(start, deepest_search, progress);
   if (reports.empty()) explain_no_report(start);
   return reports;
+}
+
+bool holds_report(const std::vector<FileInfo>& entries) {
+  return !logs_among({}, entries).empty() ||
+         std::ranges::any_of(entries, [](const FileInfo& entry) {
+           const std::optional<FileKind> kind = kind_of(entry.name);
+           return entry.kind != FileInfo::Kind::Folder &&
+                  (kind == FileKind::Profile || kind == FileKind::Trace);
+         });
 }
 
 ReportFiles find_again(const ReportFiles& files, const Progress& progress) {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "tilescope/core/part.hpp"
-#include "tilescope/core/progress.hpp"
+#include "tilescope/storage/interruption.hpp"
 
 namespace tilescope {
 
@@ -25,6 +25,7 @@ class Lazy {
     if (part_) return *part_;
     loading_ = true;
     lock.unlock();
+    const Interruption interruption(progress);
     try {
       return *settle(Part<T>::from(load));
     } catch (...) {

@@ -19,6 +19,7 @@ void Report::State::warn(const std::vector<std::string>& more) {
 }
 
 Report::Report(ReportFiles files, const Progress& progress) : state_(std::make_unique<State>()) {
+  const Interruption interruption(progress);
   State& state = *state_;
   state.files = std::move(files);
   state.warn(state.files.warnings);

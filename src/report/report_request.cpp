@@ -5,6 +5,7 @@
 
 #include "tilescope/core/text.hpp"
 #include "tilescope/model/layer_log.hpp"
+#include "tilescope/storage/interruption.hpp"
 
 namespace tilescope {
 namespace {
@@ -36,6 +37,7 @@ void validate(const ReportRequest& request) {
 }
 
 std::vector<ReportFiles> find_reports(const ReportRequest& request, const Progress& progress) {
+  const Interruption interruption(progress);
   std::vector<std::pair<FileKind, Location>> logs;
   for (const auto& [kind, path] : {std::pair(FileKind::CoreLog0, request.core0_log),
                                    {FileKind::CoreLog1, request.core1_log},

@@ -62,6 +62,7 @@ struct Report::State {
   template <typename Read>
   [[nodiscard]] auto reading(const Progress& progress, Read read) const {
     return [this, &progress, read] {
+      const Interruption interruption(progress);
       formats::profile::Reader reader(*profile, progress);
       return read(reader);
     };

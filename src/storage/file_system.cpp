@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "storage/ssh/remote_file_system.hpp"
 #include "tilescope/core/part.hpp"
 
 namespace tilescope {
@@ -29,6 +30,10 @@ std::string Location::name() const {
 Location locate(const std::string& text) {
   if (text.empty()) throw_unreadable({}, "the path is empty");
   std::error_code error;
+  if (!std::filesystem::exists(text, error)) {
+    if (const std::optional<SshAddress> address = SshAddress::parse(text))
+      return storage::locate_remote(*address);
+  }
   const std::filesystem::path absolute = std::filesystem::absolute(text, error);
   if (error) throw_unreadable(text, error.message());
   // Links are resolved in the folder only, so that a linked file keeps its name and neighbours.

@@ -80,6 +80,9 @@ struct ReportFiles {
 /// several. Never empty: it throws Unavailable when there are none.
 std::vector<ReportFiles> find_reports(const Location& start, const Progress& progress = {});
 
+/// Whether a folder with these entries holds a report, as far as their names tell.
+bool holds_report(const std::vector<FileInfo>& entries);
+
 /// The report of exactly these SigmaStar logs, whatever their names.
 ReportFiles report_of_logs(const std::vector<std::pair<FileKind, Location>>& logs);
 

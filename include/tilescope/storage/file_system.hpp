@@ -38,7 +38,7 @@ class File {
 };
 
 /// Read-only access to one machine's files, by absolute path with '/' between names.
-/// Safe to use from several threads. Failures throw Unavailable.
+/// Safe to use from several threads. Failures throw Unavailable, or ConnectionError.
 class FileSystem {
  public:
   virtual ~FileSystem() = default;
@@ -52,6 +52,10 @@ class FileSystem {
   [[nodiscard]] virtual std::optional<std::string> real_path(const std::string& path) const = 0;
   /// The text that `locate` turns back into this path.
   [[nodiscard]] virtual std::string display_path(const std::string& path) const = 0;
+
+  enum class Reach : std::uint8_t { Local, Connected, Disconnected };
+  /// It never waits. Using a disconnected one connects again, and may ask the user for a secret.
+  [[nodiscard]] virtual Reach reach() const { return Reach::Local; }
 };
 
 /// A path on some file system.
@@ -62,6 +66,7 @@ struct Location {
   [[nodiscard]] Location child(std::string_view name) const;
   [[nodiscard]] Location parent() const;
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] bool is_remote() const { return file_system->reach() != FileSystem::Reach::Local; }
   [[nodiscard]] std::string display_path() const { return file_system->display_path(path); }
   [[nodiscard]] std::shared_ptr<const File> open() const { return file_system->open(path); }
   [[nodiscard]] std::optional<FileInfo> stat() const { return file_system->stat(path); }
@@ -70,7 +75,8 @@ struct Location {
 
 std::shared_ptr<const FileSystem> local_file_system();
 
-/// The location that a user's text names: the one place where a file system is chosen.
+/// The location that a user's text names: the one place where a file system is chosen. An
+/// SshAddress connects, unless there is a local file of that very name.
 Location locate(const std::string& text);
 
 }  // namespace tilescope

@@ -9,6 +9,7 @@
 #include <clocale>
 #include <iostream>
 
+#include "gui/remote/ssh_prompts.hpp"
 #include "gui/shell/main_window.hpp"
 #include "gui/widgets/saving.hpp"
 #include "gui/widgets/settings.hpp"
@@ -32,14 +33,17 @@ class Exit : public std::runtime_error {
 struct Options {
   std::vector<OpenRequest> requests;
   QString export_path;
+  std::string ssh_config;
   std::optional<QSize> size;
   std::optional<ThemeName> theme;
 };
 
 void declare(QCommandLineParser& parser, const QString& view_names) {
   parser.setApplicationDescription("Shows where an IPU program's memory goes.");
-  parser.addPositionalArgument("REPORT", "A report's folder, any file in it, or a folder above it.",
-                               "[REPORT [OTHER]]");
+  parser.addPositionalArgument(
+      "REPORT",
+      "A report's folder, any file in it, or a folder above it; local, or [user@]host:path.",
+      "[REPORT [OTHER]]");
   parser.addOptions(
       {{{"h", "help"}, "Show this help."},
        {"version", "Show the version."},
@@ -49,6 +53,7 @@ void declare(QCommandLineParser& parser, const QString& view_names) {
        {"export", "Write the view's chart as png, svg or pdf, and exit. Needs no display.", "FILE"},
        {"size", "The size of the window or the export, in pixels.", "WxH"},
        {"theme", "light or dark, for this run.", "NAME"},
+       {"ssh-config", "An SSH configuration file, as ssh -F.", "FILE"},
        {{"v", "chip", "ipu_version"},
         "The chip that wrote a SigmaStar log: " + qs(chip_list()) + ".",
         "CHIP"},
@@ -114,7 +119,8 @@ Options parse(int argc, char** argv) {
   if (parser.isSet("help")) throw Exit(0, parser.helpText().trimmed());
   if (parser.isSet("version")) throw Exit(0, TILESCOPE_VERSION);
 
-  Options options{.export_path = parser.value("export")};
+  Options options{.export_path = parser.value("export"),
+                  .ssh_config = QFile::encodeName(parser.value("ssh-config")).toStdString()};
   const Selection selection = parse_selection(parser, view_list.join(", "));
   if (parser.isSet("demo")) options.requests.push_back({std::nullopt, selection});
   const ReportRequest logs = parse_logs(parser);
@@ -199,6 +205,7 @@ int run(int argc, char** argv) {
   const QApplication application(own_arguments, argv);
   QGuiApplication::setDesktopFileName("tilescope");
   set_up_appearance();
+  set_up_ssh(options.ssh_config, exporting);
   if (options.theme || exporting) apply_theme(options.theme.value_or(ThemeName::Light));
   // Jobs post their results to the application, so it must outlast them.
   const auto drain = qScopeGuard([] { QThreadPool::globalInstance()->waitForDone(); });

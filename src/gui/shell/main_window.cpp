@@ -7,6 +7,8 @@
 #include <QMimeData>
 #include <QTabBar>
 
+#include "gui/remote/remote_dialog.hpp"
+#include "gui/shell/preferences_dialog.hpp"
 #include "gui/widgets/settings.hpp"
 
 namespace tilescope::gui {
@@ -32,6 +34,7 @@ MainWindow::MainWindow() {
 
   connect(start_, &StartPage::folder_wanted, this, [this] { choose(true); });
   connect(start_, &StartPage::file_wanted, this, [this] { choose(false); });
+  connect(start_, &StartPage::remote_wanted, this, [this] { choose_remote(); });
   connect(start_, &StartPage::demo_wanted, this, [this] { open({}); });
   connect(start_, &StartPage::report_chosen, this, [this](const std::string& path) {
     // Some styles send both a click and an activation for one click.
@@ -83,11 +86,35 @@ void MainWindow::choose(bool folder) {
   dialog->open();
 }
 
+void MainWindow::choose_remote() {
+  auto* dialog =
+      new RemoteDialog(this, tr("Open a remote report"), settings::last_remote.get().toStdString());
+  connect(dialog, &RemoteDialog::chosen, this, [this](const Location& location) {
+    settings::last_remote.set(QString::fromStdString(location.parent().child("").display_path()));
+    open({.path = location.display_path(), .connection = location.file_system});
+  });
+  dialog->open();
+}
+
+void MainWindow::choose_copy_folder() {
+  Workspace* workspace = current_tab() == nullptr ? nullptr : current_tab()->workspace();
+  if (workspace == nullptr) return;
+  auto* dialog = new QFileDialog(
+      this, tr("Choose an empty folder for the copy, or that of an unfinished one"));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::Directory);
+  connect(dialog, &QFileDialog::fileSelected, workspace,
+          [workspace](const QString& path) { workspace->save_copy(path_bytes(path)); });
+  dialog->open();
+}
+
 void MainWindow::add_file_menu() {
   QMenu* file = menuBar()->addMenu(tr("&File"));
   file->addAction(tr("&Open Folder…"), QKeySequence::Open, this, [this] { choose(true); });
   file->addAction(tr("Open &File…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
                   [this] { choose(false); });
+  file->addAction(tr("Open Re&mote…"), Qt::CTRL | Qt::SHIFT | Qt::Key_R, this,
+                  [this] { choose_remote(); });
   QMenu* recent = file->addMenu(tr("Open &Recent"));
   connect(recent, &QMenu::aboutToShow, this, [this, recent] {
     recent->clear();
@@ -103,6 +130,14 @@ void MainWindow::add_file_menu() {
   });
   file->addAction(tr("Open the &Demo"), this, [this] { open({}); });
   file->addSeparator();
+  QAction* copy =
+      file->addAction(tr("&Save a Local Copy…"), this, [this] { choose_copy_folder(); });
+  connect(file, &QMenu::aboutToShow, copy, [this, copy] {
+    copy->setEnabled(false);
+    with_session([copy](const Session& session) {
+      copy->setEnabled(session.report().files().folder.is_remote());
+    });
+  });
   QAction* reload =
       file->addAction(tr("Re&load"), Qt::Key_F5, this, [this] { current_tab()->reload(); });
   QAction* close_tab = file->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this,
@@ -113,6 +148,8 @@ void MainWindow::add_file_menu() {
             [this, action] { action->setEnabled(current_tab() != nullptr); });
   }
   file->addSeparator();
+  file->addAction(tr("&Preferences…"), Qt::CTRL | Qt::Key_Comma, this,
+                  [this] { make_preferences_dialog(this)->show(); });
   file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
 

@@ -30,6 +30,8 @@ class MainWindow : public QMainWindow {
   void add_file_menu();
   void add_view_menu();
   void choose(bool folder);
+  void choose_remote();
+  void choose_copy_folder();
   void name_tab(ReportTab* tab);
   void remember(const ReportFiles& files);
   /// Calls `action` with the current report's session, if there is one.

@@ -133,7 +133,7 @@ void ReportTab::open(ReportFiles files) {
 }
 
 void ReportTab::show_failure(const JobFailure& failure) {
-  if (failure.cancelled) {
+  if (failure.cancelled || failure.disconnected) {
     message_->show_failure(failure);
   } else {
     message_->show_text(tr("This report cannot be opened"), qs(failure.absence.message()));

@@ -11,6 +11,8 @@ struct OpenRequest {
   Selection selection;
   /// All but its path, which `path` replaces.
   ReportRequest logs;
+  /// Holds a connection that is open already, so that the user need not log in again.
+  std::shared_ptr<const FileSystem> connection;
 };
 
 /// One tab of the window. It finds and opens a report, asking which if there are several, and then

@@ -68,6 +68,7 @@ StartPage::StartPage()
   QVBoxLayout* content = column(
       {holding(row({logo, holding(name), nullptr})),
        holding(row({folder, make_button(tr("Open a file…"), this, [this] { Q_EMIT file_wanted(); }),
+                    make_button(tr("Open over SSH…"), this, [this] { Q_EMIT remote_wanted(); }),
                     demo, make_label(tr("or drop a report on this window"), "muted"), nullptr})),
        holding(cards)});
   content->setSpacing(22);

@@ -14,6 +14,7 @@ class StartPage : public QWidget {
  Q_SIGNALS:
   void folder_wanted();
   void file_wanted();
+  void remote_wanted();
   void demo_wanted();
   void report_chosen(const std::string& path);
 

@@ -3,12 +3,14 @@
 #include "gui/shell/log_controls.hpp"
 #include "gui/widgets/progress_strip.hpp"
 #include "gui/widgets/theme.hpp"
+#include "tilescope/report/local_copy.hpp"
 
 namespace tilescope::gui {
 namespace {
 
 // Polling works on network file systems, where change notifications do not.
 constexpr int disk_check_interval_ms = 1500;
+constexpr int remote_check_interval_ms = 10'000;
 constexpr std::size_t most_warnings_at_once = 3;
 
 }  // namespace
@@ -32,7 +34,7 @@ Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection)
   }
   menu_->setFixedWidth(std::max(120, menu_->sizeHintForColumn(0) + 36));
 
-  QVBoxLayout* main = column({changed_, warnings_});
+  QVBoxLayout* main = column({changed_, outcome_, warnings_});
   main->insertLayout(0, make_top_bar());
   main->addWidget(stack_, 1);
   main->setSpacing(4);
@@ -49,7 +51,8 @@ Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection)
   connect(&session_.jobs(), &JobRunner::busy_changed, this, &Workspace::show_warnings);
   auto* timer = new QTimer(this);
   connect(timer, &QTimer::timeout, this, &Workspace::check_disk);
-  timer->start(disk_check_interval_ms);
+  timer->start(session_.report().files().folder.is_remote() ? remote_check_interval_ms
+                                                            : disk_check_interval_ms);
   describe_report();
   follow_selection();
 }
@@ -114,11 +117,31 @@ void Workspace::show_warnings() {
 
 void Workspace::check_disk() {
   if (!isVisible() || changed_->isVisible() || watching_.running() || reloading_.running()) return;
+  // Looking must not be what asks the user to log in again.
+  if (session_.report().files().folder.file_system->reach() == FileSystem::Reach::Disconnected)
+    return;
   watcher_.run(
       watching_,
       [files = session_.report().files()](const Progress&) { return changed_on_disk(files); },
       [this](bool changed) {
         if (changed) changed_->set_text(tr("This report's files have changed on disk."));
+      });
+}
+
+void Workspace::save_copy(const std::string& folder) {
+  session_.jobs().run(
+      copying_,
+      [files = session_.report().files(), folder](const Progress& progress) {
+        return save_local_copy(files, folder, progress);
+      },
+      [this, folder](const std::vector<CopiedFile>&) {
+        outcome_->set_text(tr("A copy of the report is in %1.").arg(qs(folder)));
+      },
+      [this](const JobFailure& failure) {
+        outcome_->set_text(
+            failure.cancelled
+                ? tr("The copy was cancelled. Save it to the same folder again to go on.")
+                : tr("The copy is not complete. %1").arg(qs(failure.absence.message())));
       });
 }
 

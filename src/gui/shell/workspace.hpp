@@ -22,6 +22,7 @@ class Workspace : public QWidget {
   [[nodiscard]] View* current_view() const { return views_.at(session_.selection().view); }
   /// Reads the files again. Views, selection, zoom and filters stay as they are.
   void reload();
+  void save_copy(const std::string& folder);
 
  private:
   QLayout* make_top_bar();
@@ -41,11 +42,14 @@ class Workspace : public QWidget {
   QLabel* synthetic_ = make_label(tr("Synthetic report: generated, not measured"), "badge");
   Notice* changed_;
   Notice* warnings_;
+  /// How something that the user started has ended.
+  Notice* outcome_ = new Notice("outcome", tr("Dismiss"), [this] { outcome_->set_text({}); });
   std::size_t dismissed_warnings_ = 0;
   std::size_t shown_warnings_ = 0;
   /// Once the user has changed them.
   std::optional<LogOptions> log_options_;
   JobSlot reloading_;
+  JobSlot copying_;
   /// Apart from the session's jobs, so that looking at the disk shows no progress.
   JobRunner watcher_;
   JobSlot watching_;

@@ -2,6 +2,7 @@
 
 #include <QFileDialog>
 
+#include "gui/remote/remote_dialog.hpp"
 #include "gui/widgets/settings.hpp"
 #include "tilescope/analysis/sources.hpp"
 #include "tilescope/report/source_files.hpp"
@@ -20,6 +21,12 @@ SourceView::SourceView(Session& session)
   file_->set_content(code_);
   QPushButton* root = make_button(tr("Source root…"), this, [this] { choose_root(); });
   root->setObjectName("source-root");
+  if (session.report().files().folder.is_remote()) {
+    auto* places = new QMenu(root);
+    places->addAction(tr("On the server…"), this, [this] { choose_remote_root(); });
+    places->addAction(tr("On this machine…"), this, [this] { choose_root(); });
+    root->setMenu(places);
+  }
   root->setToolTip(tr("Source is shown only from under this folder or the report's."));
   file_->add_tool(root);
   file_->add_tool(metric_);
@@ -168,6 +175,16 @@ void SourceView::load_chart() {
   chart_->show_content();
   chart_->set_plot(make_ranking_plot(costs, std::move(names)));
   chart_->set_selected({table_->selected_rows().begin(), table_->selected_rows().end()});
+}
+
+void SourceView::choose_remote_root() {
+  auto* dialog = new RemoteDialog(this, tr("The folder that holds your sources"),
+                                  session_.report().files().folder.parent().display_path(), true);
+  connect(dialog, &RemoteDialog::chosen, this, [this](const Location& location) {
+    settings::set_source_root(report_key(), location.display_path());
+    file_->invalidate();
+  });
+  dialog->open();
 }
 
 void SourceView::choose_root() {

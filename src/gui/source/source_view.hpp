@@ -26,6 +26,7 @@ class SourceView : public View {
   void choose(std::size_t row);
   void follow_line();
   void choose_root();
+  void choose_remote_root();
   [[nodiscard]] std::map<std::uint32_t, CodeView::Mark> marks_in(const std::string& file) const;
   [[nodiscard]] std::string report_key() const {
     return session_.report().files().folder.display_path();

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "tilescope/storage/interruption.hpp"
+#include "tilescope/storage/ssh.hpp"
+
 namespace tilescope::gui {
 
 struct Job {
@@ -40,18 +43,23 @@ void JobRunner::start(JobSlot& slot, std::function<Completion(const Progress&)> 
   // Jobs often wait for the disk or for each other, and a short one must not queue behind them.
   QThreadPool::globalInstance()->setMaxThreadCount(std::max(16, QThread::idealThreadCount()));
   QThreadPool::globalInstance()->start([job, work = std::move(work)] {
-    const auto failure = [job](const Absence& absence) -> Completion {
-      return [job, absence] {
-        if (job->failed) job->failed({false, absence});
+    const auto failure = [job](const Absence& absence, bool disconnected = false) -> Completion {
+      return [job, absence, disconnected] {
+        if (job->failed) job->failed({false, absence, disconnected});
       };
     };
+    const Progress progress(job->stop.get_token(), [&job](std::string_view stage, double fraction) {
+      const std::scoped_lock lock(job->mutex);
+      job->activity = {QString::fromUtf8(stage), fraction};
+    });
+    const Interruption interruption(progress);
     Completion completion;
     try {
-      completion =
-          work(Progress(job->stop.get_token(), [&job](std::string_view stage, double fraction) {
-            const std::scoped_lock lock(job->mutex);
-            job->activity = {QString::fromUtf8(stage), fraction};
-          }));
+      completion = work(progress);
+    } catch (const ConnectionError& error) {
+      std::string_view message = error.what();
+      message.remove_suffix(message.ends_with('.') ? 1 : 0);
+      completion = failure({.cause = std::string(message)}, true);
     } catch (const Unavailable& error) {
       completion = failure(error.absence());
     } catch (const std::exception& error) {

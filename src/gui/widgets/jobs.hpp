@@ -14,6 +14,8 @@ struct Job;
 struct JobFailure {
   bool cancelled = false;
   Absence absence;
+  /// The server could not be reached, so trying again may work.
+  bool disconnected = false;
 };
 
 /// Holds one job at a time. Starting another in it, or destroying it, stops the job and drops its

@@ -24,8 +24,9 @@ void MessagePanel::show_text(const QString& title, const QString& detail) {
 }
 
 void MessagePanel::show_failure(const JobFailure& failure) {
-  if (failure.cancelled) {
-    show_text(tr("Cancelled"));
+  if (failure.cancelled || failure.disconnected) {
+    show_text(failure.cancelled ? tr("Cancelled") : tr("Not connected"),
+              failure.cancelled ? QString() : qs(failure.absence.message()));
     retry_->show();
     return;
   }

@@ -11,7 +11,7 @@ class MessagePanel : public QWidget {
   Q_OBJECT
 
  public:
-  /// `retry` is offered after a cancellation.
+  /// `retry` is offered after a cancellation, or a failure to connect.
   explicit MessagePanel(const Callback& retry);
 
   void show_text(const QString& title, const QString& detail = {});

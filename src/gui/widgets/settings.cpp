@@ -13,16 +13,6 @@ QSettings store() {
   return {QSettings::IniFormat, QSettings::UserScope, "tilescope", "tilescope"};
 }
 
-QVariant read(const QString& key) {
-  return store().value(key);
-}
-
-void write(const QString& key, const QVariant& value) {
-  QSettings settings = store();
-  if (!settings.contains("format_version")) settings.setValue("format_version", format_version);
-  settings.setValue(key, value);
-}
-
 // A path need not be valid text, so its bytes are percent-encoded.
 QString encode(const std::string& path) {
   return QByteArray::fromStdString(path).toPercentEncoding("/ ");
@@ -37,6 +27,16 @@ QString source_root_key(const std::string& report) {
 }
 
 }  // namespace
+
+QVariant read(const QString& key) {
+  return store().value(key);
+}
+
+void write(const QString& key, const QVariant& value) {
+  QSettings settings = store();
+  if (!settings.contains("format_version")) settings.setValue("format_version", format_version);
+  settings.setValue(key, value);
+}
 
 std::optional<ThemeName> theme() {
   const QString name = read("theme").toString();

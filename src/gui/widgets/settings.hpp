@@ -2,6 +2,7 @@
 
 #include <QByteArray>
 #include <QStringList>
+#include <QVariant>
 #include <optional>
 
 #include "gui/widgets/theme.hpp"
@@ -11,6 +12,28 @@ namespace tilescope::gui::settings {
 
 /// Raise it, with a migration, when a key changes its meaning.
 inline constexpr int format_version = 1;
+
+QVariant read(const QString& key);
+void write(const QString& key, const QVariant& value);
+
+template <typename T>
+struct Preference {
+  const char* key;
+  std::conditional_t<std::is_same_v<T, QString>, const char*, T> usual;
+
+  [[nodiscard]] T get() const {
+    const QVariant stored = read(key);
+    return stored.isValid() ? stored.value<T>() : T(usual);
+  }
+  void set(const T& value) const { write(key, value); }
+};
+
+inline constexpr Preference<QString> ssh_key{"ssh/key", ""};
+inline constexpr Preference<bool> ssh_agent{"ssh/agent", true};
+inline constexpr Preference<int> ssh_timeout_s{"ssh/timeout_s", 20};
+inline constexpr Preference<int> ssh_cache_mib{"ssh/cache_mib", 4096};
+/// The folder that the remote browser last opened something from.
+inline constexpr Preference<QString> last_remote{"ssh/last_folder", ""};
 
 std::optional<ThemeName> theme();
 void set_theme(ThemeName name);

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "tilescope/core/progress.hpp"
+
+namespace tilescope {
+
+/// `[user@]host:path` or `ssh://[user@]host[:port]/path`.
+struct SshAddress {
+  /// Empty for what the configuration says.
+  std::string user;
+  std::string host;
+  std::optional<std::uint16_t> port;
+  /// Absolute, or from the home folder.
+  std::string path;
+
+  /// Empty for the text of a local path. Throws Unavailable for a name that could pass for an
+  /// option or for shell text.
+  static std::optional<SshAddress> parse(std::string_view text);
+  /// The text that `parse` reads back, with another path.
+  [[nodiscard]] std::string text_with(std::string_view other_path) const;
+};
+
+/// A connection could not be made, or was lost for good. It is no Unavailable, since the data is
+/// still there: nothing remembers it, and the same call can be made again.
+class ConnectionError : public std::runtime_error {
+ public:
+  enum class Kind : std::uint8_t {
+    Configuration,
+    UnknownName,
+    Refused,
+    TimedOut,
+    Closed,
+    HostKey,
+    Authentication,
+    NoSftp
+  };
+
+  ConnectionError(Kind kind, const std::string& message)
+      : std::runtime_error(message), kind_(kind) {}
+  [[nodiscard]] Kind kind() const { return kind_; }
+
+ private:
+  Kind kind_;
+};
+
+struct SshQuestion {
+  /// A Confirmation is answered "yes", or anything else for no.
+  enum class Kind : std::uint8_t { Confirmation, Secret, Text };
+
+  Kind kind = Kind::Secret;
+  /// Lines that are safe to show. Part of it may be the server's.
+  std::string text;
+};
+
+struct SshOptions {
+  /// As `ssh -F`. Empty for the user's own.
+  std::string config_file;
+  /// Tried before the keys of the configuration.
+  std::string identity_file;
+  bool use_agent = true;
+  /// For each step of connecting, for silence from the server, and for reconnecting. The
+  /// configuration's ConnectTimeout comes first.
+  std::chrono::seconds timeout{20};
+  /// 0 turns the cache on disk off.
+  std::uint64_t cache_limit_bytes = std::uint64_t{4} << 30U;
+  /// Called on the working thread. It gives nothing when the user declines. Without it, whatever
+  /// needs an answer is refused.
+  std::function<std::optional<std::string>(const SshQuestion&, const Progress&)> ask;
+};
+
+/// For the remote files that are located from now on, in the whole process.
+void set_ssh_options(SshOptions options);
+
+/// An `ask` for a program with a terminal.
+std::optional<std::string> ask_on_terminal(const SshQuestion& question, const Progress& progress);
+
+/// What the cache of remote files takes on disk.
+std::uint64_t remote_cache_bytes();
+void clear_remote_cache();
+
+}  // namespace tilescope

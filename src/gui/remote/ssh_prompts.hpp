@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace tilescope::gui {
+
+/// Gives the storage layer the SSH preferences. Its questions become dialogs, or with
+/// `on_terminal` go to the terminal, if there is one.
+void set_up_ssh(std::string config_file, bool on_terminal = false);
+
+/// After a preference has changed.
+void apply_ssh_preferences();
+
+}  // namespace tilescope::gui

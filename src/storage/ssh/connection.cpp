@@ -1,0 +1,122 @@
+#include "storage/ssh/connection.hpp"
+
+#include <sys/socket.h>
+
+#include "tilescope/storage/interruption.hpp"
+
+namespace tilescope::storage {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t largest_packet = 1U << 20U;
+constexpr std::size_t type_and_id_bytes = 5;
+
+std::string packet(sftp::Type type, std::uint32_t id, const std::string& fields) {
+  return sftp::Fields()
+             .number(type_and_id_bytes + fields.size())
+             .number(static_cast<std::uint8_t>(type), 1)
+             .number(id)
+             .bytes() +
+         fields;
+}
+
+}  // namespace
+
+Connection::Connection(const std::vector<HostConfig>& route, const SshOptions& options)
+    : host_(route.back().alias), timeout_(route.back().timeout) {
+  const HostConfig& first = route.front();
+  if (first.proxy_command.empty()) {
+    stream_ = connect_tcp(first.host_name, first.port, first.timeout);
+  } else {
+    auto [ours, theirs] = make_socket_pair();
+    proxy_.emplace(std::vector<std::string>{"/bin/sh", "-c", "exec " + first.proxy_command}, theirs,
+                   false);
+    stream_ = std::move(ours);
+  }
+  for (std::size_t i = 0; i < route.size(); ++i) {
+    hops_.push_back(std::make_unique<Hop>(std::move(stream_), route[i],
+                                          i + 1 < route.size() ? &route[i + 1] : nullptr, options));
+    stream_ = hops_.back()->take_stream();
+  }
+  // It has the version in place of an id, and the first requests follow without waiting for it.
+  unsent_ = packet(sftp::Type::Init, 3, {});
+  receiver_ = std::thread([this] {
+    receive();
+    const std::scoped_lock lock(mutex_);
+    alive_ = false;
+    for (auto& [id, promise] : std::exchange(promised_, {}))
+      promise.set_exception(std::make_exception_ptr(ConnectionLost()));
+  });
+}
+
+Connection::~Connection() {
+  ::shutdown(stream_.get(), SHUT_RDWR);
+  receiver_.join();
+}
+
+Connection::Pending Connection::request(sftp::Type type, const sftp::Fields& fields) {
+  const std::scoped_lock lock(mutex_);
+  std::promise<Answer> promise;
+  Pending pending = promise.get_future();
+  if (!alive_) {
+    promise.set_exception(std::make_exception_ptr(ConnectionLost()));
+    return pending;
+  }
+  if (promised_.empty()) heard_ = Clock::now();
+  unsent_ += packet(type, next_id_, fields.bytes());
+  promised_.emplace(next_id_++, std::move(promise));
+  return pending;
+}
+
+void Connection::flush() {
+  const std::scoped_lock lock(mutex_);
+  if (unsent_.empty()) return;
+  // What does not fit now goes when its reply is waited for.
+  const ssize_t sent =
+      ::send(stream_.get(), unsent_.data(), unsent_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+  if (sent > 0) unsent_.erase(0, static_cast<std::size_t>(sent));
+}
+
+const sftp::Reply& Connection::wait(const Pending& pending) {
+  const Clock::time_point start = Clock::now();
+  for (flush(); pending.wait_for(glance) != std::future_status::ready; flush()) {
+    Interruption::progress().throw_if_cancelled();
+    if (Clock::now() - std::max(start, heard_.load()) > timeout_)
+      ::shutdown(stream_.get(), SHUT_RDWR);
+  }
+  if (!greeted_)
+    throw ConnectionError(ConnectionError::Kind::NoSftp,
+                          host_ +
+                              ": its SFTP server did not start. Try it with sftp; a shell start-up "
+                              "file that prints something has this effect.");
+  return pending.get().reply;
+}
+
+bool Connection::receive_exactly(std::span<char> buffer) {
+  while (!buffer.empty()) {
+    const ssize_t count = ::recv(stream_.get(), buffer.data(), buffer.size(), 0);
+    if (count == 0 || (count < 0 && errno != EINTR)) return false;
+    heard_ = Clock::now();
+    if (count > 0) buffer = buffer.subspan(static_cast<std::size_t>(count));
+  }
+  return true;
+}
+
+void Connection::receive() {
+  for (std::string header(4 + type_and_id_bytes, '\0'); receive_exactly(header);) {
+    const std::uint64_t size = sftp::big_endian(std::string_view(header).substr(0, 4));
+    if (size < type_and_id_bytes || size > largest_packet) return;
+    sftp::Reply reply{static_cast<sftp::Type>(header[4]),
+                      std::string(size - type_and_id_bytes, '\0')};
+    if (!receive_exactly(reply.bytes) || (reply.type == sftp::Type::Version) == greeted_) return;
+    if (!greeted_.exchange(true)) continue;
+    const std::scoped_lock lock(mutex_);
+    const auto promise = promised_.extract(
+        static_cast<std::uint32_t>(sftp::big_endian(std::string_view(header).substr(5))));
+    if (promise.empty()) return;
+    promise.mapped().set_value({std::move(reply), Clock::now()});
+  }
+}
+
+}  // namespace tilescope::storage

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+#include <map>
+
+#include "storage/ssh/hop.hpp"
+#include "storage/ssh/sftp_packets.hpp"
+#include "storage/ssh/sockets.hpp"
+
+namespace tilescope::storage {
+
+/// Thrown by a connection that has ended. A new one may work.
+struct ConnectionLost : std::exception {};
+
+/// An SFTP session over a route of hosts, with any number of requests in flight from any threads.
+class Connection {
+ public:
+  struct Answer {
+    sftp::Reply reply;
+    std::chrono::steady_clock::time_point arrived;
+  };
+  using Pending = std::shared_future<Answer>;
+
+  /// Throws ConnectionError or Cancelled.
+  Connection(const std::vector<HostConfig>& route, const SshOptions& options);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+  [[nodiscard]] bool alive() const { return alive_; }
+  /// Never waits. Requests go out together at the next `flush` or `wait`.
+  Pending request(sftp::Type type, const sftp::Fields& fields);
+  void flush();
+  /// Throws ConnectionLost or Cancelled. The reply lives as long as `pending`.
+  const sftp::Reply& wait(const Pending& pending);
+
+ private:
+  void receive();
+  bool receive_exactly(std::span<char> buffer);
+
+  std::string host_;
+  std::chrono::seconds timeout_;
+  std::optional<ChildProcess> proxy_;
+  std::vector<std::unique_ptr<Hop>> hops_;
+  Descriptor stream_;
+  std::atomic<bool> alive_ = true;
+  /// Whether the server has answered as an SFTP server does.
+  std::atomic<bool> greeted_ = false;
+  /// When the server last sent anything, or else was first asked after a pause.
+  std::atomic<std::chrono::steady_clock::time_point> heard_;
+
+  std::mutex mutex_;
+  std::string unsent_;
+  std::uint32_t next_id_ = 0;
+  std::map<std::uint32_t, std::promise<Answer>> promised_;
+  std::thread receiver_;
+};
+
+}  // namespace tilescope::storage
