@@ -64,6 +64,26 @@ std::optional<Origin> origin_of(const DebugContexts& contexts, ContextId id) {
                 std::string(contexts.strings[operation->layer]), user_line(contexts, id)};
 }
 
+std::vector<ContextId> program_contexts(const Report& report, ProgramId id,
+                                        const Progress& progress) {
+  const std::optional<ContextId> own = (*report.programs(progress))[id].context;
+  std::vector<ContextId> contexts;
+  if (const std::optional<ContextId> of_compute_set =
+          report.program_details(id, progress)->compute_set_context)
+    contexts.push_back(*of_compute_set);
+  if (own) contexts.push_back(*own);
+  return contexts;
+}
+
+std::optional<Origin> program_origin(const Report& report, ProgramId id, const Progress& progress) {
+  std::optional<Origin> origin;
+  for (const ContextId context : program_contexts(report, id, progress)) {
+    if (report.debug_contexts(progress) && !(origin && origin->line))
+      origin = origin_of(*report.debug_contexts(progress), context);
+  }
+  return origin;
+}
+
 ValueTree context_chain(const Report& report, ContextId id, const Progress& progress) {
   const DebugContexts& contexts = *report.debug_contexts(progress);
   ValueTree chain{.kind = ValueTree::Kind::Map};

@@ -1,15 +1,16 @@
 #include "cli/arguments.hpp"
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 
 namespace tilescope::cli {
 namespace {
 
 /// One command, as its options are declared.
-class Command {
+class Declared {
  public:
-  Command(CLI::App& app, Invocation& invocation, const char* name, const char* description,
-          Result (*run)(const Request&))
+  Declared(CLI::App& app, Invocation& invocation, const char* name, const char* description,
+           decltype(Invocation::command) run)
       : app_(app.add_subcommand(name, description)), invocation_(&invocation) {
     app_->add_option(
         "REPORT", invocation.report.path,
@@ -24,7 +25,7 @@ class Command {
 
   CLI::App* operator->() const { return app_; }
 
-  Command& format(const char* flag, Format value, const char* description) {
+  Declared& format(const char* flag, Format value, const char* description) {
     CLI::Option* option = app_->add_flag_callback(
         flag, [invocation = invocation_, value] { invocation->format = value; }, description);
     for (CLI::Option* other : formats_) option->excludes(other);
@@ -38,14 +39,14 @@ class Command {
         ->check(CLI::Range(0, 1'000'000'000).description("N"));
   }
 
-  Command& listing() {
+  Declared& listing() {
     app_->add_option("--top", options().top, "Rows to print as text; 0 for all")
         ->check(CLI::Range(0, 1'000'000'000))
         ->capture_default_str();
     return *this;
   }
 
-  Command& grouping() {
+  Declared& grouping() {
     CLI::Option* depth = app_->add_option("--group-depth", options().group_depth,
                                           "Group by this many leading parts of the name path")
                              ->check(CLI::Range(1, 1000).description("N"));
@@ -55,7 +56,7 @@ class Command {
     return *this;
   }
 
-  Command& chrome() {
+  Declared& chrome() {
     CLI::Option* file =
         app_->add_option("--chrome", options().chrome_path,
                          "Write a trace for Perfetto and chrome://tracing to this file");
@@ -66,7 +67,7 @@ class Command {
   }
 
   /// The short names, and --ipu_version and --ipu_log_file, are those of the vendor's scripts.
-  Command& logs() {
+  Declared& logs() {
     ReportRequest& report = invocation_->report;
     for (CLI::Option* option :
          {app_->add_option("-v,--chip,--ipu_version", report.chip,
@@ -98,21 +99,22 @@ class Command {
 
 void declare_commands(CLI::App& app, Invocation& invocation) {
   Options& options = invocation.options;
-  const auto add = [&](const char* name, const char* description, Result (*run)(const Request&)) {
-    return Command(app, invocation, name, description, run);
+  const auto add = [&](const char* name, const char* description,
+                       decltype(Invocation::command) run) {
+    return Declared(app, invocation, name, description, run);
   };
   add("summary", "Whether it fits; target, graph, changed options and files", summary).logs();
   add("memory", "Each tile's memory", memory).listing();
-  Command on_tile = add("variables", "The variables allocated on one tile", variables).listing();
+  Declared on_tile = add("variables", "The variables allocated on one tile", variables).listing();
   on_tile.index("--tile", options.tile, "The tile")->required();
   on_tile->add_flag("--no-source", options.no_source, "Skip reading debug.cbor");
-  Command live =
+  Declared live =
       add("liveness", "Live memory at each step, on the device, an IPU or a tile", liveness)
           .listing();
   live.index("--ipu", options.ipu, "An IPU")
       ->excludes(live.index("--tile", options.tile, "A tile"));
   add("programs", "The program tree", programs).listing();
-  const Command by_layer =
+  const Declared by_layer =
       add("operations", "What each operation of a software layer costs", operations)
           .listing()
           .grouping();
@@ -140,6 +142,50 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
   add("archive", "Code, data and stack of each tile's image in archive.a", archive)
       .listing()
       .index("--tile", options.tile, "One tile's sections and symbols");
+  add("insights", "What to fix, most important first", insights)
+      .logs()
+      ->add_flag("--quick", options.quick, "Apply only the rules that read the fullest tile");
+  const Declared trial =
+      add("what-if", "Each tile's live peak after a change, without compiling", what_if).listing();
+  for (const auto& [action, description] :
+       {std::pair(Change::Action::Halve, "Halve the variables of this name; * stands for anything"),
+        {Change::Action::Remove, "Remove them"},
+        {Change::Action::Spread, "Spread them evenly over their IPU's tiles"}}) {
+    trial
+        ->add_option_function<std::vector<std::string>>(
+            "--" + std::string(to_string(action)),
+            [&options, chosen = action](const std::vector<std::string>& names) {
+              for (const std::string& name : names) options.changes.push_back({chosen, name});
+            },
+            description)
+        ->allow_extra_args(false)
+        ->type_name("NAME");
+  }
+  trial->add_flag("--regex", options.regex, "Those names are regular expressions");
+  const Declared pair =
+      add("diff", "What changed from REPORT to OTHER; either may be a baseline", diff)
+          .listing()
+          .logs()
+          .format("--markdown", Format::Markdown, "Print Markdown");
+  pair->add_option("OTHER", invocation.other, "The report after the change")->required();
+  pair->add_option("--html", options.output_path,
+                   "Also write the comparison, with charts, to this file");
+  add("baseline", "Save a small summary to check later reports against", baseline)
+      .logs()
+      ->add_option("-o,--output", options.output_path, "The file")
+      ->required();
+  const Declared gate =
+      add("check", "Exit 1 if it stops fitting, or the fullest tile or device time grows", check)
+          .logs();
+  gate->add_option("--against", invocation.other, "A baseline, or a report")->required();
+  gate->add_option("--tolerance", options.tolerance_percent,
+                   "The growth that is allowed, in percent")
+      ->transform([](std::string text) { return text.erase(text.find_last_not_of('%') + 1); })
+      ->capture_default_str();
+  add("html", "Write the whole analysis as one HTML file", html)
+      .logs()
+      ->add_option("-o,--output", options.output_path, "The file")
+      ->required();
   add("copy", "Save a local copy of a remote report; run it again to resume", copy)
       ->add_option("-o,--output", options.output_path, "The folder")
       ->required();
@@ -147,11 +193,14 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
       doctor);
 }
 
-void check(const Invocation& invocation) {
+void check_usage(const Invocation& invocation) {
   const ReportRequest& report = invocation.report;
   if (report.path.empty() && !report.names_logs()) throw CLI::RequiredError("REPORT");
   if (!report.path.empty() && report.names_logs())
     throw UsageError("Name either REPORT or the logs, and not both.");
+  if (const double tolerance = invocation.options.tolerance_percent;
+      !std::isfinite(tolerance) || tolerance < 0)
+    throw UsageError("The tolerance is a percentage, 0 or more.");
   try {
     validate(report);
   } catch (const std::invalid_argument& error) {
@@ -181,8 +230,8 @@ std::variant<Invocation, ExitStatus> parse_arguments(std::vector<std::string> ar
     arguments.insert(arguments.begin(), "layers");
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
-    if (invocation.command != nullptr) {
-      check(invocation);
+    if (invocation.command.index() != 0) {
+      check_usage(invocation);
       return invocation;
     }
     err << app.help();

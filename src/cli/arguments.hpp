@@ -8,8 +8,10 @@ namespace tilescope::cli {
 inline constexpr const char* program_name = "tilescope-cli";
 
 struct Invocation {
-  Result (*command)(const Request&) = nullptr;
+  std::variant<std::monostate, Command, PairCommand> command;
   ReportRequest report;
+  /// The second report or baseline of a PairCommand.
+  std::string other;
   /// The command reads a SigmaStar log's layers, if the report is one.
   bool reads_logs = false;
   std::string ssh_config;

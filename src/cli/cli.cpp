@@ -5,24 +5,13 @@
 #include <ostream>
 
 #include "cli/arguments.hpp"
+#include "tilescope/analysis/comparison.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/report/baseline_file.hpp"
 #include "tilescope/storage/ssh.hpp"
 
 namespace tilescope::cli {
 namespace {
-
-ReportFiles only_report(const ReportRequest& request, bool reads_logs, const Progress& progress) {
-  std::vector<ReportFiles> reports = find_reports(request, progress);
-  if (reports.size() == 1 && reads_logs && reports.front().needs_chip())
-    throw UsageError("A SigmaStar log does not say which chip wrote it. Give --chip, one of " +
-                     chip_list() + ".");
-  if (reports.size() == 1) return std::move(reports.front());
-  std::string list;
-  for (const ReportFiles& report : reports)
-    list += "\n  " + printable(report.anchor.display_path());
-  throw UsageError(printable(request.path) + " holds " + std::to_string(reports.size()) +
-                   " reports. Name one of them:" + list);
-}
 
 /// Keeps one line of a terminal up to date, once the work has taken long enough to notice.
 class ProgressLine {
@@ -49,32 +38,90 @@ class ProgressLine {
   bool shown_ = false;
 };
 
+/// The reports and baselines that a command reads.
+class Inputs {
+ public:
+  explicit Inputs(const Invocation& invocation) : invocation_(invocation) {}
+
+  const Report& open(const std::string& path, const Progress& progress) {
+    ReportRequest request = invocation_.report;
+    request.path = path;
+    std::vector<ReportFiles> found = find_reports(request, progress);
+    if (found.size() > 1) {
+      std::string list;
+      for (const ReportFiles& report : found)
+        list += "\n  " + printable(report.anchor.display_path());
+      throw UsageError(printable(path) + " holds " + std::to_string(found.size()) +
+                       " reports. Name one of them:" + list);
+    }
+    if (invocation_.reads_logs && found.front().needs_chip())
+      throw UsageError("A SigmaStar log does not say which chip wrote it. Give --chip, one of " +
+                       chip_list() + ".");
+    reports_.push_back(std::make_shared<const Report>(std::move(found.front()), progress));
+    synthetic_ = synthetic_ || reports_.back()->synthetic();
+    return *reports_.back();
+  }
+
+  Subject open_subject(const std::string& path, const Progress& progress) {
+    // While it is held, so is its connection.
+    const std::optional<Location> location =
+        path.empty() ? std::nullopt : std::optional(locate(path));
+    if (location && is_baseline(*location)) {
+      Baseline baseline = read_baseline(*location);
+      synthetic_ = synthetic_ || baseline.totals.synthetic;
+      return Subject(std::move(baseline));
+    }
+    open(path, progress);
+    return Subject(reports_.back());
+  }
+
+  /// Puts their warnings before the result's own.
+  void annotate(Result& result) const {
+    std::vector<std::string> warnings;
+    const auto add = [&](const std::vector<std::string>& more) {
+      for (const std::string& warning : more) {
+        if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+      }
+    };
+    for (const auto& report : reports_)
+      add(result.anonymous ? std::vector<std::string>() : report->warnings());
+    add(result.warnings);
+    if (synthetic_)
+      warnings.emplace_back("This report is synthetic: Tilescope's sample generator made it.");
+    result.warnings = warnings;
+    result.fields["synthetic"] = synthetic_;
+  }
+
+ private:
+  const Invocation& invocation_;
+  std::vector<std::shared_ptr<const Report>> reports_;
+  bool synthetic_ = false;
+};
+
+Result answer(const Invocation& invocation, Inputs& inputs, const Progress& progress) {
+  if (const auto* command = std::get_if<Command>(&invocation.command))
+    return (*command)({inputs.open(invocation.report.path, progress), invocation.options,
+                       invocation.format, progress});
+  const Subject first = inputs.open_subject(invocation.report.path, progress);
+  const Subject second = inputs.open_subject(invocation.other, progress);
+  return std::get<PairCommand>(invocation.command)(
+      {first, second, invocation.options, invocation.format, progress});
+}
+
 ExitStatus execute(const Invocation& invocation, std::ostream& out, std::ostream& err,
                    bool show_progress) {
-  const Format format = invocation.format;
-  std::optional<Report> report;
+  Inputs inputs(invocation);
   Result result;
   {
     ProgressLine line(err);
-    const Progress progress({}, [&](std::string_view stage, double fraction) {
-      if (show_progress) line.update(stage, fraction);
-    });
-    report.emplace(only_report(invocation.report, invocation.reads_logs, progress), progress);
-    result = invocation.command({*report, invocation.options, format, progress});
+    result = answer(invocation, inputs, Progress({}, [&](std::string_view stage, double fraction) {
+                      if (show_progress) line.update(stage, fraction);
+                    }));
   }
-  std::vector<std::string> warnings =
-      result.anonymous ? std::vector<std::string>() : report->warnings();
-  for (const std::string& warning : result.warnings) {
-    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
-  }
-  if (report->synthetic())
-    warnings.emplace_back("This report is synthetic: Tilescope's sample generator made it.");
-  result.warnings = warnings;
-  result.fields["synthetic"] = report->synthetic();
-  for (const std::string& warning : warnings)
+  inputs.annotate(result);
+  for (const std::string& warning : result.warnings)
     err << program_name << ": warning: " << printable(warning) << '\n';
-
-  print(result, format, invocation.options.top, out);
+  print(result, invocation.format, invocation.options.top, out);
   if (!out.flush()) throw_unreadable("standard output", "cannot be written");
   return result.status;
 }

@@ -3,7 +3,11 @@
 #include <stdexcept>
 
 #include "cli/result.hpp"
-#include "tilescope/report/report.hpp"
+#include "tilescope/analysis/what_if.hpp"
+
+namespace tilescope {
+class Subject;
+}
 
 namespace tilescope::cli {
 
@@ -30,6 +34,10 @@ struct Options {
   std::string chrome_path;
   std::string output_path;
   bool instructions = false;
+  bool quick = false;
+  std::vector<Change> changes;
+  bool regex = false;
+  double tolerance_percent = 1;
   LayerMode layer_mode = LayerMode::Layers;
 };
 
@@ -43,6 +51,24 @@ struct Request {
   [[nodiscard]] Scope scope() const;
 };
 
+/// For a command on two reports, either of which may be a baseline.
+struct PairRequest {
+  const Subject& first;
+  const Subject& second;
+  const Options& options;
+  Format format;
+  const Progress& progress;
+};
+
+using Command = Result (*)(const Request&);
+using PairCommand = Result (*)(const PairRequest&);
+
+Result diff(const PairRequest& request);
+Result check(const PairRequest& request);
+Result baseline(const Request& request);
+Result insights(const Request& request);
+Result what_if(const Request& request);
+Result html(const Request& request);
 Result summary(const Request& request);
 Result memory(const Request& request);
 Result variables(const Request& request);

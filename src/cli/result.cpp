@@ -47,6 +47,13 @@ std::string align(const Table& table, const std::vector<std::vector<std::string>
 
 }  // namespace
 
+Result written(const std::string& path) {
+  return {.fields = {{"file", path}},
+          .rows = {1, {{"file", Unit::Text, [path](std::size_t) { return path; }}}},
+          .heading = "Wrote " + printable(path) + ".\n",
+          .heading_only = true};
+}
+
 Json to_json(const Table& table) {
   Json rows = Json::array();
   for (std::size_t row = 0; row < table.row_count; ++row) {

@@ -9,7 +9,7 @@ namespace tilescope::cli {
 
 using Json = nlohmann::ordered_json;
 
-enum class Format : std::uint8_t { Text, Json, Csv };
+enum class Format : std::uint8_t { Text, Json, Csv, Markdown };
 enum class ExitStatus : std::uint8_t { Done = 0, CheckFailed = 1, BadUsage = 2, Unreadable = 3 };
 
 /// What a command found, before a format is chosen.
@@ -32,6 +32,9 @@ struct Result {
   bool anonymous = false;
   ExitStatus status = ExitStatus::Done;
 };
+
+/// That of a command whose product is a file.
+Result written(const std::string& path);
 
 template <typename T>
 Json or_null(const std::optional<T>& value) {

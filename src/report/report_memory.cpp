@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/profile/memory.hpp"
+#include "formats/profile/pieces.hpp"
 #include "formats/profile/unlowered.hpp"
 #include "formats/profile/variables.hpp"
 #include "report/report_state.hpp"
@@ -92,6 +93,17 @@ Part<TileVariables> Report::tile_variables(TileId tile, const Progress& progress
 
 const Part<VariableTotals>& Report::variable_totals(const Progress& progress) const {
   return state_->load(state_->variable_totals, progress, profile::read_variable_totals);
+}
+
+const Part<VariableNames>& Report::variable_names(const Progress& progress) const {
+  return state_->load(state_->variable_names, progress, profile::read_variable_names);
+}
+
+void Report::visit_tiles(const std::vector<NameId>* only, const TileVisitor& visit,
+                         const std::function<void()>& restart, const Progress& progress) const {
+  state_->reading(progress, [&](profile::Reader& reader) {
+    profile::visit_tiles(reader, only, visit, restart);
+  })();
 }
 
 const Part<std::vector<UnloweredVariable>>& Report::unlowered_variables(

@@ -29,6 +29,7 @@ struct Report::State {
   Lazy<std::vector<CategoryMemory>> category_memory;
   Lazy<Categories> categories;
   Lazy<VariableTotals> variable_totals;
+  Lazy<VariableNames> variable_names;
   Lazy<std::vector<UnloweredVariable>> unlowered_variables;
   Lazy<Liveness> liveness;
   Lazy<Programs> programs;

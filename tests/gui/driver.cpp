@@ -24,7 +24,7 @@ Driver::Driver() {
 }
 
 Driver::Driver(const Path& report, ViewId view) : Driver() {
-  window_.open({report.string(), {.view = view}});
+  window_.open({.path = report.string(), .selection = {.view = view}, .view_chosen = true});
   settle();
 }
 

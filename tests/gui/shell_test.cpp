@@ -13,6 +13,8 @@ TEST_CASE("The start page opens the demo and it is labelled synthetic") {
   Driver gui;
   gui.click("demo");
   CHECK(gui.find<QLabel>("synthetic")->text().contains("Synthetic"));
+  CHECK(gui.selection().view == ViewId::Insights);
+  gui.open_view(ViewId::Summary);
   CHECK(gui.find<QLabel>("verdict")->text() == "Does not fit");
   gui.click("show-fullest");
   gui.click_link("variable", "embedding/positions");

@@ -98,7 +98,7 @@ TEST_CASE("A load reports progress and can be cancelled and then tried again") {
   });
   CHECK_THROWS_AS(report->variable_totals(progress), Cancelled);
   CHECK(std::ranges::is_sorted(fractions));
-  CHECK(fractions.back() < 0.5);
+  CHECK(std::ranges::count_if(fractions, [](double fraction) { return fraction > 0.3; }) == 1);
   CHECK(report->variable_totals());
 }
 

@@ -233,6 +233,12 @@ void Lowering::run(const Kernel& kernel, const Tensor& output) {
   }
   use(output, program);
   close();
+  for (std::uint32_t i = 0; i < plan_.options.extra_contexts; ++i)
+    contexts_.write({"poplar",
+                     "constant" + std::to_string(i),
+                     call,
+                     0,
+                     {{"category", "varConst"}, {"shape", output.shape}, {"type", "half"}}});
   contexts_.write(
       call,
       {"poplibs",

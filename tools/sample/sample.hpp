@@ -26,6 +26,11 @@ struct SampleOptions {
   std::uint32_t runs = 0;
   /// Copies of the program, each on `ipus` IPUs of its own.
   std::uint32_t replicas = 1;
+  /// Plants an always-live variable "cache/table" of this size on the first `planted_tiles` tiles.
+  std::int64_t planted_bytes = 0;
+  std::uint32_t planted_tiles = 4;
+  /// More debug contexts under each library call, as real libraries write for their constants.
+  std::uint32_t extra_contexts = 0;
 };
 
 /// Two IPUs, with problems: it does not fit.

@@ -43,6 +43,11 @@ class Transformer {
     lowering_.close();
     lowering_.close();
     update_weights();
+    if (options_.planted_bytes > 0) {
+      lowering_.add_tensor("cache/table", {options_.planted_bytes / 2},
+                           {{0}, 0, std::min(options_.planted_tiles, options_.tiles_per_ipu)},
+                           torch_context("cache/table", "parameter", "self.words = "), true);
+    }
     return lowering_.finish();
   }
 

@@ -28,6 +28,12 @@ struct Origin {
 };
 std::optional<Origin> origin_of(const DebugContexts& contexts, ContextId id);
 
+/// The contexts that a program has: its compute set's, and its own.
+std::vector<ContextId> program_contexts(const Report& report, ProgramId id,
+                                        const Progress& progress);
+/// Reads debug.cbor.
+std::optional<Origin> program_origin(const Report& report, ProgramId id, const Progress& progress);
+
 /// The context and its parents, innermost first, each with all of its keys.
 ValueTree context_chain(const Report& report, ContextId id, const Progress& progress = {});
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "tilescope/core/ids.hpp"
@@ -88,6 +91,24 @@ struct VariableTotals {
   std::vector<Entry> entries;
   StringPool names;
 };
+
+/// The report's number for a variable's base name.
+using NameId = Id<struct NameTag>;
+
+struct VariableNames {
+  StringPool strings;
+  /// By NameId. Two may lead to one string.
+  std::unordered_map<std::uint32_t, StringId> by_id;
+};
+
+/// What a pass over all lowered variables gives of each.
+struct Piece {
+  NameId name;
+  EqClassId eq_class;
+  Bytes size = 0;
+  Bytes alignment = 0;
+};
+using TileVisitor = std::function<void(TileId, std::span<const Piece>)>;
 
 /// The debug contexts that made each unlowered variable.
 using VariableContexts = std::map<UnloweredId, std::vector<ContextId>>;

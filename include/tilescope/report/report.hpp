@@ -76,6 +76,13 @@ class Report {
                                                    const Progress& progress = {}) const;
   /// Costs a pass over all lowered variables.
   const Part<VariableTotals>& variable_totals(const Progress& progress = {}) const;
+  const Part<VariableNames>& variable_names(const Progress& progress = {}) const;
+  /// Another such pass, which keeps nothing. `visit` gets the variables of each tile that has any,
+  /// or with `only` those of these names. It is called on several threads. If the file turns out
+  /// not to
+  /// be in order of tile, `restart` is called and the visits begin again. Throws Unavailable.
+  void visit_tiles(const std::vector<NameId>* only, const TileVisitor& visit,
+                   const std::function<void()>& restart, const Progress& progress = {}) const;
   const Part<std::vector<UnloweredVariable>>& unlowered_variables(
       const Progress& progress = {}) const;
   /// In the order of `ids`, which are distinct.

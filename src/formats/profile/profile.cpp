@@ -126,7 +126,7 @@ bool Reader::has(std::string_view table, std::string_view column) const {
 }
 
 Query Reader::select(std::string_view table, const std::vector<std::string_view>& columns,
-                     std::string_view tail) {
+                     std::string_view tail, std::string_view function) {
   const char* remedy =
       "Older Poplar versions do not write it; capture the report with a newer one.";
   if (!has(table)) throw_not_captured(path(), fmt::format("has no table {}", table), remedy);
@@ -141,6 +141,7 @@ Query Reader::select(std::string_view table, const std::vector<std::string_view>
     list += (list.empty() ? "" : ", ") + (present ? quoted(column) : "NULL");
     names.emplace_back(column);
   }
+  if (!function.empty()) list = fmt::format("{}({})", function, list);
   return query(fmt::format("SELECT {} FROM {} {}", list, quoted(table), tail), std::string(table),
                std::move(names));
 }

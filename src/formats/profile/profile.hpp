@@ -43,8 +43,15 @@ class Reader {
 
   /// Selects `columns`, followed by the SQL in `tail`. A column written "name?" is optional and
   /// reads as null when the table lacks it; any other missing column or table throws Unavailable.
+  /// With `function`, the columns are its arguments.
   Query select(std::string_view table, const std::vector<std::string_view>& columns,
-               std::string_view tail = {});
+               std::string_view tail = {}, std::string_view function = {});
+  /// Stands for a missing value of an optional column.
+  static constexpr std::int64_t null = -1;
+  /// Like select, for millions of rows of whole numbers. Each is checked to fit in 32 bits, or if
+  /// its column's name ends in "bytes", to be a size.
+  void scan(std::string_view table, const std::vector<std::string_view>& columns,
+            std::string_view tail, const std::function<void(const std::int64_t*)>& visit);
   /// Like select, already on the first row. Throws Unavailable when there is none.
   Query select_one(std::string_view table, const std::vector<std::string_view>& columns,
                    std::string_view tail = {});

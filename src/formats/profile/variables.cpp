@@ -49,26 +49,6 @@ Query select_variables(Reader& reader, Column last, std::string_view tail) {
   return reader.select("vars_info", columns, tail);
 }
 
-/// Returns the largest variable id.
-std::int64_t require_variables(Reader& reader) {
-  const bool has_table = reader.has("vars_info");
-  const std::optional<std::int64_t> last =
-      has_table ? reader.last_rowid("vars_info") : std::nullopt;
-  if (!last) {
-    throw_not_captured(
-        reader.path(),
-        has_table ? "has no lowered variables" : "has no lowered variables (no table vars_info)",
-        "Capture the report with the engine option autoReport.outputLoweredVars set to true.");
-  }
-  return std::clamp<std::int64_t>(*last, 0, largest_value);
-}
-
-/// The compiler ends a variable's name with '#' and the number of the piece.
-std::string_view without_piece_mark(std::string_view base) {
-  if (base.ends_with('#')) base.remove_suffix(1);
-  return base;
-}
-
 /// Looks up the shared first parts of names one at a time: the table can be large.
 class BaseNames {
  public:
@@ -146,6 +126,26 @@ class TileBuilder {
   std::vector<Values> constraint_positions_;
 };
 
+}  // namespace
+
+std::int64_t require_variables(Reader& reader) {
+  const bool has_table = reader.has("vars_info");
+  const std::optional<std::int64_t> last =
+      has_table ? reader.last_rowid("vars_info") : std::nullopt;
+  if (!last) {
+    throw_not_captured(
+        reader.path(),
+        has_table ? "has no lowered variables" : "has no lowered variables (no table vars_info)",
+        "Capture the report with the engine option autoReport.outputLoweredVars set to true.");
+  }
+  return std::clamp<std::int64_t>(*last, 0, largest_value);
+}
+
+std::string_view without_piece_mark(std::string_view base) {
+  if (base.ends_with('#')) base.remove_suffix(1);
+  return base;
+}
+
 std::int64_t first_id_on(Reader& reader, TileId tile, std::int64_t last_id) {
   Query probe = select_variables(reader, Tile, "WHERE var_id >= ? ORDER BY var_id LIMIT 1");
   std::int64_t low = 0;
@@ -160,26 +160,6 @@ std::int64_t first_id_on(Reader& reader, TileId tile, std::int64_t last_id) {
   }
   return low;
 }
-
-struct TotalKey {
-  std::uint32_t ipu, name_base, category, eq_class;
-  std::optional<UnloweredId> unlowered;
-
-  bool operator==(const TotalKey&) const = default;
-};
-
-struct TotalKeyHash {
-  std::size_t operator()(const TotalKey& key) const noexcept {
-    std::size_t hash = 0;
-    for (const std::uint32_t field : {key.ipu, key.name_base, key.category, key.eq_class,
-                                      key.unlowered.value_or(UnloweredId{}).value}) {
-      hash = (hash ^ field) * 0x9e3779b97f4a7c15ULL;
-    }
-    return hash;
-  }
-};
-
-}  // namespace
 
 Categories read_categories(Reader& reader) {
   Categories categories;
@@ -235,30 +215,6 @@ std::vector<std::pair<VariableId, UnloweredId>> read_variable_origins(Reader& re
     origins.push_back({{row.index(0)}, {row.index(1)}});
   }
   return origins;
-}
-
-VariableTotals read_variable_totals(Reader& reader) {
-  require_variables(reader);
-  const Target& target = reader.target();
-  BaseNames base_names(reader);
-  VariableTotals totals;
-  std::unordered_map<TotalKey, std::size_t, TotalKeyHash> positions;
-  ScanProgress scan(reader, "vars_info", "Reading variables");
-  for (Query row = select_variables(reader, NameBase, ""); row.next();) {
-    scan.at(row.integer(VarId));
-    if ((row.integer(Bitset) & allocated_bit) == 0) continue;
-    const TotalKey key{target.ipu_of({row.index(Tile, target.described_tiles)}).value,
-                       row.index(NameBase), row.index(CategoryColumn), row.index(EqClass),
-                       row.optional_id<UnloweredId>(Unlowered)};
-    const auto [position, added] = positions.try_emplace(key, totals.entries.size());
-    if (added) {
-      const std::string_view name = without_piece_mark(base_names[key.name_base]);
-      totals.entries.push_back(
-          {{key.ipu}, totals.names.intern(name), {key.category}, {key.eq_class}, key.unlowered, 0});
-    }
-    totals.entries[position->second].size += row.integer(Size);
-  }
-  return totals;
 }
 
 }  // namespace tilescope::formats::profile

@@ -21,7 +21,13 @@ void for_each_tile(Reader& reader, const std::function<void(const TileVariables&
 /// The lowered variables that come from one of the program's, in id order.
 std::vector<std::pair<VariableId, UnloweredId>> read_variable_origins(Reader& reader);
 
-/// One pass over all lowered variables.
-VariableTotals read_variable_totals(Reader& reader);
+/// Returns the largest variable id. Throws Unavailable when there are none.
+std::int64_t require_variables(Reader& reader);
+
+/// Where the tile's rows start, if ids rise with the tile.
+std::int64_t first_id_on(Reader& reader, TileId tile, std::int64_t last_id);
+
+/// The compiler ends a variable's name with '#' and the number of the piece.
+std::string_view without_piece_mark(std::string_view base);
 
 }  // namespace tilescope::formats::profile

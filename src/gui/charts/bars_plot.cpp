@@ -1,7 +1,7 @@
 #include "gui/charts/bars_plot.hpp"
 
 #include <algorithm>
-#include <span>
+#include <cmath>
 
 #include "gui/widgets/theme.hpp"
 
@@ -20,9 +20,10 @@ BarsPlot::BarsPlot(std::vector<Bar> bars, AxisUnit unit, QString axis_title, boo
       differences_(differences) {
   bars_.resize(std::min(bars_.size(), most_bars));
   for (const Bar& bar : bars_)
-    values_ = {std::min(values_.from, bar.value), std::max(values_.to, bar.value)};
+    values_ = {std::min(values_.from, bar.value),
+               std::max({values_.to, bar.value, bar.before.value_or(0)})};
   // Room for the text beside the longest.
-  values_.to += values_.size() * 0.16;
+  values_.to += values_.size() * 0.22;
 }
 
 QMarginsF BarsPlot::margins(const QFontMetricsF& font) const {
@@ -32,8 +33,13 @@ QMarginsF BarsPlot::margins(const QFontMetricsF& font) const {
 }
 
 QColor BarsPlot::colour_of(const Bar& bar) const {
-  if (!differences_) return theme().series(0);
+  if (!differences_) return theme().series(bar.before ? 1 : 0);
   return bar.value < 0 ? theme().good : theme().danger;
+}
+
+std::vector<LegendEntry> BarsPlot::legend() const {
+  if (bars_.empty() || !bars_.front().before) return {};
+  return {{tr("A"), theme().series(0)}, {tr("B"), theme().series(1)}};
 }
 
 Window BarsPlot::bounds_of(Item item) const {
@@ -58,14 +64,21 @@ void BarsPlot::paint(QPainter& painter, const Frame& frame) const {
                   {frame.window.x, {static_cast<double>(item), static_cast<double>(item + 1)}})
               .intersected(frame.area),
           theme().selected);
-    painter.fillRect(rect.intersected(frame.area), colour_of(bar));
+    QRectF before = frame.visible_rect({{0, bar.before.value_or(0)}, bounds_of(item).y});
+    before.setHeight(bar.before ? std::floor(rect.height() / 2) : 0);
+    if (!is_hidden(tr("A"))) painter.fillRect(before.intersected(frame.area), theme().series(0));
+    if (!is_hidden(tr("B")))
+      painter.fillRect(rect.adjusted(0, before.height(), 0, 0).intersected(frame.area),
+                       colour_of(bar));
     if (!labelled || rect.center().y() < frame.area.top()) continue;
     const double baseline = rect.center().y() + (font.ascent() / 2.5);
     const QString name = font.elidedText(bar.name, Qt::ElideMiddle, widest_name + 1);
     painter.setPen(theme().text);
     painter.drawText(QPointF(frame.area.left() - 8 - font.horizontalAdvance(name), baseline), name);
     painter.setPen(theme().muted);
-    painter.drawText(QPointF(std::max(rect.right(), frame.area.left()) + 6, baseline), bar.text);
+    painter.drawText(
+        QPointF(std::max({rect.right(), before.right(), frame.area.left()}) + 6, baseline),
+        bar.text);
   }
   paint_x_axis(painter, frame, unit_, axis_title_);
 }

@@ -12,20 +12,22 @@ class BarsPlot : public Plot {
     double value = 0;
     /// Written beside it.
     QString text;
+    /// Side A of a comparison, drawn above it. The value is then side B.
+    std::optional<double> before;
   };
 
   /// With `differences`, bars are coloured as growth or as savings.
   BarsPlot(std::vector<Bar> bars, AxisUnit unit, QString axis_title, bool differences = false);
 
   [[nodiscard]] Window extent() const override {
-    return {values_, {0, std::max(8.0, static_cast<double>(bars_.size()))}};
+    return {values_, {0, std::max(5.0, static_cast<double>(bars_.size()))}};
   }
-  [[nodiscard]] Window start() const override { return {values_, {0, 14}}; }
+  [[nodiscard]] Window start() const override { return {values_, {0, 10}}; }
   [[nodiscard]] Zoom zoom() const override { return Zoom::Separate; }
   [[nodiscard]] QMarginsF margins(const QFontMetricsF& font) const override;
   void paint(QPainter& painter, const Frame& frame) const override;
   void paint_overview(QPainter& painter, const Frame& frame) const override;
-  [[nodiscard]] std::vector<LegendEntry> legend() const override { return {}; }
+  [[nodiscard]] std::vector<LegendEntry> legend() const override;
   [[nodiscard]] std::optional<Item> item_at(const Frame& frame, QPointF pixel) const override;
   [[nodiscard]] QString describe(Item item) const override;
   [[nodiscard]] Window bounds_of(Item item) const override;

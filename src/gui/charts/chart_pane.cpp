@@ -30,6 +30,7 @@ ChartPane::ChartPane(Session& session, const char* name, const QString& title)
                             this, [this] {
                               if (widget_->chart().plot() == nullptr) return;
                               widget_->chart().reset_zoom();
+                              Q_EMIT widget_->zoomed();
                               widget_->update();
                             }));
 }

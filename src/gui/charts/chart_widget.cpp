@@ -31,7 +31,10 @@ bool ChartWidget::event(QEvent* event) {
   if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange)
     chart_.forget_cache();
   if (event->isInputEvent() && chart_.plot() == nullptr) return false;
-  return QWidget::event(event);
+  const Window before = chart_.window();
+  const bool handled = QWidget::event(event);
+  if (event->isInputEvent() && chart_.window() != before) Q_EMIT zoomed();
+  return handled;
 }
 
 void ChartWidget::paintEvent(QPaintEvent* /*event*/) {

@@ -21,6 +21,8 @@ class ChartWidget : public QWidget {
   void allow_ranges() { ranges_allowed_ = true; }
 
  Q_SIGNALS:
+  /// The user has zoomed or panned.
+  void zoomed();
   void range_chosen(std::optional<tilescope::gui::Span> span);
   /// `extend` is set when Ctrl or Shift was held.
   void item_clicked(tilescope::gui::Item item, bool extend);

@@ -22,17 +22,6 @@ void follow_program(Session& session, DataPane* pane, const std::function<void(P
   QObject::connect(&session, &Session::step_changed, pane, &DataPane::invalidate);
 }
 
-/// The contexts that a program has: its compute set's, and its own.
-std::vector<ContextId> contexts_of(const Report& report, ProgramId id, const Progress& progress) {
-  const std::optional<ContextId> own = (*report.programs(progress))[id].context;
-  std::vector<ContextId> contexts;
-  if (const std::optional<ContextId> of_compute_set =
-          report.program_details(id, progress)->compute_set_context)
-    contexts.push_back(*of_compute_set);
-  if (own) contexts.push_back(*own);
-  return contexts;
-}
-
 struct Description {
   Part<Programs> programs;
   ProgramId id;
@@ -86,15 +75,6 @@ TablePane* make_program_table(Session& session, const char* name, const QString&
 }
 
 }  // namespace
-
-std::optional<Origin> program_origin(const Report& report, ProgramId id, const Progress& progress) {
-  std::optional<Origin> origin;
-  for (const ContextId context : contexts_of(report, id, progress)) {
-    if (report.debug_contexts(progress) && !(origin && origin->line))
-      origin = origin_of(*report.debug_contexts(progress), context);
-  }
-  return origin;
-}
 
 InfoPane* make_program_info(Session& session) {
   auto* pane = new InfoPane(session, "program", QObject::tr("Program"));
@@ -172,7 +152,7 @@ ValueTreePane* make_program_debug(Session& session) {
   follow_program(session, pane, [pane](ProgramId id) {
     pane->load(
         [id](const Report& report, const Progress& progress) {
-          const std::vector<ContextId> contexts = contexts_of(report, id, progress);
+          const std::vector<ContextId> contexts = program_contexts(report, id, progress);
           if (contexts.empty())
             throw_not_captured({}, "The compiler added this program, so it has no debug context");
           ValueTree chain = context_chain(report, contexts.back(), progress);

@@ -10,9 +10,6 @@
 
 namespace tilescope::gui {
 
-/// Reads debug.cbor, so it is for the background.
-std::optional<Origin> program_origin(const Report& report, ProgramId id, const Progress& progress);
-
 /// Its figures, where it comes from, and the selected step's stack in the tree.
 InfoPane* make_program_info(Session& session);
 ChartPane* make_program_chart(Session& session);

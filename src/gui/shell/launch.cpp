@@ -39,7 +39,9 @@ struct Options {
 };
 
 void declare(QCommandLineParser& parser, const QString& view_names) {
-  parser.setApplicationDescription("Shows where an IPU program's memory goes.");
+  parser.setApplicationDescription(
+      "Shows why an IPU program does not fit, where its time goes, and with two reports, what "
+      "changed.");
   parser.addPositionalArgument(
       "REPORT",
       "A report's folder, any file in it, or a folder above it; local, or [user@]host:path.",
@@ -129,6 +131,13 @@ Options parse(int argc, char** argv) {
         {std::max({logs.core0_log, logs.core1_log, logs.control_log}), selection, logs});
   for (const QString& path : parser.positionalArguments())
     options.requests.push_back({QFile::encodeName(path).toStdString(), selection, logs});
+  if (options.requests.size() > 2) throw Exit(bad_usage, "Name one report, or two to compare.");
+  if (options.requests.size() == 2) {
+    options.requests.front().other = options.requests.back().path;
+    options.requests.pop_back();
+  }
+  for (OpenRequest& request : options.requests)
+    request.view_chosen = parser.isSet("view") || parser.isSet("export");
   if (parser.isSet("size")) {
     const auto match = QRegularExpression(R"(^(\d{3,4})x(\d{3,4})$)").match(parser.value("size"));
     options.size = QSize(match.captured(1).toInt(), match.captured(2).toInt());
@@ -143,8 +152,7 @@ Options parse(int argc, char** argv) {
   if (parser.isSet("export")) {
     if (!is_export_format(QFileInfo(options.export_path).suffix().toLower()))
       throw Exit(bad_usage, "--export takes a file that ends in .png, .svg or .pdf.");
-    if (options.requests.size() != 1)
-      throw Exit(bad_usage, "--export needs one report, or --demo.");
+    if (options.requests.size() != 1) throw Exit(bad_usage, "--export needs a report, or --demo.");
   }
   return options;
 }

@@ -86,12 +86,56 @@ void MainWindow::choose(bool folder) {
   dialog->open();
 }
 
-void MainWindow::choose_remote() {
+void MainWindow::compare_with(std::string other, std::shared_ptr<const FileSystem> connection) {
+  with_session([&](const Session& session) {
+    const ReportFiles& files = session.report().files();
+    open(
+        {.path = files.anchor.display_path(),
+         .logs = {.chip = files.log_options.chip, .frequency_mhz = files.log_options.frequency_mhz},
+         .other = std::move(other),
+         .connection = std::move(connection)});
+  });
+}
+
+void MainWindow::fill_compare_menu(QMenu* menu) {
+  menu->clear();
+  menu->addAction(tr("A &Folder…"), this, [this] {
+    auto* dialog = new QFileDialog(this, tr("Choose the report after the change"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [this](const QString& path) { compare_with(path_bytes(path)); });
+    dialog->open();
+  });
+  menu->addAction(tr("A Re&mote Report…"), this, [this] { choose_remote(true); });
+  menu->addSeparator();
+  for (const std::string& path : settings::recent_reports())
+    menu->addAction(without_mnemonics(qs(path)), this, [this, path] { compare_with(path); });
+}
+
+void MainWindow::choose_html_file() {
+  Workspace* workspace = current_tab() == nullptr ? nullptr : current_tab()->workspace();
+  if (workspace == nullptr) return;
+  auto* dialog = new QFileDialog(this, tr("Export as HTML"),
+                                 QDir::home().filePath("tilescope.html"), "HTML (*.html)");
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix("html");
+  connect(dialog, &QFileDialog::fileSelected, workspace,
+          [workspace](const QString& path) { workspace->export_html(path_bytes(path)); });
+  dialog->open();
+}
+
+void MainWindow::choose_remote(bool to_compare) {
   auto* dialog =
       new RemoteDialog(this, tr("Open a remote report"), settings::last_remote.get().toStdString());
-  connect(dialog, &RemoteDialog::chosen, this, [this](const Location& location) {
+  connect(dialog, &RemoteDialog::chosen, this, [this, to_compare](const Location& location) {
     settings::last_remote.set(QString::fromStdString(location.parent().child("").display_path()));
-    open({.path = location.display_path(), .connection = location.file_system});
+    if (to_compare) {
+      compare_with(location.display_path(), location.file_system);
+    } else {
+      open({.path = location.display_path(), .connection = location.file_system});
+    }
   });
   dialog->open();
 }
@@ -130,6 +174,9 @@ void MainWindow::add_file_menu() {
   });
   file->addAction(tr("Open the &Demo"), this, [this] { open({}); });
   file->addSeparator();
+  QMenu* compare = file->addMenu(tr("Compare &With"));
+  connect(compare, &QMenu::aboutToShow, this, [this, compare] { fill_compare_menu(compare); });
+  QAction* html = file->addAction(tr("Export as &HTML…"), this, [this] { choose_html_file(); });
   QAction* copy =
       file->addAction(tr("&Save a Local Copy…"), this, [this] { choose_copy_folder(); });
   connect(file, &QMenu::aboutToShow, copy, [this, copy] {
@@ -142,7 +189,7 @@ void MainWindow::add_file_menu() {
       file->addAction(tr("Re&load"), Qt::Key_F5, this, [this] { current_tab()->reload(); });
   QAction* close_tab = file->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this,
                                        [this] { current_tab()->deleteLater(); });
-  for (QAction* action : {reload, close_tab}) {
+  for (QAction* action : {reload, close_tab, html, compare->menuAction()}) {
     action->setEnabled(false);
     connect(tabs_, &QTabWidget::currentChanged, action,
             [this, action] { action->setEnabled(current_tab() != nullptr); });

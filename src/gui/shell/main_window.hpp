@@ -30,7 +30,11 @@ class MainWindow : public QMainWindow {
   void add_file_menu();
   void add_view_menu();
   void choose(bool folder);
-  void choose_remote();
+  /// With `to_compare`, it is opened beside the current report.
+  void choose_remote(bool to_compare = false);
+  void fill_compare_menu(QMenu* menu);
+  void compare_with(std::string other, std::shared_ptr<const FileSystem> connection = {});
+  void choose_html_file();
   void choose_copy_folder();
   void name_tab(ReportTab* tab);
   void remember(const ReportFiles& files);

@@ -6,6 +6,7 @@
 #include "gui/shell/demo.hpp"
 #include "gui/shell/log_controls.hpp"
 #include "gui/widgets/progress_strip.hpp"
+#include "tilescope/analysis/fit.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -23,6 +24,38 @@ void require_something_readable(const Report& report, const Progress& progress) 
   throw_unreadable({}, note.chopped(note.endsWith('.') ? 1 : 0).toStdString());
 }
 
+struct Opened {
+  std::shared_ptr<const Report> report;
+  std::shared_ptr<const Report> other;
+  Selection selection;
+};
+
+Opened open_reports(const ReportFiles& files, const OpenRequest& request,
+                    const Progress& progress) {
+  Opened opened{std::make_shared<const Report>(files, progress), nullptr, request.selection};
+  const Report& report = *opened.report;
+  require_something_readable(report, progress);
+  if (request.other) {
+    std::vector<ReportFiles> found = find_reports(locate(*request.other), progress);
+    if (found.size() > 1)
+      throw_unreadable(*request.other, "holds several reports", "Name the one to compare with.");
+    if (found.front().is_layer_log() != files.is_layer_log())
+      throw_unreadable(
+          *request.other,
+          "cannot be compared with this report: one is a SigmaStar log, and the other is not");
+    found.front().log_options = {files.log_options.chip, files.log_options.frequency_mhz, {}, {}};
+    recall_log_options(found.front());
+    opened.other = std::make_shared<const Report>(found.front(), progress);
+    require_something_readable(*opened.other, progress);
+  } else if (!request.view_chosen && request.selection.view == ViewId::Summary) {
+    const TileMemory* memory = report.tile_memory(progress).get();
+    if (memory != nullptr && !check_fit(*report.target(), *memory).fits())
+      opened.selection.view = ViewId::Insights;
+    if (files.is_layer_log()) opened.selection.view = ViewId::Layers;
+  }
+  return opened;
+}
+
 }  // namespace
 
 ReportTab::ReportTab(OpenRequest request)
@@ -37,6 +70,8 @@ QString ReportTab::title() const {
   if (!request_.path) return tr("Demo (synthetic)");
   if (workspace_ == nullptr) return QDir(qs(*request_.path)).dirName();
   const Report& report = workspace_->session().report();
+  if (Pairing* pairing = workspace_->pairing())
+    return tr("%1 → %2").arg(qs(report.files().title), qs(pairing->b().report().files().title));
   return report.synthetic() ? tr("%1 (synthetic)").arg(qs(report.files().title))
                             : qs(report.files().title);
 }
@@ -118,13 +153,12 @@ void ReportTab::open(ReportFiles files) {
   setCurrentIndex(0);
   jobs_.run(
       opening_,
-      [files](const Progress& progress) {
-        auto report = std::make_shared<const Report>(files, progress);
-        require_something_readable(*report, progress);
-        return report;
+      [files, request = request_](const Progress& progress) {
+        return open_reports(files, request, progress);
       },
-      [this](std::shared_ptr<const Report> report) {
-        workspace_ = new Workspace(std::move(report), request_.selection);
+      [this](Opened loaded) {
+        workspace_ = new Workspace(std::move(loaded.report), std::move(loaded.selection),
+                                   std::move(loaded.other));
         setCurrentIndex(addWidget(workspace_));
         connect(&workspace_->session(), &Session::report_changed, this, &ReportTab::opened);
         Q_EMIT opened();

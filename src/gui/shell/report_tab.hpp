@@ -11,6 +11,10 @@ struct OpenRequest {
   Selection selection;
   /// All but its path, which `path` replaces.
   ReportRequest logs;
+  /// A report to compare it with.
+  std::optional<std::string> other;
+  /// Otherwise a program that does not fit opens on Insights, and a log on Layers.
+  bool view_chosen = false;
   /// Holds a connection that is open already, so that the user need not log in again.
   std::shared_ptr<const FileSystem> connection;
 };

@@ -13,6 +13,7 @@ namespace tilescope::gui {
 
 enum class ViewId : std::uint8_t {
   Summary,
+  Insights,
   Memory,
   Liveness,
   Programs,

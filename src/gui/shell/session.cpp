@@ -1,11 +1,14 @@
 #include "gui/shell/session.hpp"
 
+#include <QScopedValueRollback>
 #include <algorithm>
 
 namespace tilescope::gui {
 
-Session::Session(std::shared_ptr<const Report> report, Selection selection)
-    : report_(std::move(report)), history_{std::move(selection)} {
+Session::Session(std::shared_ptr<const Report> report, Selection selection, JobRunner* jobs)
+    : report_(std::move(report)),
+      jobs_(jobs != nullptr ? jobs : &own_jobs_),
+      history_{std::move(selection)} {
   drop_unknown_scopes(history_.front());
 }
 
@@ -18,6 +21,7 @@ void Session::drop_unknown_scopes(Selection& selection) const {
 void Session::replace_report(std::shared_ptr<const Report> report) {
   const Selection before = selection();
   report_ = std::move(report);
+  trace_work_ = std::make_shared<TraceWork>();
   for (Selection& entry : history_) drop_unknown_scopes(entry);
   Q_EMIT report_changed();
   announce(before);
@@ -50,7 +54,7 @@ void Session::select(const std::function<void(Selection&)>& change) {
 }
 
 void Session::amend(const std::function<void(Selection&)>& change) {
-  announce(std::exchange(history_[position_], changed_by(change)));
+  announce(std::exchange(history_[position_], changed_by(change)), false);
 }
 
 void Session::select_scope(Scope scope, bool toggle) {
@@ -73,7 +77,9 @@ void Session::go_forward() {
   if (can_go_forward()) announce(Selection(history_[position_++]));
 }
 
-void Session::announce(const Selection& before) {
+void Session::announce(const Selection& before, bool by_user) {
+  // A view may amend the selection while a choice is still being announced.
+  const QScopedValueRollback origin(chosen_by_user_, chosen_by_user_ || by_user);
   const Selection now = selection();
   if (now.scopes != before.scopes) Q_EMIT scopes_changed();
   if (now.variable != before.variable) Q_EMIT variable_changed();

@@ -2,7 +2,7 @@
 
 #include "gui/shell/selection.hpp"
 #include "gui/widgets/jobs.hpp"
-#include "tilescope/report/report.hpp"
+#include "tilescope/analysis/trace_work.hpp"
 
 namespace tilescope::gui {
 
@@ -11,14 +11,18 @@ class Session : public QObject {
   Q_OBJECT
 
  public:
-  Session(std::shared_ptr<const Report> report, Selection selection);
+  /// With `jobs`, it shares another session's.
+  Session(std::shared_ptr<const Report> report, Selection selection, JobRunner* jobs = nullptr);
 
   /// On the GUI thread, use only what reads no file: files, target, provenance and warnings.
   [[nodiscard]] const Report& report() const { return *report_; }
   [[nodiscard]] std::shared_ptr<const Report> shared_report() const { return report_; }
   /// The selection is kept, as far as the new report has it.
   void replace_report(std::shared_ptr<const Report> report);
-  [[nodiscard]] JobRunner& jobs() { return jobs_; }
+  [[nodiscard]] std::shared_ptr<TraceWork> trace_work() const { return trace_work_; }
+  [[nodiscard]] JobRunner& jobs() { return *jobs_; }
+  /// Whether the change being announced came from `select` or the history, and not from `amend`.
+  [[nodiscard]] bool chosen_by_user() const { return chosen_by_user_; }
 
   [[nodiscard]] const Selection& selection() const { return history_[position_]; }
   /// Applies `change` to a copy of the selection, as one step that Back undoes.
@@ -47,11 +51,14 @@ class Session : public QObject {
 
  private:
   [[nodiscard]] Selection changed_by(const std::function<void(Selection&)>& change) const;
-  void announce(const Selection& before);
+  void announce(const Selection& before, bool by_user = true);
   void drop_unknown_scopes(Selection& selection) const;
 
   std::shared_ptr<const Report> report_;
-  JobRunner jobs_;
+  std::shared_ptr<TraceWork> trace_work_ = std::make_shared<TraceWork>();
+  JobRunner own_jobs_;
+  JobRunner* jobs_;
+  bool chosen_by_user_ = false;
   std::vector<Selection> history_;
   std::size_t position_ = 0;
 };

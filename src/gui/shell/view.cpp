@@ -1,6 +1,7 @@
 #include "gui/shell/view.hpp"
 
 #include "gui/graph/graph_view.hpp"
+#include "gui/insights/insights_view.hpp"
 #include "gui/layers/layers_view.hpp"
 #include "gui/liveness/liveness_view.hpp"
 #include "gui/memory/memory_view.hpp"
@@ -23,6 +24,8 @@ View* make(Session& session) {
 constexpr auto views = std::to_array<ViewInfo>({
     {ViewId::Summary, "summary", QT_TRANSLATE_NOOP("View", "Summary"), make<SummaryView>,
      make<LogSummaryView>},
+    {ViewId::Insights, "insights", QT_TRANSLATE_NOOP("View", "Insights"), make<InsightsView>,
+     make<InsightsView>},
     {ViewId::Memory, "memory", QT_TRANSLATE_NOOP("View", "Memory"), make<MemoryView>},
     {ViewId::Liveness, "liveness", QT_TRANSLATE_NOOP("View", "Liveness"), make<LivenessView>},
     {ViewId::Programs, "programs", QT_TRANSLATE_NOOP("View", "Program Tree"), make<ProgramsView>},

@@ -1,6 +1,8 @@
 #include "gui/shell/workspace.hpp"
 
+#include "gui/compare/comparison_view.hpp"
 #include "gui/shell/log_controls.hpp"
+#include "gui/shell/sharing.hpp"
 #include "gui/widgets/progress_strip.hpp"
 #include "gui/widgets/theme.hpp"
 #include "tilescope/report/local_copy.hpp"
@@ -15,8 +17,10 @@ constexpr std::size_t most_warnings_at_once = 3;
 
 }  // namespace
 
-Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection)
+Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection,
+                     std::shared_ptr<const Report> other)
     : session_(std::move(report), std::move(selection)),
+      pairing_(other ? std::make_unique<Pairing>(session_, std::move(other)) : nullptr),
       changed_(new Notice("changed", tr("Reload"), [this] { reload(); })),
       warnings_(new Notice("warnings", tr("Dismiss"), [this] {
         dismissed_warnings_ = shown_warnings_;
@@ -47,7 +51,7 @@ Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection)
     if (index >= 0) session_.show_view(all_views()[static_cast<std::size_t>(index)].id);
   });
   connect(&session_, &Session::selection_changed, this, &Workspace::follow_selection);
-  connect(&session_, &Session::report_changed, this, &Workspace::describe_report);
+
   connect(&session_.jobs(), &JobRunner::busy_changed, this, &Workspace::show_warnings);
   auto* timer = new QTimer(this);
   connect(timer, &QTimer::timeout, this, &Workspace::check_disk);
@@ -70,7 +74,16 @@ QLayout* Workspace::make_top_bar() {
   QHBoxLayout* bar = row({back_, forward_,
                           make_tool_button("reload", tr("Reload (F5)"), this, [this] { reload(); }),
                           synthetic_, path_, nullptr, new ProgressStrip(session_.jobs())});
-  if (session_.report().files().is_layer_log()) {
+  if (pairing_) {
+    QComboBox* mode =
+        make_combo("mode", tr("How to show the two reports"),
+                   {tr("Side by side"), tr("Overlay"), tr("Difference")}, this, [] {});
+    connect(mode, &QComboBox::currentIndexChanged, this,
+            [this](int index) { pairing_->set_mode(static_cast<Pairing::Mode>(index)); });
+    connect(pairing_.get(), &Pairing::mode_changed, this,
+            [this, mode] { mode->setCurrentIndex(static_cast<int>(pairing_->mode())); });
+    bar->addWidget(mode);
+  } else if (session_.report().files().is_layer_log()) {
     auto* controls = new LogControls(session_.report().files(), true);
     connect(controls, &LogControls::changed, this, [this, controls] {
       log_options_ = controls->confirm();
@@ -86,24 +99,42 @@ QLayout* Workspace::make_top_bar() {
 void Workspace::follow_selection() {
   const ViewId id = session_.selection().view;
   const auto index = static_cast<std::size_t>(id);
-  if (!views_.contains(id)) stack_->addWidget(views_[id] = all_views()[index].make(session_));
+  if (!views_.contains(id))
+    stack_->addWidget(views_[id] = pairing_ ? new ComparisonView(*pairing_, all_views()[index])
+                                            : all_views()[index].make(session_));
   stack_->setCurrentWidget(views_[id]);
   menu_->setCurrentRow(static_cast<int>(index));
   back_->setEnabled(session_.can_go_back());
   forward_->setEnabled(session_.can_go_forward());
 }
 
+std::vector<std::shared_ptr<const Report>> Workspace::reports() const {
+  if (pairing_) return {session_.shared_report(), pairing_->b().shared_report()};
+  return {session_.shared_report()};
+}
+
 void Workspace::describe_report() {
-  path_->set_text(qs(session_.report().files().anchor.display_path()));
-  synthetic_->setVisible(session_.report().synthetic());
+  const auto all = reports();
+  path_->set_text(pairing_ ? tr("A: %1    B: %2")
+                                 .arg(qs(all.front()->files().folder.display_path()),
+                                      qs(all.back()->files().folder.display_path()))
+                           : qs(all.front()->files().anchor.display_path()));
+  synthetic_->setVisible(std::ranges::any_of(all, &Report::synthetic));
   changed_->set_text({});
   dismissed_warnings_ = 0;
+  warnings_seen_.clear();
   show_warnings();
 }
 
 void Workspace::show_warnings() {
-  const std::vector<std::string> warnings = session_.report().warnings();
-  const QString folder = qs(session_.report().files().folder.display_path()) + "/";
+  for (const auto& report : reports()) {
+    for (const std::string& warning : report->warnings()) {
+      if (std::ranges::count(warnings_seen_, warning) == 0) warnings_seen_.push_back(warning);
+    }
+  }
+  const std::vector<std::string>& warnings = warnings_seen_;
+  const QString folder =
+      pairing_ ? QString() : qs(session_.report().files().folder.display_path()) + "/";
   shown_warnings_ = std::min(warnings.size(), dismissed_warnings_ + most_warnings_at_once);
   QStringList lines;
   for (std::size_t i = dismissed_warnings_; i < shown_warnings_; ++i) {
@@ -117,12 +148,15 @@ void Workspace::show_warnings() {
 
 void Workspace::check_disk() {
   if (!isVisible() || changed_->isVisible() || watching_.running() || reloading_.running()) return;
-  // Looking must not be what asks the user to log in again.
-  if (session_.report().files().folder.file_system->reach() == FileSystem::Reach::Disconnected)
-    return;
   watcher_.run(
       watching_,
-      [files = session_.report().files()](const Progress&) { return changed_on_disk(files); },
+      [all = reports()](const Progress&) {
+        return std::ranges::any_of(all, [](const auto& report) {
+          // Looking must not be what asks the user to log in again.
+          return report->files().folder.file_system->reach() != FileSystem::Reach::Disconnected &&
+                 changed_on_disk(report->files());
+        });
+      },
       [this](bool changed) {
         if (changed) changed_->set_text(tr("This report's files have changed on disk."));
       });
@@ -145,11 +179,26 @@ void Workspace::save_copy(const std::string& folder) {
       });
 }
 
+void Workspace::export_html(const std::string& path) {
+  session_.jobs().run(
+      exporting_, html_export(session_, pairing_.get(), path),
+      [this, path](bool) { outcome_->set_text(tr("Wrote %1.").arg(qs(path))); },
+      [this](const JobFailure& failure) {
+        outcome_->set_text(tr("Nothing was written. %1")
+                               .arg(failure.cancelled ? QString() : qs(failure.absence.message())));
+      });
+}
+
 void Workspace::reload() {
   watching_.drop();
+  reload(session_, reloading_);
+  if (pairing_) reload(pairing_->b(), reloading_other_);
+}
+
+void Workspace::reload(Session& side, JobSlot& slot) {
   session_.jobs().run(
-      reloading_,
-      [before = session_.shared_report(), options = log_options_](const Progress& progress) {
+      slot,
+      [before = side.shared_report(), options = log_options_](const Progress& progress) {
         ReportFiles files = find_again(before->files(), progress);
         if (options) files.log_options = *options;
         auto report = std::make_shared<const Report>(std::move(files), progress);
@@ -157,12 +206,14 @@ void Workspace::reload() {
         if (before->target()) report->target().require();
         return report;
       },
-      [this](std::shared_ptr<const Report> report) {
+      [this, &side](std::shared_ptr<const Report> report) {
         // Views arrange themselves for a report with or without a profile when they are made.
-        if (report->target() && !session_.report().target()) {
+        if (report->target() && !side.report().target()) {
           for (const auto& [id, view] : std::exchange(views_, {})) delete view;
         }
-        session_.replace_report(std::move(report));
+        side.replace_report(std::move(report));
+        describe_report();
+        follow_selection();
       },
       [this](const JobFailure& failure) {
         if (!failure.cancelled)

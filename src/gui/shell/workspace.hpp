@@ -3,6 +3,7 @@
 #include <QListWidget>
 #include <map>
 
+#include "gui/compare/pairing.hpp"
 #include "gui/shell/notice.hpp"
 #include "gui/shell/view.hpp"
 
@@ -13,16 +14,21 @@ class Workspace : public QWidget {
   Q_OBJECT
 
  public:
-  Workspace(std::shared_ptr<const Report> report, Selection selection);
+  /// With `other`, every view compares the two.
+  Workspace(std::shared_ptr<const Report> report, Selection selection,
+            std::shared_ptr<const Report> other = {});
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace() override;
 
   [[nodiscard]] Session& session() { return session_; }
+  /// Null unless it is a comparison.
+  [[nodiscard]] Pairing* pairing() const { return pairing_.get(); }
   [[nodiscard]] View* current_view() const { return views_.at(session_.selection().view); }
   /// Reads the files again. Views, selection, zoom and filters stay as they are.
   void reload();
   void save_copy(const std::string& folder);
+  void export_html(const std::string& path);
 
  private:
   QLayout* make_top_bar();
@@ -30,8 +36,11 @@ class Workspace : public QWidget {
   void describe_report();
   void show_warnings();
   void check_disk();
+  void reload(Session& side, JobSlot& slot);
+  [[nodiscard]] std::vector<std::shared_ptr<const Report>> reports() const;
 
   Session session_;
+  std::unique_ptr<Pairing> pairing_;
   QListWidget* menu_ = new QListWidget;
   QStackedWidget* stack_ = new QStackedWidget;
   /// Each is made when it is first shown.
@@ -44,12 +53,16 @@ class Workspace : public QWidget {
   Notice* warnings_;
   /// How something that the user started has ended.
   Notice* outcome_ = new Notice("outcome", tr("Dismiss"), [this] { outcome_->set_text({}); });
+  /// In the order in which they came.
+  std::vector<std::string> warnings_seen_;
   std::size_t dismissed_warnings_ = 0;
   std::size_t shown_warnings_ = 0;
   /// Once the user has changed them.
   std::optional<LogOptions> log_options_;
   JobSlot reloading_;
+  JobSlot reloading_other_;
   JobSlot copying_;
+  JobSlot exporting_;
   /// Apart from the session's jobs, so that looking at the disk shows no progress.
   JobRunner watcher_;
   JobSlot watching_;

@@ -2,22 +2,6 @@
 
 namespace tilescope::gui {
 
-std::shared_ptr<const Timeline> TraceWork::timeline(const Report& report,
-                                                    const Progress& progress) {
-  const std::scoped_lock lock(timeline_mutex_);
-  if (!timeline_)
-    timeline_ = std::make_shared<const Timeline>(make_timeline(report.trace(progress), progress));
-  return timeline_;
-}
-
-std::shared_ptr<const Charges> TraceWork::charges(const Report& report, const Progress& progress) {
-  const std::scoped_lock lock(charges_mutex_);
-  if (!charges_)
-    charges_ =
-        std::make_shared<const Charges>(charge_cycles(*timeline(report, progress), progress));
-  return charges_;
-}
-
 std::pair<ExecutedId, ExecutedId> TraceFocus::steps(const Timeline& timeline) const {
   const Trace& trace = *timeline.trace;
   ExecutedId first;

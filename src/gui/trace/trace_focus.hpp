@@ -1,30 +1,14 @@
 #pragma once
 
-#include <mutex>
-
 #include "gui/shell/session.hpp"
 #include "gui/trace/time_plot.hpp"
 #include "tilescope/analysis/ledger.hpp"
 
 namespace tilescope::gui {
 
-/// The passes over a trace, made once for all the panes of the view, by whichever job needs them
-/// first. Safe to use from several threads.
-class TraceWork {
- public:
-  std::shared_ptr<const Timeline> timeline(const Report& report, const Progress& progress);
-  std::shared_ptr<const Charges> charges(const Report& report, const Progress& progress);
-
- private:
-  std::mutex timeline_mutex_;
-  std::mutex charges_mutex_;
-  std::shared_ptr<const Timeline> timeline_;
-  std::shared_ptr<const Charges> charges_;
-};
-
 /// Which part of the trace the panes are about, and how time is shown. Jobs take a copy.
 struct TraceFocus {
-  std::shared_ptr<TraceWork> work = std::make_shared<TraceWork>();
+  std::shared_ptr<TraceWork> work;
   bool folded = true;
   bool in_seconds = false;
   std::optional<std::size_t> run;

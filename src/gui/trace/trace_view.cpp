@@ -14,10 +14,10 @@ std::optional<std::uint32_t> chosen_in(const QComboBox* combo) {
 
 }  // namespace
 
-TraceView::TraceView(Session& session) : session_(session) {
+TraceView::TraceView(Session& session) : session_(session), focus_{session.trace_work()} {
   // Before the panes are made, so that they load the new report with no work left from the old.
   connect(&session, &Session::report_changed, this, [this] {
-    focus_.work = std::make_shared<TraceWork>();
+    focus_.work = session_.trace_work();
     axis_ = {};
     completion_.stop();
   });
@@ -44,6 +44,7 @@ TraceView::TraceView(Session& session) : session_(session) {
   add_controls();
   connect_time_chart(lanes_);
   connect_time_chart(tiles_);
+  if (session.selection().executed) tabs_->setCurrentWidget(details_);
   connect(charts_, &QTabWidget::currentChanged, this, &TraceView::carry_zoom);
   connect(&session, &Session::step_changed, this, &TraceView::mark_selection);
 }

@@ -7,7 +7,13 @@
 namespace tilescope::gui {
 
 Info& Info::heading(const QString& text) {
-  html_ += "<p><b>" + text.toHtmlEscaped() + "</b></p>";
+  html_ += QString(html_.endsWith("</table>") ? "<p style='margin-top:10px'><b>" : "<p><b>") +
+           text.toHtmlEscaped() + "</b></p>";
+  return *this;
+}
+
+Info& Info::text(const QString& text) {
+  html_ += "<p style='margin-bottom:9px'>" + text.toHtmlEscaped() + "</p>";
   return *this;
 }
 

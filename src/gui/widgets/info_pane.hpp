@@ -11,7 +11,8 @@ namespace tilescope::gui {
 class Info {
  public:
   Info& heading(const QString& text);
-  /// Empty text adds nothing.
+  Info& text(const QString& text);
+  /// In a muted colour. Empty text adds nothing.
   Info& paragraph(const QString& text);
   Info& fact(const QString& label, const QString& text);
   Info& facts(const std::vector<Fact>& list);

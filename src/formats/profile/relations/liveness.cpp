@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/profile/pieces.hpp"
 #include "formats/profile/relations/checker.hpp"
 #include "formats/profile/variables.hpp"
 

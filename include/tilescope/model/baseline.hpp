@@ -1,0 +1,89 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "tilescope/core/ids.hpp"
+
+// A report reduced to what a comparison needs.
+namespace tilescope {
+
+/// The ways to split a report's bytes or cycles into named items.
+enum class Section : std::uint8_t {
+  FullestTile,
+  Variables,
+  Programs,
+  Operations,
+  Lines,
+  Steps,
+  Layers
+};
+inline constexpr std::size_t section_count = 7;
+
+/// "fullest_tile", "variables", "programs", "operations", "lines", "steps" or "layers".
+std::string_view to_string(Section section);
+inline bool counts_cycles(Section section) {
+  return section >= Section::Steps;
+}
+
+struct Listing {
+  struct Item {
+    std::string name;
+    /// A category, or a type of program, operation or step.
+    std::string kind;
+    std::int64_t value = 0;
+    /// What it sums, in order: values of ProgramId, ContextId, ExecutedId or LayerId.
+    std::vector<std::uint32_t> members;
+  };
+
+  /// In program order.
+  std::vector<Item> items;
+  /// What the items leave of it is too small to list, or is rounding.
+  std::int64_t total = 0;
+  /// Its items are sums over names that differ only in numbers.
+  bool grouped = false;
+  /// Items of at most this value may have been left out.
+  std::int64_t omitted_up_to = 0;
+};
+
+/// A figure is empty when the report does not have it.
+struct Totals {
+  std::string title;
+  bool synthetic = false;
+  /// The architecture, or the chip.
+  std::string target;
+  std::optional<std::int64_t> ipus;
+  std::optional<std::int64_t> tiles;
+  std::optional<Bytes> bytes_per_tile;
+  /// Including gaps, as are the next two.
+  std::vector<Bytes> bytes_by_tile;
+  std::optional<Bytes> worst_tile_bytes;
+  std::optional<Bytes> total_bytes;
+  TileId worst_tile;
+  std::optional<Cycles> cycles;
+  /// Without waits for the host.
+  std::optional<Cycles> device_cycles;
+  std::optional<std::int64_t> runs;
+  std::map<std::string, std::string> options;
+  /// Those of them that have Poplar's default value.
+  std::set<std::string> default_options;
+  /// Only the options that differ from Poplar's defaults are listed.
+  bool changed_options_only = false;
+  /// Why figures are missing. It is not stored.
+  std::vector<std::string> gaps;
+
+  [[nodiscard]] std::optional<bool> fits() const {
+    return worst_tile_bytes && bytes_per_tile ? std::optional(*worst_tile_bytes <= *bytes_per_tile)
+                                              : std::nullopt;
+  }
+};
+
+struct Baseline {
+  Totals totals;
+  std::map<Section, Listing> listings;
+};
+
+}  // namespace tilescope

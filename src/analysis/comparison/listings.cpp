@@ -1,0 +1,230 @@
+#include "analysis/comparison/listings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "tilescope/analysis/fit.hpp"
+#include "tilescope/analysis/layers.hpp"
+#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/operations.hpp"
+#include "tilescope/analysis/source_lines.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+/// Sums what has one name and kind, in order of first appearance.
+class Builder {
+ public:
+  std::size_t place_of(std::string_view name, std::string_view kind) {
+    const StringId key = keys_.intern(std::string(kind).append(1, '\0').append(name));
+    if (key.value > listing_.items.size())
+      listing_.items.push_back({std::string(name), std::string(kind), 0, {}});
+    return key.value - 1;
+  }
+
+  Listing::Item& operator[](std::size_t place) { return listing_.items[place]; }
+
+  void add(std::string_view name, std::string_view kind, std::int64_t value,
+           std::optional<std::uint32_t> member = {}) {
+    Listing::Item& item = (*this)[place_of(name, kind)];
+    item.value += value;
+    if (member) item.members.push_back(*member);
+  }
+
+  /// By default the total is the items' sum.
+  Listing finish(std::optional<std::int64_t> total = {}) {
+    for (const Listing::Item& item : listing_.items) listing_.total += item.value;
+    listing_.total = total.value_or(listing_.total);
+    return std::move(listing_);
+  }
+
+ private:
+  StringPool keys_;
+  Listing listing_;
+};
+
+/// For what has no order of its own: "layer2" comes before "layer10".
+Listing in_natural_order(Listing listing) {
+  std::ranges::stable_sort(listing.items, [](const Listing::Item& a, const Listing::Item& b) {
+    return ::strverscmp(a.name.c_str(), b.name.c_str()) < 0;
+  });
+  return listing;
+}
+
+Listing list_fullest_tile(const Report& report, const Progress& progress) {
+  const Fit fit = check_fit(*report.target(), *report.tile_memory(progress));
+  const Scope tile(fit.fullest.front());
+  Builder builder;
+  Bytes live = 0;
+  for (const LiveVariable& variable :
+       live_variables(report, tile, liveness_curve(report, tile, progress).peak, progress)) {
+    builder.add(variable.name, variable.category, variable.size);
+    live += variable.size;
+  }
+  builder.add("(gaps, and room not in use at the peak)", "", fit.fullest_bytes - live);
+  return in_natural_order(builder.finish());
+}
+
+Listing list_variables(const Report& report, const Progress& progress) {
+  Builder builder;
+  for (const LiveItem& item : live_items(report, {}, progress))
+    builder.add(item.name, item.category, item.size);
+  return in_natural_order(builder.finish());
+}
+
+Listing list_programs(const Report& report, const Progress& progress) {
+  const Programs& programs = *report.programs(progress);
+  const ProgramCosts& costs = *report.program_costs(progress);
+  std::map<ComputeSetId, Bytes> state;
+  for (const ProgramCosts::OfComputeSet& set : costs.compute_sets) state[set.id] = set.vertex_state;
+  Builder builder;
+  std::vector<bool> listed(programs.programs.size());
+  // One without a name is known by the named one before it in the tree.
+  std::string_view last_name;
+  std::vector<ProgramId> pending;
+  for (auto id = static_cast<std::uint32_t>(listed.size()); id-- > 0;) pending.push_back({id});
+  pending.insert(pending.end(), programs.functions.rbegin(), programs.functions.rend());
+  pending.insert(pending.end(), programs.control_programs.rbegin(),
+                 programs.control_programs.rend());
+  while (!pending.empty()) {
+    const ProgramId id = pending.back();
+    pending.pop_back();
+    if (listed[id.value]) continue;
+    listed[id.value] = true;
+    pending.insert(pending.end(), programs.children(id).rbegin(), programs.children(id).rend());
+    const ProgramCosts::OfProgram& own = costs.programs[id.value];
+    const Bytes bytes =
+        own.control_code + own.exchange_code +
+        (programs[id].compute_set ? std::exchange(state[*programs[id].compute_set], 0) : 0);
+    if (!programs.name(id).empty()) last_name = programs.name(id);
+    builder.add(programs.name(id).empty()
+                    ? "(after " + std::string(last_name.empty() ? "the start" : last_name) + ")"
+                    : std::string(last_name),
+                programs.type(id), bytes, id.value);
+  }
+  return builder.finish();
+}
+
+Listing list_operations(const Report& report, const Progress& progress) {
+  report.category_memory(progress).require();
+  std::vector<Operation> rows = summarise_operations(report, {}, progress).rows;
+  std::ranges::stable_sort(rows, {}, &Operation::contexts);
+  Builder builder;
+  for (const Operation& row : rows)
+    builder.add(row.name, row.type, row.costs.bytes(),
+                row.contexts.empty() ? std::nullopt : std::optional(row.contexts.front().value));
+  return builder.finish();
+}
+
+Listing list_lines(const Report& report, const Progress& progress) {
+  report.category_memory(progress).require();
+  const SourceLines lines = source_lines(report, progress);
+  Builder builder;
+  for (const SourceLine& line : lines.lines)
+    builder.add(short_text(line.location), "", line.costs.bytes(), line.context.value);
+  builder.add("unattributed", "", lines.unattributed.bytes());
+  return in_natural_order(builder.finish());
+}
+
+/// A step is worth what the ledger charges it, so that the steps sum to the run.
+Listing list_steps(const Report& report, TraceWork& work, const Progress& progress) {
+  const Trace& trace = *report.trace(progress);
+  const std::shared_ptr<const Charges> charges = work.charges(report, progress);
+  Builder builder;
+  std::vector<double> cycles;
+  std::map<std::tuple<StringId, StringId, StepKind, StringId>, std::size_t> places;
+  double host = 0;
+  std::uint32_t next_named = 0;
+  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
+    if (id.value % 65536 == 0) progress.report("Listing the steps", id.value, trace.steps.size());
+    const Trace::Step& step = trace.steps[id.value];
+    // One without a name, such as a sync, is known by the named one that it leads up to.
+    for (next_named = std::max(next_named, id.value);
+         next_named < trace.steps.size() && trace.steps[next_named].name.value == 0;)
+      ++next_named;
+    const StringId next =
+        next_named < trace.steps.size() ? trace.steps[next_named].name : StringId();
+    const auto [place, added] = places.try_emplace({step.name, step.type, step.kind, next});
+    if (added) {
+      const std::string context =
+          step.name.value != 0
+              ? ""
+              : " before " + std::string(next.value == 0 ? "the end" : trace.strings[next]);
+      place->second = builder.place_of(trace.label(id) + context, trace.strings[step.type]);
+      cycles.resize(std::max(cycles.size(), place->second + 1));
+    }
+    const Charges::OfStep& charge = charges->steps[id.value];
+    cycles[place->second] += charge.work + charge.slower_tiles + charge.other_sync;
+    host += charge.host_wait;
+    builder[place->second].members.push_back(id.value);
+  }
+  for (std::size_t place = 0; place < cycles.size(); ++place)
+    builder[place].value = std::llround(cycles[place]);
+  builder.add(host_wait_item, "", std::llround(host));
+  return builder.finish(trace.cycles);
+}
+
+Listing list_layers(const Report& report, const Progress& progress) {
+  const Layers layers = load_layers(report, progress);
+  Builder builder;
+  for (std::uint32_t id = 0; id < layers.log->layers.size(); ++id) {
+    const Layer& layer = layers.log->layers[id];
+    builder.add("Layer " + std::to_string(layer.index) +
+                    (layer.core.value == 0 ? "" : " of the second core"),
+                layers.type_of(layer), layer.cycles, id);
+  }
+  return builder.finish();
+}
+
+}  // namespace
+
+Listing list_section(const Report& report, TraceWork& work, Section section,
+                     const Progress& progress) {
+  switch (section) {
+    case Section::FullestTile:
+      return list_fullest_tile(report, progress);
+    case Section::Variables:
+      return list_variables(report, progress);
+    case Section::Programs:
+      return list_programs(report, progress);
+    case Section::Operations:
+      return list_operations(report, progress);
+    case Section::Lines:
+      return list_lines(report, progress);
+    case Section::Steps:
+      return list_steps(report, work, progress);
+    default:
+      return list_layers(report, progress);
+  }
+}
+
+std::string shape_of(std::string_view name) {
+  std::string shape;
+  for (const char c : name) {
+    const bool digit = c >= '0' && c <= '9';
+    if (!digit || !shape.ends_with('#')) shape += digit ? '#' : c;
+  }
+  return shape;
+}
+
+Listing grouped_by_shape(const Listing& listing) {
+  if (listing.grouped) return listing;
+  // Each byte of a baseline's JSON, whatever is in the report.
+  const auto plain = [](std::string_view text, std::size_t longest) {
+    std::string result = printable(text);
+    std::ranges::replace_if(
+        result, [](char c) { return c == '"' || c == '\\' || (c & 0x80) != 0; }, '?');
+    if (result.size() > longest) result.replace(longest / 2, result.size() - longest + 3, "...");
+    return result;
+  };
+  Builder builder;
+  for (const Listing::Item& item : listing.items)
+    builder.add(plain(shape_of(item.name), 120), plain(item.kind, 32), item.value);
+  Listing grouped = builder.finish(listing.total);
+  grouped.grouped = true;
+  return grouped;
+}
+
+}  // namespace tilescope

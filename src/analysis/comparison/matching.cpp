@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/comparison/listings.hpp"
+
+namespace tilescope {
+namespace {
+
+using Item = Listing::Item;
+using Row = Difference::Row;
+
+/// Any match is better than none; then comes a like value, and then the very name.
+float score(const Item& a, const Item& b) {
+  const auto small = static_cast<float>(std::min(std::abs(a.value), std::abs(b.value)));
+  const auto large = static_cast<float>(std::max(std::abs(a.value), std::abs(b.value)));
+  const float likeness = a.value == b.value ? 1 : small / large;
+  return 4 + (2 * likeness * likeness) + (a.name == b.name ? 0.5F : 0);
+}
+
+/// The pairs, in order, of the best alignment of two lists that have one shape of name. `b` is not
+/// the shorter. The search keeps near the diagonal, so its cost follows the lists' difference.
+std::vector<std::pair<std::size_t, std::size_t>> align(const std::vector<Item*>& a,
+                                                       const std::vector<Item*>& b,
+                                                       const Progress& progress) {
+  constexpr std::size_t most_cells = 200'000'000;
+  enum class Move : std::uint8_t { Match, SkipA, SkipB };
+  const std::size_t slack = std::min<std::size_t>(a.size(), 16);
+  const std::size_t width = b.size() - a.size() + (2 * slack) + 1;
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  if (width * a.size() > most_cells) {
+    for (std::size_t i = 0; i < a.size(); ++i) pairs.emplace_back(i, i);
+    return pairs;
+  }
+  // Cell (i, k) is about a[i...] and b[j...], where j = i + k - slack.
+  std::vector<Move> moves(a.size() * width);
+  std::vector<double> below(width);
+  std::vector<double> best(width);
+  for (std::size_t i = a.size(); i-- > 0; std::swap(below, best)) {
+    progress.throw_if_cancelled();
+    for (std::size_t k = width; k-- > 0;) {
+      const std::size_t j = i + k - slack;
+      std::pair<double, Move> choice{k > 0 ? below[k - 1] : -1, Move::SkipA};
+      if (k + 1 < width && j < b.size() && best[k + 1] >= choice.first)
+        choice = {best[k + 1], Move::SkipB};
+      if (const double matched = j < b.size() ? below[k] + score(*a[i], *b[j]) : -2;
+          matched >= choice.first)
+        choice = {matched, Move::Match};
+      std::tie(best[k], moves[(i * width) + k]) = choice;
+    }
+  }
+  for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();) {
+    const Move move = moves[(i * width) + j + slack - i];
+    if (move == Move::Match) pairs.emplace_back(i, j);
+    i += move != Move::SkipB ? 1 : 0;
+    j += move != Move::SkipA ? 1 : 0;
+  }
+  return pairs;
+}
+
+struct Group {
+  std::vector<Item*> a;
+  std::vector<Item*> b;
+};
+
+void match(Group& group, std::vector<Row>& rows, const Progress& progress) {
+  const bool swapped = group.a.size() > group.b.size();
+  for (auto [i, j] :
+       swapped ? align(group.b, group.a, progress) : align(group.a, group.b, progress)) {
+    if (swapped) std::swap(i, j);
+    rows.push_back({std::move(*std::exchange(group.a[i], nullptr)),
+                    std::move(*std::exchange(group.b[j], nullptr))});
+  }
+  for (Item* item : group.a) {
+    if (item != nullptr) rows.push_back({std::move(*item), std::nullopt});
+  }
+  for (Item* item : group.b) {
+    if (item != nullptr) rows.push_back({std::nullopt, std::move(*item)});
+  }
+}
+
+Difference::Counts count(const std::vector<Row>& rows, Section section) {
+  Difference::Counts counts;
+  const auto members = [section](const std::optional<Item>& item) -> std::int64_t {
+    if (!item) return 0;
+    return section <= Section::Variables ? 1 : std::ssize(item->members);
+  };
+  for (const Row& row : rows) {
+    const std::int64_t common = std::min(members(row.a), members(row.b));
+    counts.matched += common;
+    counts.added += members(row.b) - common;
+    counts.removed += members(row.a) - common;
+  }
+  return counts;
+}
+
+bool has_kinds(const Listing& listing) {
+  return std::ranges::any_of(listing.items, [](const Item& item) {
+    return !item.kind.empty() && item.kind != "not recorded";
+  });
+}
+
+}  // namespace
+
+Difference compare(Section section, Listing a, Listing b, const Progress& progress) {
+  const bool grouped = a.grouped || b.grouped;
+  if (grouped) {
+    a = grouped_by_shape(a);
+    b = grouped_by_shape(b);
+  }
+  // One side may lack the operator types of its layers, or the categories of its variables.
+  const bool by_kind = has_kinds(a) && has_kinds(b);
+  StringPool keys;
+  std::vector<Group> groups;
+  for (Listing* side : {&a, &b}) {
+    for (Item& item : side->items) {
+      const StringId key = keys.intern((by_kind ? item.kind : "") + '\0' + shape_of(item.name));
+      groups.resize(std::max<std::size_t>(groups.size(), key.value));
+      (side == &a ? groups[key.value - 1].a : groups[key.value - 1].b).push_back(&item);
+    }
+  }
+  Difference difference{.section = section, .delta = b.total - a.total};
+  std::vector<Row>& rows = difference.rows;
+  for (Group& group : groups) match(group, rows, progress);
+  if (!grouped) difference.counts = count(rows, section);
+  // What a baseline may only have left out is neither added nor removed.
+  std::erase_if(rows, [&](const Row& row) {
+    return grouped && row.status() != Difference::Status::Matched &&
+           std::abs(row.item().value) <= (row.a ? b : a).omitted_up_to;
+  });
+
+  Row rest{Item{grouped ? "(smaller items)" : "(rounding)", "", a.total, {}}, {}};
+  rest.b = Item{rest.a->name, "", b.total, {}};
+  for (const Row& row : rows) {
+    rest.a->value -= row.a ? row.a->value : 0;
+    rest.b->value -= row.b ? row.b->value : 0;
+  }
+  if (rest.a->value != 0 || rest.b->value != 0) rows.push_back(std::move(rest));
+  std::ranges::stable_sort(rows, std::greater(), [](const Row& row) {
+    return std::pair(std::abs(row.delta()), row.status());
+  });
+  return difference;
+}
+
+Difference compare(Section section, const Subject& a, const Subject& b, const Progress& progress) {
+  Listing first = a.listing(section, progress);
+  return compare(section, std::move(first), b.listing(section, progress), progress);
+}
+
+Difference::Status Difference::Row::status() const {
+  if (a && b) return Status::Matched;
+  return b ? Status::Added : Status::Removed;
+}
+
+std::optional<std::uint32_t> Difference::counterpart(std::uint32_t member, bool of_a) const {
+  for (const Row& row : rows) {
+    if (!row.a || !row.b) continue;
+    const std::vector<std::uint32_t>& own = (of_a ? row.a : row.b)->members;
+    const std::vector<std::uint32_t>& other = (of_a ? row.b : row.a)->members;
+    const auto position = static_cast<std::size_t>(std::ranges::find(own, member) - own.begin());
+    if (position < own.size() && !other.empty()) return other[std::min(position, other.size() - 1)];
+  }
+  return std::nullopt;
+}
+
+}  // namespace tilescope

@@ -1,0 +1,123 @@
+#include <algorithm>
+
+#include "analysis/comparison/listings.hpp"
+#include "tilescope/analysis/fit.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+void add_memory(const Report& report, Totals& totals, const Progress& progress) {
+  const Target& target = *report.target();
+  totals.target = target.architecture;
+  totals.ipus = target.ipus;
+  totals.tiles = target.tiles;
+  totals.bytes_per_tile = target.bytes_per_tile;
+  const Fit fit = check_fit(target, *report.tile_memory(progress));
+  totals.bytes_by_tile = report.tile_memory()->total_including_gaps;
+  totals.worst_tile = fit.fullest.front();
+  totals.worst_tile_bytes = fit.fullest_bytes;
+  totals.total_bytes = fit.total_including_gaps;
+}
+
+void add_cycles(const Report& report, TraceWork& work, Totals& totals, const Progress& progress) {
+  const Trace& trace = *report.trace(progress);
+  if (trace.steps.empty())
+    throw_not_captured(report.files().anchor.display_path(),
+                       "has blocks from lightweight profiling, and no steps");
+  totals.ipus = totals.ipus.value_or(trace.ipus);
+  totals.tiles = totals.tiles.value_or(trace.tiles());
+  totals.cycles = trace.cycles;
+  totals.device_cycles = work.timeline(report, progress)->device_cycles();
+  totals.runs = std::ssize(trace.runs);
+}
+
+void add_log(const Report& report, Totals& totals, const Progress& progress) {
+  const LayerLog& log = *report.layer_log(progress);
+  if (log.layers.empty())
+    throw_not_captured(report.files().anchor.display_path(), "has no whole layer");
+  totals.target = "SigmaStar";
+  totals.cycles = totals.device_cycles = log.cycles();
+}
+
+std::vector<Option> options_of(const Report& report, const Progress& progress) {
+  std::vector<Option> options;
+  for (const auto* part : {&report.engine_options(progress), &report.target_options(progress)}) {
+    if (*part) options.insert(options.end(), (*part)->begin(), (*part)->end());
+  }
+  return options;
+}
+
+}  // namespace
+
+Subject::Subject(std::shared_ptr<const Report> report, std::shared_ptr<TraceWork> work)
+    : report_(std::move(report)), work_(work ? std::move(work) : std::make_shared<TraceWork>()) {}
+
+Subject::Subject(Baseline baseline)
+    : baseline_(std::make_shared<const Baseline>(std::move(baseline))) {}
+
+Totals Subject::totals(bool with_cycles, const Progress& progress) const {
+  if (baseline_) return baseline_->totals;
+  const Report& report = *report_;
+  Totals totals{.title = report.files().title, .synthetic = report.synthetic()};
+  const auto attempt = [&](const std::function<void()>& add) {
+    try {
+      add();
+    } catch (const Unavailable& error) {
+      totals.gaps.emplace_back(error.what());
+    }
+  };
+  if (report.files().is_layer_log()) {
+    attempt([&] { add_log(report, totals, progress); });
+    return totals;
+  }
+  attempt([&] { add_memory(report, totals, progress); });
+  if (with_cycles) attempt([&] { add_cycles(report, *work_, totals, progress); });
+  for (const Option& option : options_of(report, progress)) {
+    totals.options[option.name] = option.value;
+    if (option.changed == false) totals.default_options.insert(option.name);
+  }
+  return totals;
+}
+
+Listing Subject::listing(Section section, const Progress& progress) const {
+  if (report_) return list_section(*report_, *work_, section, progress);
+  const auto found = baseline_->listings.find(section);
+  if (found == baseline_->listings.end())
+    throw_not_captured({}, "The baseline has no " + lower_case(title_of(section)));
+  return found->second;
+}
+
+Baseline make_baseline(const Subject& subject, const Progress& progress) {
+  // Five sections of 80 items of 200 bytes, 12,288 tiles of 8, and 50 options of 200.
+  constexpr std::size_t most_items = 80;
+  constexpr std::size_t most_tiles = 12'288;
+  constexpr std::size_t most_options = 50;
+  constexpr std::size_t longest_option = 200;
+  Baseline baseline{subject.totals(true, progress), {}};
+  Totals& totals = baseline.totals;
+  if (!totals.worst_tile_bytes && !totals.cycles)
+    throw std::runtime_error(totals.gaps.empty() ? "The report has neither memory nor cycles."
+                                                 : totals.gaps.front());
+  if (totals.bytes_by_tile.size() > most_tiles) totals.bytes_by_tile.clear();
+  std::size_t kept = 0;
+  std::erase_if(totals.options, [&](const auto& option) {
+    return totals.default_options.contains(option.first) ||
+           option.first.size() + option.second.size() > longest_option || ++kept > most_options;
+  });
+  totals.changed_options_only = true;
+  for (const Section section : {Section::FullestTile, Section::Variables, Section::Programs,
+                                Section::Operations, Section::Steps, Section::Layers}) {
+    const auto whole = Part<Listing>::from([&] { return subject.listing(section, progress); });
+    if (!whole) continue;
+    Listing& listing = baseline.listings[section] = grouped_by_shape(*whole);
+    std::ranges::stable_sort(listing.items, std::greater(),
+                             [](const Listing::Item& item) { return std::abs(item.value); });
+    if (listing.items.size() <= most_items) continue;
+    listing.omitted_up_to = std::abs(listing.items[most_items].value);
+    listing.items.resize(most_items);
+  }
+  return baseline;
+}
+
+}  // namespace tilescope

@@ -1,0 +1,177 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tilescope/analysis/document.hpp"
+#include "tilescope/analysis/fit.hpp"
+#include "tilescope/analysis/insights.hpp"
+#include "tilescope/analysis/layers.hpp"
+#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/operations.hpp"
+#include "tilescope/analysis/source_lines.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+constexpr std::size_t most_rows = 25;
+
+class Writer {
+ public:
+  Writer(const Report& report, TraceWork& work, const Progress& progress)
+      : report_(report), work_(work), progress_(progress) {}
+
+  Document write() {
+    document_.title = report_.files().title;
+    if (report_.synthetic())
+      add(Document::Paragraph{"This report is synthetic: generated, not measured."});
+    section("Insights", &Writer::insights);
+    if (report_.files().is_layer_log()) {
+      section("Layers", &Writer::layers);
+      section("Operator types", &Writer::types);
+      section("Printouts", &Writer::printouts);
+    } else {
+      section("Memory", &Writer::memory);
+      section("Liveness on the fullest tile", &Writer::liveness);
+      section("Operations", &Writer::operations);
+      section("Source lines", &Writer::lines);
+      section("Where the cycles went", &Writer::cycles);
+      section("Target and options", &Writer::target);
+    }
+    if (first_absence_ && sections_written_ == 0) throw Unavailable(*first_absence_);
+    if (!report_.warnings().empty()) add(Document::Heading{"Warnings"});
+    for (const std::string& warning : report_.warnings()) add(Document::Paragraph{warning});
+    return std::move(document_);
+  }
+
+ private:
+  void add(Document::Block block) { document_.blocks.push_back(std::move(block)); }
+
+  void section(const char* title, void (Writer::*fill)()) {
+    add(Document::Heading{title});
+    try {
+      (this->*fill)();
+      ++sections_written_;
+    } catch (const Unavailable& error) {
+      add(Document::Paragraph{std::string("Missing. ") + error.what()});
+      if (!first_absence_) first_absence_ = error.absence();
+    }
+  }
+
+  void insights() {
+    const Insights found = find_insights(report_, work_, Depth::Complete, progress_);
+    add(Document::Paragraph{found.verdict() + "."});
+    for (const Finding& finding : found.findings) {
+      add(Document::Heading{
+          finding.title + (finding.at_stake > 0 ? ": " + finding.stake_text() : ""), 3});
+      add(Document::Paragraph{finding.message});
+      std::vector<Fact> facts = finding.evidence;
+      if (finding.source)
+        facts.push_back(
+            {"Source", fmt::format("{}:{}", finding.source->file, finding.source->line)});
+      facts.push_back({"Advice", finding.advice});
+      add(facts);
+    }
+  }
+
+  void memory() {
+    const TileMemory& memory = *report_.tile_memory(progress_);
+    const Fit fit = check_fit(*report_.target(), memory);
+    add(Document::Paragraph{fit.explanation() + " " + fit.totals()});
+    add(Document::Chart{
+        "Tile",
+        {{{"Including gaps", memory.total_including_gaps}, {"In use", memory.total}},
+         fit.limit,
+         {}}});
+  }
+
+  void liveness() {
+    const Scope tile(check_fit(*report_.target(), *report_.tile_memory(progress_)).fullest.front());
+    const LivenessCurve curve = liveness_curve(report_, tile, progress_);
+    std::vector<Bytes> live = curve.not_always_live;
+    for (Bytes& bytes : live) bytes += curve.always_live;
+    add(Document::Chart{
+        "Step",
+        {{{"Live", live}, {"Always live", std::vector(live.size(), curve.always_live)}},
+         curve.limit,
+         {}}});
+    add(Document::Paragraph{fmt::format("{} peaks at step {}, with these variables live. {}",
+                                        tile.name(), curve.peak.value, curve.explanation())});
+    add(Document::Rows{live_variable_table(live_variables(report_, tile, curve.peak, progress_),
+                                           VariableSources(report_, progress_)),
+                       most_rows});
+  }
+
+  void operations() {
+    const auto operations =
+        std::make_shared<const Operations>(summarise_operations(report_, {}, progress_));
+    add(Document::Paragraph{"Those of " + operations->layer + ". " +
+                            operations->attribution.summary()});
+    add(Document::Rows{operation_table(operations), most_rows});
+  }
+
+  void lines() {
+    add(Document::Rows{
+        source_line_table(std::make_shared<const SourceLines>(source_lines(report_, progress_))),
+        most_rows});
+  }
+
+  void cycles() {
+    const Trace& trace = *report_.trace(progress_);
+    const Ledger ledger = make_ledger(trace, *work_.charges(report_, progress_), {});
+    add(trace_facts(trace, ledger, {}, {static_cast<std::uint32_t>(trace.steps.size())}));
+    Document::Bars bars;
+    for (std::size_t cause = 0; cause < cause_count; ++cause) {
+      if (static_cast<Cause>(cause) != Cause::HostWait)
+        bars.bars.push_back({std::string(title_of(static_cast<Cause>(cause))),
+                             ledger.by_cause.at(cause),
+                             format_count(ledger.by_cause.at(cause), "cycle")});
+    }
+    add(std::move(bars));
+    add(Document::Rows{ledger_table(ledger, true), most_rows});
+  }
+
+  void target() {
+    add(target_facts(report_, progress_));
+    add(compilation_facts(report_, progress_));
+    add(Document::Rows{options_table(report_, progress_), most_rows});
+  }
+
+  void layers() {
+    add(log_facts(report_, progress_));
+    const Layers all = load_layers(report_, progress_);
+    Document::Bars bars;
+    for (const Layer& layer : all.log->layers)
+      bars.bars.push_back(
+          {all.name_of(layer), layer.cycles,
+           format_count(layer.cycles, "cycle") + ", " + std::string(bound_name(layer))});
+    std::ranges::stable_sort(bars.bars, std::greater(), &Document::Bars::Bar::value);
+    bars.bars.resize(std::min<std::size_t>(bars.bars.size(), 15));
+    add(std::move(bars));
+    add(Document::Rows{layers_table(all), 1000});
+  }
+
+  void types() {
+    add(Document::Rows{totals_table(totals_by_type(load_layers(report_, progress_))), 0});
+  }
+
+  void printouts() {
+    add(printout_facts(report_, progress_));
+    add(Document::Rows{tensors_table(report_, progress_), most_rows});
+  }
+
+  const Report& report_;
+  TraceWork& work_;
+  const Progress& progress_;
+  Document document_;
+  std::optional<Absence> first_absence_;
+  int sections_written_ = 0;
+};
+
+}  // namespace
+
+Document analysis_document(const Report& report, TraceWork& work, const Progress& progress) {
+  return Writer(report, work, progress).write();
+}
+
+}  // namespace tilescope

@@ -1,0 +1,71 @@
+#include <ostream>
+
+#include "tilescope/analysis/document.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+/// Also those that would make a link, a mention or a formula on a code host.
+std::string escaped(std::string_view safe_text) {
+  std::string result;
+  for (const char c : safe_text) {
+    if (c == '<') {
+      result += "&lt;";
+    } else {
+      result
+          .append(std::string_view("\\`*_[]>|#!~&@$").find(c) == std::string_view::npos ? "" : "\\")
+          .push_back(c);
+    }
+  }
+  return result;
+}
+
+std::string text(std::string_view raw) {
+  return escaped(printable(raw));
+}
+
+struct MarkdownWriter {
+  std::ostream& out;
+
+  void operator()(const Document::Heading& heading) const {
+    out << '\n'
+        << std::string(static_cast<std::size_t>(heading.level), '#') << ' ' << text(heading.text)
+        << '\n';
+  }
+  void operator()(const Document::Paragraph& paragraph) const {
+    out << '\n' << text(paragraph.text) << '\n';
+  }
+  void operator()(const Document::Chart& /*chart*/) const {}
+  void operator()(const Document::Bars& /*bars*/) const {}
+
+  void operator()(const std::vector<Fact>& facts) const {
+    out << '\n';
+    for (const Fact& fact : facts)
+      out << "- " << text(fact.label) << ": " << text(fact.text) << '\n';
+  }
+
+  void operator()(const Document::Rows& rows) const {
+    const auto line = [&](const std::function<std::string(const Column&)>& field) {
+      for (const Column& column : rows.table.columns) out << "| " << field(column) << ' ';
+      out << "|\n";
+    };
+    out << '\n';
+    line([](const Column& column) { return text(title_with_unit(column)); });
+    line([](const Column& column) { return column.unit == Unit::Text ? "---" : "---:"; });
+    for (std::size_t row = 0; row < rows.shown(); ++row)
+      line([row](const Column& column) {
+        return escaped(display_text(column.cell(row), column.unit));
+      });
+    if (rows.shown() < rows.table.row_count) out << '\n' << rows.rest_text() << '\n';
+  }
+};
+
+}  // namespace
+
+void write_markdown(const Document& document, std::ostream& out) {
+  out << "# " << text(document.title) << '\n';
+  for (const Document::Block& block : document.blocks) std::visit(MarkdownWriter{out}, block);
+}
+
+}  // namespace tilescope

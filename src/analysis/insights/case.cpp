@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include "analysis/insights/rules.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope::rules {
+
+std::string percent(std::int64_t part, std::int64_t whole) {
+  return display_text(
+      static_cast<double>(part) / static_cast<double>(std::max<std::int64_t>(whole, 1)),
+      Unit::Fraction);
+}
+
+Finding of_cycles(const char* rule, std::string title, Cycles cycles, Cycles whole) {
+  const double share =
+      static_cast<double>(cycles) / static_cast<double>(std::max<Cycles>(whole, 1));
+  return {.rule = rule,
+          .title = std::move(title),
+          .stake = Finding::Stake::RunCycles,
+          .at_stake = cycles,
+          .share = share,
+          .severity = share >= 0.1 ? Finding::Severity::Warning : Finding::Severity::Note};
+}
+
+Bytes size_of(const std::vector<LiveVariable>& variables) {
+  Bytes sum = 0;
+  for (const LiveVariable& variable : variables) sum += variable.size;
+  return sum;
+}
+
+bool is_profilers(const LiveItem& item) {
+  return item.category == "instrumentationResults" ||
+         item.name.starts_with("instrumentationStreamBuffer") ||
+         item.name.starts_with("_instrumentCounter") ||
+         (item.name.starts_with(".text.") && contains_ignoring_case(item.name, "instrumentation"));
+}
+
+const Fit& Case::fit() {
+  if (!fit_) fit_ = check_fit(*report.target(), *report.tile_memory(progress));
+  return *fit_;
+}
+
+const TilePeak& Case::peak() {
+  if (!peak_) {
+    const LivenessCurve curve = liveness_curve(report, Scope(fullest()), progress);
+    peak_ = {fullest(), curve.peak, curve.always_live + curve.peak_bytes(),
+             live_variables(report, curve.scope, curve.peak, progress)};
+  }
+  return *peak_;
+}
+
+std::optional<SourceLocation> Case::line_of(std::optional<UnloweredId> variable) {
+  return depth_ == Depth::Quick ? std::nullopt : VariableSources(report, progress).line(variable);
+}
+
+std::optional<SourceLocation> Case::line_of(std::optional<ProgramId> program) {
+  const std::optional<Origin> origin =
+      program ? program_origin(report, *program, progress) : std::nullopt;
+  return origin ? origin->line : std::nullopt;
+}
+
+Finding Case::on_tile(const char* rule, std::string title, Bytes bytes,
+                      std::optional<TileId> tile) {
+  const double share = static_cast<double>(bytes) / static_cast<double>(fit().limit);
+  // Memory is a problem as the tile fills up, or when one thing takes much of it.
+  const double least_for_a_warning = tight() ? 0.02 : 0.25;
+  return {.rule = rule,
+          .title = std::move(title),
+          .at_stake = bytes,
+          .share = share,
+          .severity =
+              share >= least_for_a_warning ? Finding::Severity::Warning : Finding::Severity::Note,
+          .tile = tile.value_or(fullest())};
+}
+
+bool Case::worth_noting(Bytes bytes) {
+  return bytes >= 4096 && (bytes * 10 >= fit().fullest_bytes || bytes * 20 >= fit().limit);
+}
+
+void Case::cite(Finding& finding, const std::vector<LiveVariable>& variables) {
+  constexpr std::size_t most_cited = 5;
+  for (const LiveVariable& variable :
+       std::span(variables).first(std::min(variables.size(), most_cited))) {
+    const std::optional<SourceLocation> line = line_of(variable.unlowered);
+
+    finding.evidence.push_back({format_count(variable.size, "byte"),
+                                (variable.name.empty() ? "(unnamed)" : variable.name) +
+                                    (line ? ", " + short_text(*line) : "")});
+  }
+  if (variables.empty()) return;
+
+  finding.source = line_of(variables.front().unlowered);
+  finding.variable = variables.front().name;
+  finding.lowered_variable = variables.front().variable_name;
+  finding.place.variable = variables.front().variable;
+}
+
+}  // namespace tilescope::rules

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "tilescope/analysis/address_space.hpp"
+#include "tilescope/analysis/fit.hpp"
+#include "tilescope/analysis/insights.hpp"
+#include "tilescope/analysis/liveness.hpp"
+
+// Each rule looks for one problem, and throws Unavailable when the report lacks what it needs.
+namespace tilescope::rules {
+
+/// A tile at the step where it has the most.
+struct TilePeak {
+  TileId tile;
+  StepId step;
+  Bytes bytes = 0;
+  /// Largest first.
+  std::vector<LiveVariable> live;
+};
+
+/// What the rules share, worked out when the first of them asks.
+class Case {
+ public:
+  Case(const Report& report, TraceWork& work, Depth depth, const Progress& progress)
+      : report(report), work(work), progress(progress), depth_(depth) {}
+
+  const Report& report;
+  TraceWork& work;
+  const Progress& progress;
+
+  const Fit& fit();
+  TileId fullest() { return fit().fullest.front(); }
+  /// Whether the fullest tile is over nine tenths full.
+  bool tight() { return fit().fullest_bytes * 10 > fit().limit * 9; }
+  const TilePeak& peak();
+  [[nodiscard]] std::optional<SourceLocation> line_of(std::optional<UnloweredId> variable);
+  [[nodiscard]] std::optional<SourceLocation> line_of(std::optional<ProgramId> program);
+
+  /// A finding about so many bytes of a tile, by default the fullest.
+  Finding on_tile(const char* rule, std::string title, Bytes bytes,
+                  std::optional<TileId> tile = {});
+  /// Whether so many bytes of the fullest tile are worth a word.
+  bool worth_noting(Bytes bytes);
+  /// Points the finding at the first of these variables, and lists the first few as evidence.
+  void cite(Finding& finding, const std::vector<LiveVariable>& variables);
+
+ private:
+  Depth depth_;
+  std::optional<Fit> fit_;
+  std::optional<TilePeak> peak_;
+};
+
+using Findings = std::vector<Finding>;
+
+Findings fit(Case& known);
+Findings gaps(Case& known);
+Findings uneven_mapping(Case& known);
+Findings always_live(Case& known);
+Findings rearrangements(Case& known);
+Findings messages(Case& known);
+Findings vertex_state(Case& known);
+Findings vertex_code(Case& known);
+Findings exchange_code(Case& known);
+Findings profiling(Case& known);
+Findings ledger(Case& known);
+Findings idle_stages(Case& known);
+Findings transfer_bound_layers(Case& known);
+
+std::string percent(std::int64_t part, std::int64_t whole);
+Finding of_cycles(const char* rule, std::string title, Cycles cycles, Cycles whole);
+Bytes size_of(const std::vector<LiveVariable>& variables);
+/// Whether Poplar's instrumentation put it there.
+bool is_profilers(const LiveItem& item);
+
+}  // namespace tilescope::rules

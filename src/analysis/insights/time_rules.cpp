@@ -1,0 +1,166 @@
+// Where a run's cycles are lost.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "analysis/insights/rules.hpp"
+#include "tilescope/analysis/layers.hpp"
+#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope::rules {
+namespace {
+
+constexpr std::size_t most_cited = 5;
+
+/// Indexed by Cause.
+constexpr std::array<const char*, cause_count> advice_by_cause{
+    "This is the work itself. Half-precision partials (partialsType) and a higher "
+    "availableMemoryProportion speed up matrix multiplications and convolutions.",
+    "The tensors are not laid out as their operations need. Make each with its operation's own "
+    "function, such as poplin::createMatMulInputLHS, and avoid transposes and slices between "
+    "operations.",
+    "Map tensors onto the tiles that use them, by making them with the operation's own function, "
+    "such as poplin::createMatMulInputLHS. A higher availableMemoryProportion needs fewer "
+    "exchanges.",
+    "Split the model where its activations are smallest (poptorch.BeginBlock), and accumulate more "
+    "gradients between weight updates (Training.gradientAccumulation).",
+    "Send less: half-precision or 8-bit inputs, and only the outputs that you use.",
+    "Give the device more to do in each call (deviceIterations, or program::Repeat), and prepare "
+    "data ahead (poptorch.DataLoaderMode.Async). Profiling itself also waits for the host.",
+    "The step's work is uneven, so the other tiles wait. Spread its tensors over more tiles "
+    "(poputil::mapTensorLinearly), or give it more work at once with a larger micro-batch.",
+    "Each sync has a fixed cost, and IPUs wait for each other in them. Merge small steps, and "
+    "balance the pipeline's stages (poptorch.BeginBlock)."};
+
+std::optional<Finding> of_cause(Case& known, const Trace& trace, const Ledger& ledger,
+                                Cause cause) {
+  const Cycles cycles = ledger.by_cause.at(static_cast<std::size_t>(cause));
+  const Cycles whole = cause == Cause::HostWait ? ledger.cycles : ledger.device_cycles();
+  const auto top = std::ranges::find(ledger.entries, cause, &Ledger::Entry::cause);
+  if (top == ledger.entries.end() || cycles * 20 < whole) return std::nullopt;
+  const bool useful = cause == Cause::Compute;
+  Finding finding =
+      of_cycles("ledger", useful ? "The longest useful step" : std::string(title_of(cause)),
+                useful ? top->cycles : cycles, whole);
+  finding.rule += "_" + std::string(to_string(cause));
+  if (useful) finding.severity = Finding::Severity::Note;
+  finding.message =
+      fmt::format("{} {} {} of {} time: {}.", title_of(cause),
+                  cause == Cause::Rearrangement ? "take" : "takes", percent(cycles, whole),
+                  cause == Cause::HostWait ? "wall" : "device", duration_text(trace, cycles));
+  finding.advice = advice_by_cause.at(static_cast<std::size_t>(cause));
+  finding.place = {.kind = Finding::Place::Kind::Trace, .executed = top->worst};
+  if (cause == Cause::HostWait) {
+    finding.evidence = {{"Wall time", duration_text(trace, ledger.cycles)},
+                        {"Device time", duration_text(trace, ledger.device_cycles())}};
+    return finding;
+  }
+  finding.message +=
+      fmt::format(" The most, {}, goes to {}.", format_count(top->cycles, "cycle"), top->name);
+  for (auto entry = top; entry != ledger.entries.end() && finding.evidence.size() < most_cited;
+       ++entry) {
+    if (entry->cause == cause)
+      finding.evidence.push_back({format_count(entry->cycles, "cycle"), entry->name});
+  }
+  finding.source = known.line_of(trace.steps[top->worst.value].program);
+  if (cause == Cause::SlowerTiles) {
+    const std::vector<Cycles> by_tile =
+        step_cycles_by_tile(trace, top->worst).series.front().values;
+    finding.tile =
+        TileId{static_cast<std::uint32_t>(std::ranges::max_element(by_tile) - by_tile.begin())};
+  }
+  return finding;
+}
+
+}  // namespace
+
+Findings ledger(Case& known) {
+  const Trace& trace = *known.report.trace(known.progress);
+  if (trace.steps.empty())
+    throw_not_captured({}, "The run has blocks from lightweight profiling, and no steps");
+  const Ledger ledger = make_ledger(trace, *known.work.charges(known.report, known.progress), {});
+  Findings findings;
+  for (std::size_t cause = 0; cause < cause_count; ++cause) {
+    if (std::optional<Finding> finding = of_cause(known, trace, ledger, static_cast<Cause>(cause)))
+      findings.push_back(std::move(*finding));
+  }
+  return findings;
+}
+
+Findings idle_stages(Case& known) {
+  const Trace& trace = *known.report.trace(known.progress);
+  std::vector<Cycles> work(trace.ipus);
+  std::vector<std::pair<Cycles, ExecutedId>> longest_waits(trace.ipus);
+  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
+    for (const Trace::Slice& slice : trace.slices_of(id)) {
+      const Cycles sum = trace.lists[slice.cycles].header().sum;
+      if (!is_sync(trace.steps[id.value].kind)) work[slice.ipu.value] += sum;
+      if (trace.steps[id.value].kind == StepKind::ExternalSync)
+        longest_waits[slice.ipu.value] = std::max(longest_waits[slice.ipu.value], {sum, id});
+    }
+  }
+  for (Cycles& cycles : work) cycles /= trace.tiles_per_ipu;
+  const auto [idlest, busiest] = std::ranges::minmax_element(work);
+  if (*idlest * 4 >= *busiest * 3) return {};
+  const Cycles device = known.work.timeline(known.report, known.progress)->device_cycles();
+  Finding finding =
+      of_cycles("idle_stages", "Pipeline stages are unbalanced",
+                *busiest - (std::reduce(work.begin(), work.end()) / trace.ipus), device);
+  finding.message = fmt::format(
+      "IPU {} works for {}, only {} of IPU {}'s {}, and idles meanwhile. Equal stages would each "
+      "work {} less than the longest.",
+      idlest - work.begin(), format_count(*idlest, "cycle"), percent(*idlest, *busiest),
+      busiest - work.begin(), format_count(*busiest), format_count(finding.at_stake, "cycle"));
+  for (std::size_t ipu = 0; ipu < std::min<std::size_t>(work.size(), 16); ++ipu)
+    finding.evidence.push_back(
+        {fmt::format("IPU {}", ipu),
+         "works for " + percent(work[ipu], device) + " of device time, on its average tile"});
+  finding.advice = "Move layers from the busiest stage to the idlest (poptorch.BeginBlock).";
+  finding.place = {
+      .kind = Finding::Place::Kind::Trace,
+      .executed = longest_waits[static_cast<std::size_t>(idlest - work.begin())].second};
+  return {finding};
+}
+
+Findings transfer_bound_layers(Case& known) {
+  const Layers layers = load_layers(known.report, known.progress);
+  const LayerLog& log = *layers.log;
+  if (log.layers.empty())
+    throw_not_captured(known.report.files().anchor.display_path(), "has no whole layer");
+  std::vector<const Layer*> bound;
+  Cycles whole = 0;
+  Cycles cycles = 0;
+  Cycles gain = 0;
+  for (const Layer& layer : log.layers) {
+    whole += layer.cycles;
+    if (bounding_unit(layer) < EngineKind::DmaLoad) continue;
+    bound.push_back(&layer);
+    cycles += layer.cycles;
+    gain += layer.overlap_gain;
+  }
+  if (bound.empty() || cycles * 20 < whole) return {};
+  std::ranges::stable_sort(bound, std::greater(), &Layer::cycles);
+  Finding finding =
+      of_cycles("transfer_bound_layers", "Layers are bound by transfers", cycles, whole);
+  finding.message = fmt::format(
+      "Loading or storing bounds {}, which take {} of the time: {}. Overlapping their transfers "
+      "with compute could save at most {}.",
+      format_count(std::ssize(bound), "layer"), percent(cycles, whole), duration_text(log, cycles),
+      duration_text(log, gain));
+  for (const Layer* layer : std::span(bound).first(std::min(bound.size(), most_cited)))
+    finding.evidence.push_back(
+        {format_count(layer->cycles, "cycle"),
+         fmt::format("{}, {} for {}", layers.name_of(*layer), bound_name(*layer),
+                     display_text(unit_share(*layer, *bounding_unit(*layer)), Unit::Fraction))});
+  finding.advice =
+      "Move less data: smaller inputs, and fewer transposes, concatenations and slices. SigmaStar "
+      "advises a channel count that is a multiple of 16 for those operators.";
+  finding.place = {.kind = Finding::Place::Kind::Layers,
+                   .layer = LayerId{static_cast<std::uint32_t>(bound.front() - log.layers.data())}};
+  return {finding};
+}
+
+}  // namespace tilescope::rules

@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include "tilescope/analysis/what_if.hpp"
+#include "tilescope/core/table_of.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+
+std::string_view to_string(Change::Action action) {
+  constexpr std::array<std::string_view, 3> names{"halve", "remove", "spread"};
+  return names.at(static_cast<std::size_t>(action));
+}
+
+WhatIf::Verdict WhatIf::verdict() const {
+  if (tiles_over > 0) return Verdict::CannotFit;
+  return tiles_over_with_gaps > 0 ? Verdict::MayFit : Verdict::LikelyFits;
+}
+
+std::string WhatIf::verdict_text() const {
+  constexpr std::array names{"Cannot fit", "May fit", "Likely to fit"};
+  return names.at(static_cast<std::size_t>(verdict()));
+}
+
+std::string WhatIf::explanation() const {
+  const Tile& worst = tiles.at(worst_after.value);
+  std::string text = fmt::format(
+      "The worst live peak would be {} of {} bytes, on tile {}; today it is {}, on tile {}. ",
+      format_count(worst.peak_after), format_count(limit), worst_after.value,
+      format_count(tiles.at(worst_before.value).peak_before), worst_before.value);
+  if (tiles_over > 0)
+    text += fmt::format("It would be over the limit on {}. ", format_count(tiles_over, "tile"));
+  text += fmt::format(
+      "This is an estimate and a lower bound, since the allocator adds gaps: today {} bytes on "
+      "tile {}.",
+      format_count(worst.gaps), worst_after.value);
+  if (verdict() == Verdict::MayFit)
+    text += fmt::format(" With today's gaps, {} would not fit.",
+                        format_count(tiles_over_with_gaps, "tile"));
+  return text;
+}
+
+SeriesSet WhatIf::series() const {
+  SeriesSet set{
+      {{"Live peak after (lower bound)", {}}, {"Today's gaps", {}, Series::Role::Stacked, true}},
+      limit,
+      {}};
+  for (const Tile& tile : tiles) {
+    set.series[0].values.push_back(tile.peak_after);
+    set.series[1].values.push_back(tile.gaps);
+  }
+  return set;
+}
+
+Table what_if_table(const WhatIf& result) {
+  using Tile = WhatIf::Tile;
+  Table table = TableOf(result.tiles)
+                    .add("Live peak after", Unit::Size, &Tile::peak_after)
+                    .add("Live peak today", Unit::Size, &Tile::peak_before)
+                    .add("Change", Unit::SizeDifference,
+                         [](const Tile& tile) { return tile.peak_after - tile.peak_before; })
+                    .add("Today's gaps", Unit::Size, &Tile::gaps)
+                    .table();
+  table.columns.insert(table.columns.begin(), {"Tile", Unit::Id, [](std::size_t tile) {
+                                                 return Cell(static_cast<std::int64_t>(tile));
+                                               }});
+  return table;
+}
+
+}  // namespace tilescope

@@ -1,0 +1,179 @@
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "cli/commands.hpp"
+#include "tilescope/analysis/document.hpp"
+#include "tilescope/core/table_of.hpp"
+#include "tilescope/core/text.hpp"
+#include "tilescope/report/baseline_file.hpp"
+#include "tilescope/storage/atomic_file.hpp"
+
+namespace tilescope::cli {
+namespace {
+
+using Row = Difference::Row;
+
+Json delta_of(std::optional<std::int64_t> a, std::optional<std::int64_t> b) {
+  return a && b ? Json(*b - *a) : Json();
+}
+
+Json row_json(const Row& row) {
+  return {{"name", row.item().name},
+          {"kind", row.item().kind},
+          {"status", to_string(row.status())},
+          {"a", row.a ? Json(row.a->value) : Json()},
+          {"b", row.b ? Json(row.b->value) : Json()},
+          {"delta", row.delta()},
+          {"name_in_a", row.a ? Json(row.a->name) : Json()}};
+}
+
+bool is_change(const Row& row) {
+  return row.delta() != 0 || row.status() != Difference::Status::Matched;
+}
+
+Json section_json(const Difference& difference) {
+  const auto count = [&](std::int64_t Difference::Counts::*member) {
+    return difference.counts ? Json((*difference.counts).*member) : Json();
+  };
+  Json json{{"matched", count(&Difference::Counts::matched)},
+            {"added", count(&Difference::Counts::added)},
+            {"removed", count(&Difference::Counts::removed)},
+            {"delta", difference.delta},
+            {"rows", Json::array()}};
+  for (const Row& row : difference.rows) {
+    if (is_change(row)) json["rows"].push_back(row_json(row));
+  }
+  return json;
+}
+
+Json comparison_json(const Comparison& comparison) {
+  const Totals& a = comparison.a;
+  const Totals& b = comparison.b;
+  Json json{{"a", a.title},
+            {"b", b.title},
+            {"fits", {{"a", or_null(a.fits())}, {"b", or_null(b.fits())}}},
+            {"worst_tile_delta", delta_of(a.worst_tile_bytes, b.worst_tile_bytes)},
+            {"total_including_gaps_delta", delta_of(a.total_bytes, b.total_bytes)},
+            {"cycles_delta", delta_of(a.cycles, b.cycles)},
+            {"device_cycles_delta", delta_of(a.device_cycles, b.device_cycles)},
+            {"options", Json::array()},
+            {"tiles", nullptr}};
+  for (const ChangedOption& option : changed_options(a, b))
+    json["options"].push_back(
+        {{"name", option.name}, {"a", or_null(option.a)}, {"b", or_null(option.b)}});
+  for (std::size_t tile = 0; tile < std::min(a.bytes_by_tile.size(), b.bytes_by_tile.size());
+       ++tile)
+    json["tiles"].push_back(
+        {{"tile", tile},
+         {"total_including_gaps_delta", b.bytes_by_tile[tile] - a.bytes_by_tile[tile]}});
+  for (std::size_t index = 0; index < section_count; ++index) {
+    const Difference* difference = comparison.find(static_cast<Section>(index));
+    json[std::string(to_string(static_cast<Section>(index)))] =
+        difference == nullptr ? Json() : section_json(*difference);
+  }
+  return json;
+}
+
+Table changed_rows(const Comparison& comparison) {
+  using Entry = std::pair<std::shared_ptr<const Difference>, const Row*>;
+  std::vector<Entry> rows;
+  for (const auto& difference : comparison.differences) {
+    for (const Row& row : difference->rows) {
+      if (is_change(row)) rows.emplace_back(difference, &row);
+    }
+  }
+  return TableOf(std::move(rows))
+      .add("section", Unit::Text,
+           [](const Entry& entry) { return to_string(entry.first->section); })
+      .add("name", Unit::Text, [](const Entry& entry) { return entry.second->item().name; })
+      .add("kind", Unit::Text, [](const Entry& entry) { return entry.second->item().kind; })
+      .add("status", Unit::Text,
+           [](const Entry& entry) { return to_string(entry.second->status()); })
+      .add("a", Unit::Count,
+           [](const Entry& entry) {
+             return entry.second->a ? Cell(entry.second->a->value) : Cell();
+           })
+      .add("b", Unit::Count,
+           [](const Entry& entry) {
+             return entry.second->b ? Cell(entry.second->b->value) : Cell();
+           })
+      .add("delta", Unit::Count, [](const Entry& entry) { return entry.second->delta(); })
+      .table();
+}
+
+std::string plain_text(const Document& document) {
+  std::string text = printable(document.title) + "\n\n";
+  for (const Document::Block& block : document.blocks) {
+    if (const auto* heading = std::get_if<Document::Heading>(&block))
+      text += "\n" + heading->text + "\n";
+    if (const auto* paragraph = std::get_if<Document::Paragraph>(&block))
+      text += printable(paragraph->text) + "\n";
+    if (const auto* rows = std::get_if<Document::Rows>(&block))
+      text += to_text(rows->table, {}, rows->most);
+  }
+  return text;
+}
+
+}  // namespace
+
+Result diff(const PairRequest& request) {
+  const Comparison comparison = compare_all(request.first, request.second, request.progress);
+  Result result{
+      .rows = changed_rows(comparison), .heading_only = true, .warnings = comparison.caveats};
+  if (request.format == Format::Json) result.fields = comparison_json(comparison);
+  const Document document = comparison_document(comparison, request.options.top);
+  if (!request.options.output_path.empty())
+    write_atomically(request.options.output_path,
+                     [&](std::ostream& out) { write_html(document, out); });
+  std::ostringstream markdown;
+  if (request.format == Format::Markdown) write_markdown(document, markdown);
+  result.heading = request.format == Format::Text ? plain_text(document) : markdown.str();
+  return result;
+}
+
+Result check(const PairRequest& request) {
+  const Check outcome = check_against(request.first, request.second,
+                                      request.options.tolerance_percent / 100, request.progress);
+  const bool passed = outcome.regressions.empty();
+  using Regression = Check::Regression;
+  Result result{
+      .fields = {{"ok", passed}, {"tolerance_percent", request.options.tolerance_percent}},
+      .rows = TableOf(outcome.regressions)
+                  .add("what", Unit::Text, &Regression::what)
+                  .add("before", Unit::Count, &Regression::before)
+                  .add("after", Unit::Count, &Regression::after)
+                  .add("message", Unit::Text, &Regression::message)
+                  .table(),
+      .heading = passed ? "No regression.\n" : "Regression.\n",
+      .heading_only = true,
+      .warnings = outcome.warnings,
+      .status = passed ? ExitStatus::Done : ExitStatus::CheckFailed};
+  Json& listed = result.fields["regressions"] = to_json(result.rows);
+  for (std::size_t i = 0; i < outcome.regressions.size(); ++i) {
+    const Regression& regression = outcome.regressions[i];
+    std::vector<Fact> causes;
+    listed[i]["causes"] = Json::array();
+    for (const Row& row : regression.causes) {
+      listed[i]["causes"].push_back(row_json(row));
+      causes.push_back(
+          {delta_text(row.delta(), regression.what == "device_cycles"), row.item().name});
+    }
+    result.heading += regression.message + "\n" + facts_text(causes);
+  }
+  for (const std::string& line : outcome.passed) result.heading += line + "\n";
+  return result;
+}
+
+Result baseline(const Request& request) {
+  // The request's report outlives the subject.
+  const Subject subject({std::shared_ptr<void>(), &request.report});
+  const Baseline made = make_baseline(subject, request.progress);
+  write_baseline(made, request.options.output_path);
+  Result result = written(request.options.output_path);
+  for (const std::string& gap : made.totals.gaps)
+    result.warnings.push_back("Left out of the baseline: " + gap);
+  return result;
+}
+
+}  // namespace tilescope::cli

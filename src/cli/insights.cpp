@@ -1,0 +1,107 @@
+#include "tilescope/analysis/insights.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/source_columns.hpp"
+#include "tilescope/analysis/document.hpp"
+#include "tilescope/analysis/what_if.hpp"
+#include "tilescope/core/text.hpp"
+#include "tilescope/storage/atomic_file.hpp"
+
+namespace tilescope::cli {
+
+Result insights(const Request& request) {
+  TraceWork work;
+  const Insights found =
+      find_insights(request.report, work, request.options.quick ? Depth::Quick : Depth::Complete,
+                    request.progress);
+  Result result{.fields = {{"healthy", found.healthy()}, {"complete", found.complete}},
+                .heading = found.verdict() + ".\n",
+                .heading_only = true};
+  for (const std::string& reason : found.unchecked)
+    result.warnings.push_back("Some rules were not applied. " + reason);
+  TableOf table(found.findings);
+  table.add("rule", Unit::Text, &Finding::rule)
+      .add("severity", Unit::Text,
+           [](const Finding& finding) { return to_string(finding.severity); })
+      .add("message", Unit::Text, &Finding::message)
+      .add("tile", Unit::Id, &Finding::tile)
+      .add("at_stake", Unit::Count, &Finding::at_stake)
+      .add("unit", Unit::Text,
+           [](const Finding& finding) {
+             return finding.stake == Finding::Stake::TileBytes ? "bytes" : "cycles";
+           })
+      .add("variable", Unit::Text,
+           [](const Finding& finding) {
+             return finding.variable.empty() ? Cell() : Cell(finding.variable);
+           })
+      .add("advice", Unit::Text, &Finding::advice);
+  add_source_columns(table, [](const Finding& finding) { return finding.source; });
+  result.rows = table.table();
+  Json& listed = result.fields["findings"] = to_json(result.rows);
+  for (std::size_t i = 0; i < found.findings.size(); ++i) {
+    const Finding& finding = found.findings[i];
+    listed[i]["evidence"] = to_json(TableOf(finding.evidence)
+                                        .add("label", Unit::Text, &Fact::label)
+                                        .add("text", Unit::Text, &Fact::text)
+                                        .table());
+    std::vector<Fact> facts = finding.evidence;
+    if (finding.source)
+      facts.push_back({"Source", fmt::format("{}:{}", finding.source->file, finding.source->line)});
+    facts.push_back({"Advice", finding.advice});
+    result.heading +=
+        fmt::format("\n{}. {} ({}{})\n  {}\n{}", i + 1, finding.title, to_string(finding.severity),
+                    finding.at_stake > 0 ? ", " + finding.stake_text() : "",
+                    printable(finding.message), facts_text(facts));
+  }
+  return result;
+}
+
+Result what_if(const Request& request) {
+  std::vector<Change> changes = request.options.changes;
+  if (changes.empty())
+    throw UsageError("Give a change: --halve, --remove or --spread, with a variable's name.");
+  for (Change& change : changes) change.is_regex = request.options.regex;
+  WhatIf outcome;
+  try {
+    outcome = tilescope::what_if(request.report, changes, request.progress);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(printable(error.what()));
+  }
+  using Changed = WhatIf::Changed;
+  const Table variables = TableOf(outcome.variables)
+                              .add("bytes", Unit::Size, &Changed::before)
+                              .add("new_bytes", Unit::Size, &Changed::after)
+                              .add("name", Unit::Text, &Changed::name)
+                              .table();
+  Result result{
+      .rows_key = "tiles",
+      .rows = what_if_table(outcome),
+      .heading = fmt::format("{}. {}\n\n{}", outcome.verdict_text(), outcome.explanation(),
+                             to_text(variables, {}, request.options.top)),
+      .rank_column = 1};
+  constexpr std::array keys{"tile", "new_live_peak", "live_peak", "delta", "gaps"};
+  for (std::size_t column = 0; column < keys.size(); ++column)
+    result.rows.columns.at(column).title = keys.at(column);
+  result.fields = {{"can_fit", outcome.verdict() != WhatIf::Verdict::CannotFit},
+                   {"fits_with_todays_gaps", outcome.verdict() == WhatIf::Verdict::LikelyFits},
+                   {"lower_bound", true},
+                   {"bytes_per_tile", outcome.limit},
+                   {"worst_tile", outcome.worst_before.value},
+                   {"live_peak", outcome.tiles[outcome.worst_before.value].peak_before},
+                   {"new_worst_tile", outcome.worst_after.value},
+                   {"new_live_peak", outcome.tiles[outcome.worst_after.value].peak_after},
+                   {"variables", to_json(variables)}};
+  return result;
+}
+
+Result html(const Request& request) {
+  TraceWork work;
+  const Document document = analysis_document(request.report, work, request.progress);
+  write_atomically(request.options.output_path,
+                   [&](std::ostream& out) { write_html(document, out); });
+  return written(request.options.output_path);
+}
+
+}  // namespace tilescope::cli

@@ -1,0 +1,138 @@
+#include "formats/baseline/baseline.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <ostream>
+
+#include "formats/json/json_text.hpp"
+#include "formats/text_decoder.hpp"
+#include "tilescope/core/part.hpp"
+
+namespace tilescope::formats::baseline {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr const char* version_key = "tilescope_baseline";
+/// Raise it, and go on reading the old one, when a key changes its meaning.
+constexpr std::int64_t version = 1;
+
+constexpr auto figures =
+    std::to_array<std::pair<const char*, std::optional<std::int64_t> Totals::*>>(
+        {{"ipus", &Totals::ipus},
+         {"tiles", &Totals::tiles},
+         {"bytes_per_tile", &Totals::bytes_per_tile},
+         {"worst_tile_bytes", &Totals::worst_tile_bytes},
+         {"total_bytes", &Totals::total_bytes},
+         {"cycles", &Totals::cycles},
+         {"device_cycles", &Totals::device_cycles},
+         {"runs", &Totals::runs}});
+
+std::string text_of(const Json& value) {
+  return value.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+std::int64_t whole(const Json& value) {
+  const double number = value.get<double>();
+  if (std::abs(number) > 0x1p52 || number != std::floor(number))
+    throw std::range_error("a figure is no whole number below 2^52");
+  return static_cast<std::int64_t>(number);
+}
+
+void write_listing(const Listing& listing, std::ostream& out) {
+  out << fmt::format(R"({{"total": {}, "omitted_up_to": {}, "items": [)", listing.total,
+                     listing.omitted_up_to);
+  const char* separator = "\n";
+  for (const Listing::Item& item : listing.items)
+    out << std::exchange(separator, ",\n")
+        << fmt::format(R"(      {{"value": {}, "kind": {}, "name": {}}})", item.value,
+                       text_of(item.kind), text_of(item.name));
+  out << "]}";
+}
+
+Listing read_listing(const Json& json) {
+  constexpr std::size_t most_items = 1000;
+  Listing listing{.total = whole(json.at("total")),
+                  .grouped = true,
+                  .omitted_up_to = whole(json.at("omitted_up_to"))};
+  if (json.at("items").size() > most_items)
+    throw std::range_error("a section has more than 1,000 items");
+  for (const Json& item : json.at("items"))
+    listing.items.push_back({item.at("name"), item.at("kind"), whole(item.at("value")), {}});
+  return listing;
+}
+
+}  // namespace
+
+bool is_baseline(const File& file) {
+  // A tool that sorts keys moves the version towards the end.
+  constexpr std::size_t largest_bytes = 4U << 20U;
+  if (file.size_bytes() > largest_bytes) return false;
+  std::string text = file.read_string(0, 64);
+  TextDecoder().decode(text);
+  return text.find('{') == text.find_first_not_of(" \t\r\n") &&
+         read_text(file).find('"' + std::string(version_key) + '"') != std::string::npos;
+}
+
+Baseline read(const File& file) {
+  Baseline baseline;
+  decode_json(file, "a baseline", {}, [&](const Json& root) {
+    if (const std::int64_t found = whole(root.at(version_key)); found != version)
+      throw_unreadable(file.display_path(),
+                       fmt::format("is a baseline of version {}; this Tilescope reads version {}",
+                                   found, version),
+                       "Use a newer Tilescope.");
+    Totals& totals = baseline.totals;
+    totals = {.title = root.at("title"),
+              .synthetic = root.at("synthetic"),
+              .target = root.at("target"),
+              .options = root.at("changed_options").get<std::map<std::string, std::string>>(),
+              .changed_options_only = true};
+    for (const auto& [key, member] : figures) {
+      if (!root.at(key).is_null()) totals.*member = whole(root.at(key));
+    }
+    if (totals.worst_tile_bytes)
+      totals.worst_tile = {static_cast<std::uint32_t>(whole(root.at("worst_tile")))};
+    for (const Json& bytes : root.at("bytes_by_tile")) totals.bytes_by_tile.push_back(whole(bytes));
+    for (std::size_t index = 0; index < section_count; ++index) {
+      const auto section = static_cast<Section>(index);
+      if (const auto found = root.at("sections").find(to_string(section));
+          found != root.at("sections").end())
+        baseline.listings[section] = read_listing(*found);
+    }
+  });
+  return baseline;
+}
+
+void write(const Baseline& baseline, std::ostream& out) {
+  constexpr std::size_t tiles_per_line = 16;
+  const Totals& totals = baseline.totals;
+  const auto field = [&](const char* key, const Json& value) {
+    out << "  \"" << key << "\": " << text_of(value) << ",\n";
+  };
+  out << "{\n";
+  field(version_key, version);
+  field("title", totals.title);
+  field("synthetic", totals.synthetic);
+  field("target", totals.target);
+  field("fits", totals.fits() ? Json(*totals.fits()) : Json());
+  field("worst_tile", totals.worst_tile_bytes ? Json(totals.worst_tile.value) : Json());
+  for (const auto& [key, member] : figures)
+    field(key, totals.*member ? Json(*(totals.*member)) : Json());
+  field("changed_options", totals.options);
+  out << "  \"sections\": {";
+  const char* separator = "\n";
+  for (const auto& [section, listing] : baseline.listings) {
+    out << std::exchange(separator, ",\n") << "    \"" << to_string(section) << "\": ";
+    write_listing(listing, out);
+  }
+  out << "\n  },\n  \"bytes_by_tile\": [";
+  for (std::size_t tile = 0; tile < totals.bytes_by_tile.size(); ++tile)
+    out << (tile == 0 ? "" : ",") << (tile % tiles_per_line == 0 ? "\n    " : "")
+        << totals.bytes_by_tile[tile];
+  out << "]\n}\n";
+}
+
+}  // namespace tilescope::formats::baseline

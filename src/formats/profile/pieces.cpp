@@ -1,0 +1,237 @@
+#include "formats/profile/pieces.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "formats/profile/variables.hpp"
+#include "tilescope/storage/interruption.hpp"
+
+namespace tilescope::formats::profile {
+namespace {
+
+constexpr std::size_t most_workers = 4;
+constexpr std::int64_t fewest_rows_for_a_worker = 20'000;
+
+enum Field : std::uint8_t { Tile, Size, Class, Name, FirstExtra, SecondExtra };
+
+/// The allocated variables with ids [first, end).
+struct Share {
+  std::size_t worker = 0;
+  std::int64_t first = 0;
+  std::int64_t end = 0;
+};
+
+/// Runs `work` on shares of the table that start at a tile, if the ids rise with the tile. Each has
+/// a connection of its own, and counts its rows for the progress of the whole.
+class Pass {
+ public:
+  explicit Pass(Reader& reader) : reader_(reader), last_id_(require_variables(reader)) {
+    const std::size_t workers = std::clamp<std::size_t>(
+        std::min<std::size_t>(std::thread::hardware_concurrency(),
+                              static_cast<std::size_t>(last_id_ / fewest_rows_for_a_worker)),
+        1, most_workers);
+    for (std::size_t worker = 0; worker < workers; ++worker) {
+      const std::int64_t first = shares_.empty() ? 0 : shares_.back().end;
+      const TileId next{static_cast<std::uint32_t>(reader.tile_count() * (worker + 1) / workers)};
+      shares_.push_back({worker, first,
+                         worker + 1 == workers
+                             ? last_id_ + 1
+                             : std::max(first, first_id_on(reader, next, last_id_))});
+    }
+  }
+
+  [[nodiscard]] std::size_t workers() const { return shares_.size(); }
+
+  void run(const std::function<void(Reader&, const Share&)>& work) {
+    std::stop_source failed;
+    const Progress stoppable(failed.get_token());
+    std::vector<std::future<void>> results;
+    results.reserve(shares_.size());
+    for (const Share& share : shares_) {
+      results.push_back(std::async(std::launch::async, [&] {
+        const Interruption interruption(stoppable);
+        Reader own(reader_.profile(), stoppable);
+        work(own, share);
+      }));
+    }
+    try {
+      for (std::future<void>& result : results) {
+        while (result.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready)
+          reader_.progress().report("Reading variables", rows_.load(), last_id_);
+        result.get();
+      }
+      reader_.progress().report("Reading variables", 1, 1);
+    } catch (...) {
+      failed.request_stop();
+      throw;
+    }
+  }
+
+  /// `extra` are up to two columns beyond those of Field.
+  template <typename Visit>
+  void scan(Reader& reader, const Share& share, const std::vector<std::string_view>& extra,
+            const std::string& condition, Visit visit) {
+    constexpr std::int64_t stride = 4096;
+    std::vector<std::string_view> columns{"tile", "size_bytes", "equivalence_class",
+                                          "name_base_id"};
+    columns.insert(columns.end(), extra.begin(), extra.end());
+    std::int64_t rows = 0;
+    const auto tiles = static_cast<std::int64_t>(reader.tile_count());
+    reader.scan("vars_info", columns,
+                fmt::format("WHERE var_id >= {} AND var_id < {} {} AND bitset & 1", share.first,
+                            share.end, condition),
+                [&](const std::int64_t* row) {
+                  if (++rows % stride == 0) rows_ += stride;
+                  if (row[Tile] >= tiles)
+                    throw_unreadable(
+                        reader.path(),
+                        fmt::format("vars_info.tile holds {}, which is outside 0 to {}", row[Tile],
+                                    tiles - 1));
+                  visit(row);
+                });
+  }
+
+ private:
+  Reader& reader_;
+  std::int64_t last_id_;
+  std::vector<Share> shares_;
+  std::atomic<std::int64_t> rows_ = 0;
+};
+
+std::uint32_t narrow(std::int64_t value) {
+  return static_cast<std::uint32_t>(value);
+}
+
+/// Sums by key, in order of first appearance. Open addressing, since there is a look-up for each of
+/// millions of rows.
+class Sums {
+ public:
+  /// The IPU, name, class, category and unlowered variable.
+  using Key = std::array<std::uint32_t, 5>;
+
+  void add(const Key& key, Bytes size) {
+    std::uint32_t& slot = slot_for(key);
+    if (slot != 0) {
+      entries_[slot - 1].second += size;
+      return;
+    }
+    entries_.emplace_back(key, size);
+    slot = narrow(std::ssize(entries_));
+    if (entries_.size() * 2 < slots_.size()) return;
+    slots_.assign(slots_.size() * 2, 0);
+    for (std::uint32_t i = 0; i < entries_.size(); ++i) slot_for(entries_[i].first) = i + 1;
+  }
+
+  [[nodiscard]] const std::vector<std::pair<Key, Bytes>>& entries() const { return entries_; }
+
+ private:
+  std::uint32_t& slot_for(const Key& key) {
+    std::uint64_t hash = 0;
+    for (const std::uint32_t field : key) hash = (hash ^ field) * 0x9e3779b97f4a7c15ULL;
+    for (hash >>= 32U;; ++hash) {
+      std::uint32_t& slot = slots_[hash & (slots_.size() - 1)];
+      if (slot == 0 || entries_[slot - 1].first == key) return slot;
+    }
+  }
+
+  std::vector<std::pair<Key, Bytes>> entries_;
+  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(1024);
+};
+
+std::string name_condition(const std::vector<NameId>* only) {
+  if (only == nullptr) return {};
+  std::string list;
+  for (const NameId id : *only) list += (list.empty() ? "" : ",") + std::to_string(id.value);
+  return "AND name_base_id IN (" + list + ")";
+}
+
+Piece piece_of(const std::int64_t* row) {
+  return {{narrow(row[Name])}, {narrow(row[Class])}, row[Size], row[FirstExtra]};
+}
+
+struct OutOfOrder : std::exception {};
+
+}  // namespace
+
+VariableNames read_variable_names(Reader& reader) {
+  require_variables(reader);
+  VariableNames names;
+  for (Query row = reader.select("vars_string_table", {"id", "string"}); row.next();)
+    names.by_id[row.index(0)] = names.strings.intern(without_piece_mark(row.view(1)));
+  return names;
+}
+
+VariableTotals read_variable_totals(Reader& reader) {
+  Pass pass(reader);
+  const std::uint32_t tiles_per_ipu = reader.target().tiles_per_ipu;
+  std::vector<Sums> parts(pass.workers());
+  pass.run([&](Reader& own, const Share& share) {
+    pass.scan(own, share, {"category", "unlowered_var_id?"}, {},
+              [&sums = parts[share.worker], tiles_per_ipu](const std::int64_t* row) {
+                sums.add({narrow(row[Tile]) / tiles_per_ipu, narrow(row[Name]), narrow(row[Class]),
+                          narrow(row[FirstExtra]), narrow(row[SecondExtra])},
+                         row[Size]);
+              });
+  });
+  for (const Sums& part : std::span(parts).subspan(1)) {
+    for (const auto& [key, size] : part.entries()) parts.front().add(key, size);
+  }
+  VariableNames names = read_variable_names(reader);
+  VariableTotals totals{{}, std::move(names.strings)};
+  totals.entries.reserve(parts.front().entries().size());
+  for (const auto& [key, size] : parts.front().entries()) {
+    const auto [ipu, name, eq_class, category, unlowered] = key;
+    if (!names.by_id.contains(name))
+      throw_unreadable(
+          reader.path(),
+          fmt::format("vars_string_table.id lacks {}, which a variable refers to", name));
+    totals.entries.push_back(
+        {{ipu},
+         names.by_id[name],
+         {category},
+         {eq_class},
+         unlowered == narrow(Reader::null) ? std::nullopt : std::optional(UnloweredId{unlowered}),
+         size});
+  }
+  return totals;
+}
+
+void visit_tiles(Reader& reader, const std::vector<NameId>* only, const TileVisitor& visit,
+                 const std::function<void()>& restart) {
+  Pass pass(reader);
+  std::vector<std::atomic<bool>> visited(reader.tile_count());
+  const std::string condition = name_condition(only);
+  try {
+    pass.run([&](Reader& own, const Share& share) {
+      std::vector<Piece> pieces;
+      TileId tile;
+      const auto finish_tile = [&] {
+        if (pieces.empty()) return;
+        if (visited[tile.value].exchange(true)) throw OutOfOrder();
+        visit(tile, pieces);
+        pieces.clear();
+      };
+      pass.scan(own, share, {"alignment"}, condition, [&](const std::int64_t* row) {
+        if (row[Tile] != tile.value) finish_tile();
+        tile = {narrow(row[Tile])};
+        pieces.push_back(piece_of(row));
+      });
+      finish_tile();
+    });
+  } catch (const OutOfOrder&) {
+    restart();
+    std::vector<std::vector<Piece>> by_tile(reader.tile_count());
+    pass.scan(
+        reader, {0, 0, largest_value}, {"alignment"}, condition,
+        [&](const std::int64_t* row) { by_tile[narrow(row[Tile])].push_back(piece_of(row)); });
+    for (TileId tile; tile.value < by_tile.size(); ++tile.value) {
+      if (!by_tile[tile.value].empty()) visit(tile, by_tile[tile.value]);
+    }
+  }
+}
+
+}  // namespace tilescope::formats::profile

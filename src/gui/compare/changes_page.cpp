@@ -1,0 +1,174 @@
+#include "gui/compare/changes_page.hpp"
+
+#include "gui/charts/bars_plot.hpp"
+#include "gui/charts/series_plot.hpp"
+#include "gui/compare/delta_plot.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+Section section_of(ViewId view, const Report& report) {
+  if (report.files().is_layer_log()) return Section::Layers;
+  switch (view) {
+    case ViewId::Memory:
+      return Section::Variables;
+    case ViewId::Liveness:
+      return Section::FullestTile;
+    case ViewId::Programs:
+      return Section::Programs;
+    case ViewId::Operations:
+    case ViewId::Graph:
+      return Section::Operations;
+    case ViewId::Source:
+      return Section::Lines;
+    default:
+      return Section::Steps;
+  }
+}
+
+struct Drawn {
+  std::shared_ptr<Plot> plot;
+  QString title;
+  QString note;
+};
+
+Drawn draw_series(SeriesSet both, const QString& title, const QString& axis, bool overlay) {
+  const QString note = qs(both.note);
+  // Of two equal lines only one would show.
+  both.series.front().role = Series::Role::Stacked;
+  if (overlay)
+    return {std::make_shared<SeriesPlot>(std::move(both), SeriesPlot::Labels{axis}), title, note};
+  return {std::make_shared<DeltaPlot>(std::move(both), axis),
+          ChangesPage::tr("%1: B less A").arg(title), note};
+}
+
+Drawn draw_rows(const Difference& difference, bool overlay) {
+  constexpr std::size_t most_bars = 30;
+  const bool cycles = counts_cycles(difference.section);
+  std::vector<BarsPlot::Bar> bars;
+  for (const Difference::Row& row :
+       std::span(difference.rows).first(std::min(difference.rows.size(), most_bars))) {
+    if (row.delta() == 0) break;
+    const auto value = [](const std::optional<Listing::Item>& item) {
+      return item ? static_cast<double>(item->value) : 0;
+    };
+    bars.push_back({qs(row.item().name), overlay ? value(row.b) : static_cast<double>(row.delta()),
+                    qs(delta_text(row.delta(), cycles)),
+                    overlay ? std::optional(value(row.a)) : std::nullopt});
+  }
+  return {std::make_shared<BarsPlot>(std::move(bars), cycles ? AxisUnit::Count : AxisUnit::Size,
+                                     cycles ? ChangesPage::tr("Cycles") : ChangesPage::tr("Bytes"),
+                                     !overlay),
+          ChangesPage::tr("%1 that changed most").arg(qs(title_of(difference.section))),
+          difference.rows.empty() || difference.rows.front().delta() == 0
+              ? ChangesPage::tr("Nothing changed.")
+              : QString()};
+}
+
+}  // namespace
+
+ChangesPage::ChangesPage(Pairing& pairing, ViewId view)
+    : pairing_(pairing),
+      view_(view),
+      section_(section_of(view, pairing.a().report())),
+      chart_(new ChartPane(pairing.a(), "changes-chart", tr("Changes"))) {
+  chart_->set_loader([this] { load_chart(); });
+  connect(&pairing, &Pairing::mode_changed, chart_, &DataPane::invalidate);
+  connect(&pairing, &Pairing::reports_changed, this, [this] {
+    for (DataPane* pane : findChildren<DataPane*>()) pane->invalidate();
+  });
+  const bool by_tile = view <= ViewId::Memory && pairing.a().report().target();
+  connect(chart_->widget(), &ChartWidget::item_clicked, this, [this, by_tile](Item item) {
+    chart_->set_selected({item});
+    if (by_tile) pairing_.a().select_scope(Scope(TileId{static_cast<std::uint32_t>(item)}), false);
+    if (!by_tile && view_ != ViewId::Liveness) choose(static_cast<std::size_t>(item));
+  });
+  if (view <= ViewId::Insights) {
+    setLayout(
+        column({make_splitter("totals-split", Qt::Vertical, {{make_totals(), 54}, {chart_, 46}})}));
+    return;
+  }
+  table_ = new TablePane(pairing.a(), "changes", qs(title_of(section_)));
+  changed_only_ = make_check_box("changed-only", tr("Changed only"), true, this,
+                                 [this] { table_->invalidate(); });
+  table_->add_control(changed_only_);
+  table_->set_loader([this] { load_rows(); });
+  setLayout(column({make_splitter("changes-split", Qt::Vertical, {{chart_, 52}, {table_, 48}})}));
+  connect(table_, &TablePane::selection_changed, this, [this] {
+    if (table_->selected_rows().size() == 1) choose(table_->selected_rows().front());
+  });
+  connect(table_, &TablePane::row_activated, this,
+          [this] { pairing_.set_mode(Pairing::Mode::SideBySide); });
+  if (view == ViewId::Liveness)
+    connect(&pairing.a(), &Session::scopes_changed, chart_, &DataPane::invalidate);
+}
+
+QWidget* ChangesPage::make_totals() {
+  auto* pane = new TablePane(pairing_.a(), "totals", tr("Changed options, then totals"));
+  const auto totals = [this](bool with_cycles) {
+    return [with_cycles, both = pairing_.differences()](const Report&, const Progress& progress) {
+      const Totals a = both->a.totals(with_cycles, progress);
+      return std::pair(a, both->b.totals(with_cycles, progress));
+    };
+  };
+  const auto show = [pane](const std::pair<Totals, Totals>& sides) {
+    pane->set_table(totals_table(sides.first, sides.second),
+                    [options = changed_options(sides.first, sides.second).size()](std::size_t row) {
+                      return row < options;
+                    });
+    pane->set_note(to_texts(caveats(sides.first, sides.second)).join(' '));
+  };
+  // The cycles take a pass over both traces, so they come second.
+  pane->set_loader([=] {
+    pane->load(totals(false), [=](const std::pair<Totals, Totals>& sides) {
+      show(sides);
+      pane->load_more(totals(true), show);
+    });
+  });
+  return pane;
+}
+
+void ChangesPage::load_chart() {
+  const std::vector<Scope>& scopes = pairing_.a().selection().scopes;
+  chart_->load(
+      [both = pairing_.differences(), view = view_, section = section_,
+       overlay = pairing_.mode() != Pairing::Mode::Difference,
+       scope = scopes.empty() ? Scope() : scopes.front()](const Report& report,
+                                                          const Progress& progress) {
+        if (view == ViewId::Liveness)
+          return draw_series(liveness_of_both(report, *both->b.report(), scope,
+                                              *both->of(Section::Programs, progress), progress),
+                             tr("Live memory of %1").arg(qs(scope.name())), tr("Step"), overlay);
+        if (view == ViewId::Memory || (view < ViewId::Memory && report.target()))
+          return draw_series(
+              memory_of_both(both->a.totals(false, progress), both->b.totals(false, progress)),
+              tr("Memory by tile, including gaps"), tr("Tile"), overlay);
+        return draw_rows(*both->of(section, progress), overlay);
+      },
+      [this](Drawn drawn) {
+        chart_->set_title(drawn.title);
+        chart_->set_plot(std::move(drawn.plot));
+        chart_->set_note(pairing_.b().report().synthetic() && !pairing_.a().report().synthetic()
+                             ? tr("B is synthetic. %1").arg(drawn.note)
+                             : drawn.note);
+      });
+}
+
+void ChangesPage::load_rows() {
+  table_->load([both = pairing_.differences(), section = section_](
+                   const Report&, const Progress& progress) { return both->of(section, progress); },
+               [this](std::shared_ptr<const Difference> difference) {
+                 difference_ = std::move(difference);
+                 table_->set_table(difference_table(difference_, changed_only_->isChecked()));
+                 table_->set_note(qs(difference_->summary()));
+               });
+}
+
+void ChangesPage::choose(std::size_t row) {
+  if (!difference_ || row >= difference_->rows.size()) return;
+  table_->select_rows({row});
+  if (view_ > ViewId::Liveness) chart_->set_selected({static_cast<Item>(row)});
+  pairing_.select(section_, difference_->rows[row]);
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,113 @@
+#include "gui/compare/pairing.hpp"
+
+#include <QScopedValueRollback>
+
+#include "report/lazy.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+void set_member(Selection& selection, Section section, std::uint32_t member) {
+  if (section == Section::Programs && selection.program != ProgramId{member}) {
+    selection.program = {member};
+    selection.steps.clear();
+  }
+  if (section == Section::Operations) selection.operation = {member};
+  if (section == Section::Steps) selection.executed = {member};
+  if (section == Section::Layers) selection.layer = {member};
+}
+
+}  // namespace
+
+struct Differences::Cache {
+  std::array<Lazy<std::shared_ptr<const Difference>>, section_count> sections;
+};
+
+Differences::Differences(const Session& first, const Session& second)
+    : a(first.shared_report(), first.trace_work()),
+      b(second.shared_report(), second.trace_work()),
+      cache_(std::make_unique<Cache>()) {}
+
+Differences::~Differences() = default;
+
+std::shared_ptr<const Difference> Differences::of(Section section, const Progress& progress) {
+  return *cache_->sections.at(static_cast<std::size_t>(section)).get(progress, [&] {
+    return std::make_shared<const Difference>(compare(section, a, b, progress));
+  });
+}
+
+Pairing::Pairing(Session& first, std::shared_ptr<const Report> second)
+    : a_(first),
+      b_(std::move(second), first.selection(), &first.jobs()),
+      differences_(std::make_shared<Differences>(a_, b_)),
+      seen_{a_.selection(), b_.selection()} {
+  for (Session* side : {&a_, &b_}) {
+    connect(side, &Session::selection_changed, this, [this, side] { follow(side == &a_); });
+    connect(side, &Session::report_changed, this, [this] {
+      matching_.drop();
+      differences_ = std::make_shared<Differences>(a_, b_);
+      Q_EMIT reports_changed();
+    });
+  }
+}
+
+void Pairing::set_mode(Mode mode) {
+  if (std::exchange(mode_, mode) != mode) Q_EMIT mode_changed();
+}
+
+void Pairing::select(Section section, const Difference::Row& row) {
+  const QScopedValueRollback guard(following_, true);
+  for (const auto& [side, item] : {std::pair(&a_, &row.a), {&b_, &row.b}}) {
+    if (*item && !(*item)->members.empty())
+      side->amend([section, member = (*item)->members.front()](Selection& next) {
+        set_member(next, section, member);
+      });
+  }
+}
+
+void Pairing::follow(bool of_a) {
+  const Session& from = of_a ? a_ : b_;
+  const Selection now = from.selection();
+  const Selection before = std::exchange(seen_.at(of_a ? 0 : 1), now);
+  // What a view picks by itself, such as its own peak, is not the other side's business.
+  if (following_ || !from.chosen_by_user()) return;
+  const QScopedValueRollback guard(following_, true);
+  Session& other = of_a ? b_ : a_;
+  const auto carry = [&](Selection& next) {
+    next.view = now.view;
+    if (now.scopes != before.scopes) next.scopes = now.scopes;
+    if (const Target* target = other.report().target().get())
+      std::erase_if(next.scopes, [target](Scope scope) { return !target->has(scope); });
+    if (now.variable != before.variable) next.variable = now.variable;
+    if (now.line != before.line) next.line = now.line;
+  };
+  // The history that Back walks is A's.
+  if (of_a) {
+    other.amend(carry);
+  } else {
+    other.select(carry);
+  }
+  if (now.executed && now.executed != before.executed) {
+    follow_member(of_a, Section::Steps, now.executed->value);
+  } else if (now.layer && now.layer != before.layer) {
+    follow_member(of_a, Section::Layers, now.layer->value);
+  } else if (now.program && now.program != before.program) {
+    follow_member(of_a, Section::Programs, now.program->value);
+  } else if (now.operation && now.operation != before.operation && now.view != ViewId::Source) {
+    follow_member(of_a, Section::Operations, now.operation->value);
+  }
+}
+
+void Pairing::follow_member(bool of_a, Section section, std::uint32_t member) {
+  a_.jobs().run(
+      matching_,
+      [=, differences = differences_](const Progress& progress) {
+        return differences->of(section, progress)->counterpart(member, of_a);
+      },
+      [=, this](std::optional<std::uint32_t> found) {
+        if (found)
+          (of_a ? b_ : a_).amend([&](Selection& next) { set_member(next, section, *found); });
+      });
+}
+
+}  // namespace tilescope::gui

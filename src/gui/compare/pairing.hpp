@@ -1,0 +1,64 @@
+#pragma once
+
+#include "gui/shell/session.hpp"
+#include "tilescope/analysis/comparison.hpp"
+
+namespace tilescope::gui {
+
+/// The two sides, and each section's difference once it has been asked for. Jobs share it.
+class Differences {
+ public:
+  Differences(const Session& first, const Session& second);
+  Differences(const Differences&) = delete;
+  Differences& operator=(const Differences&) = delete;
+  ~Differences();
+
+  const Subject a;
+  const Subject b;
+
+  /// Throws Unavailable.
+  std::shared_ptr<const Difference> of(Section section, const Progress& progress);
+
+ private:
+  struct Cache;
+  std::unique_ptr<Cache> cache_;
+};
+
+/// A second report beside a workspace's own. What is selected in one is selected in the other, by
+/// way of the matching where ids differ.
+class Pairing : public QObject {
+  Q_OBJECT
+
+ public:
+  enum class Mode : std::uint8_t { SideBySide, Overlay, Difference };
+
+  Pairing(Session& first, std::shared_ptr<const Report> second);
+
+  [[nodiscard]] Session& a() const { return a_; }
+  [[nodiscard]] Session& b() { return b_; }
+  [[nodiscard]] std::shared_ptr<Differences> differences() const { return differences_; }
+  [[nodiscard]] Mode mode() const { return mode_; }
+  void set_mode(Mode mode);
+  /// Selects what a row is about, on each side that has it.
+  void select(Section section, const Difference::Row& row);
+
+ Q_SIGNALS:
+  void mode_changed();
+  /// Either was reloaded.
+  void reports_changed();
+
+ private:
+  void follow(bool of_a);
+  void follow_member(bool of_a, Section section, std::uint32_t member);
+
+  Session& a_;
+  Session b_;
+  std::shared_ptr<Differences> differences_;
+  Mode mode_ = Mode::SideBySide;
+  /// As last seen, for A and for B.
+  std::array<Selection, 2> seen_;
+  bool following_ = false;
+  JobSlot matching_;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "gui/insights/what_if_page.hpp"
+#include "gui/shell/view.hpp"
+#include "gui/widgets/info_pane.hpp"
+#include "tilescope/analysis/insights.hpp"
+
+namespace tilescope::gui {
+
+/// What to fix, most important first, and a place to try a fix.
+class InsightsView : public View {
+  Q_OBJECT
+
+ public:
+  explicit InsightsView(Session& session);
+  ChartPane* main_chart() override;
+
+ private:
+  void load();
+  void load_the_rest();
+  void show_insights(Insights insights);
+  void show_finding(std::size_t index);
+  void go_to(const Finding& finding);
+
+  Session& session_;
+  TablePane* list_;
+  ChartPane* chart_;
+  InfoPane* details_;
+  WhatIfPage* what_if_ = nullptr;
+  QTabWidget* tabs_ = nullptr;
+  QLabel* verdict_ = make_label({}, "good");
+  QPushButton* check_all_;
+  Insights insights_;
+  JobSlot completing_;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,22 @@
+#include "gui/shell/sharing.hpp"
+
+#include "tilescope/analysis/document.hpp"
+#include "tilescope/storage/atomic_file.hpp"
+
+namespace tilescope::gui {
+
+std::function<bool(const Progress&)> html_export(const Session& session, const Pairing* pairing,
+                                                 std::string path) {
+  return [report = session.shared_report(), work = session.trace_work(),
+          both = pairing == nullptr ? nullptr : pairing->differences(),
+          path = std::move(path)](const Progress& progress) {
+    constexpr std::size_t most_rows = 50;
+    const Document document =
+        both ? comparison_document(compare_all(both->a, both->b, progress), most_rows)
+             : analysis_document(*report, *work, progress);
+    write_atomically(path, [&](std::ostream& out) { write_html(document, out); });
+    return true;
+  };
+}
+
+}  // namespace tilescope::gui

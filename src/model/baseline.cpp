@@ -1,0 +1,13 @@
+#include "tilescope/model/baseline.hpp"
+
+#include <array>
+
+namespace tilescope {
+
+std::string_view to_string(Section section) {
+  constexpr std::array<std::string_view, section_count> names{
+      "fullest_tile", "variables", "programs", "operations", "lines", "steps", "layers"};
+  return names.at(static_cast<std::size_t>(section));
+}
+
+}  // namespace tilescope

@@ -1,0 +1,69 @@
+#include <catch2/catch.hpp>
+
+#include "support/fixtures.hpp"
+
+namespace tilescope::test {
+namespace {
+
+void require_peaks(const Json& result, const char* key, const Path& folder) {
+  const auto stored = query(
+      folder,
+      "SELECT always_live_bytes + not_always_live_max_bytes FROM memory_by_tile ORDER BY rowid");
+  REQUIRE(result["tiles"].size() == stored.size());
+  for (std::size_t tile = 0; tile < stored.size(); ++tile)
+    REQUIRE(result["tiles"][tile][key] == stored[tile][0]);
+}
+
+}  // namespace
+
+TEST_CASE("A what-if predicts every tile's live peak in a report made with the change") {
+  const auto [change, bytes, tiles] = GENERATE(table<std::string, std::int64_t, std::uint32_t>(
+      {{"--halve", 1'600'000, 4}, {"--remove", 0, 4}, {"--spread", 3'200'000, 300}}));
+  const Scratch scratch;
+  sample::SampleOptions options{.ipus = 2,
+                                .tiles_per_ipu = 300,
+                                .layers = 2,
+                                .hidden_size = 64,
+                                .sequence_length = 32,
+                                .batch_size = 2,
+                                .planted_bytes = 3'200'000};
+  sample::write_sample(options, scratch / "before");
+  options.planted_bytes = bytes;
+  options.planted_tiles = tiles;
+  sample::write_sample(options, scratch / "after");
+  const Json result = run_json({"what-if", scratch / "before", change, "cache/*"});
+  require_peaks(result, "live_peak", scratch / "before");
+  require_peaks(result, "new_live_peak", scratch / "after");
+  CHECK(result["can_fit"] == true);
+  CHECK(result["variables"] ==
+        Json::array({{{"bytes", 3'200'000}, {"new_bytes", bytes}, {"name", "cache/table"}}}));
+  CHECK(run_json({"what-if", scratch / "before", "--remove", "tokens"})["can_fit"] == false);
+
+  edit_profile(scratch / "before",
+               "UPDATE vars_info SET var_id = var_id + 1000000 WHERE var_id % 3 = 0");
+  CHECK(run_json({"what-if", scratch / "before", change, "cache/*"})["tiles"] == result["tiles"]);
+}
+
+TEST_CASE("A what-if on the real profile equals a count by SQL") {
+  const Path folder = corpus("firehose-qr");
+  const Json result = run_json({"what-if", folder, "--remove", "StreamBuffer$", "--regex"});
+  require_peaks(result, "live_peak", folder);
+  CHECK(result["tiles"][0]["gaps"] == 32'804 - result["tiles"][0]["live_peak"].get<int>());
+  CHECK(result["tiles"][0]["new_live_peak"] ==
+        query_one(folder,
+                  "SELECT max(bytes) FROM (SELECT sum(size_bytes) AS bytes FROM depth_first_steps "
+                  "s, (SELECT * FROM vars_info WHERE tile = 0 LIMIT 1000) v JOIN eq_classes c ON "
+                  "c.id = equivalence_class "
+                  "WHERE bitset & 1 AND name_base_id NOT IN (SELECT id FROM vars_string_table "
+                  "WHERE string = 'instrumentationStreamBuffer') "
+                  "AND (is_always_live OR EXISTS (SELECT 1 FROM eq_class_step WHERE eq_class_id = "
+                  "c.id AND step_id_from <= s.rowid AND s.rowid < step_id_to)) GROUP BY s.rowid)"));
+  CHECK(run_json({"what-if", folder, "--halve", "Input Tensor 0 of Set 0#0"})["variables"].size() ==
+        1);
+  for (const std::vector<std::string>& arguments : {std::vector<std::string>{"what-if", folder},
+                                                    {"what-if", folder, "--halve", "nothing"},
+                                                    {"what-if", folder, "--halve", "(", "--regex"}})
+    CHECK(run_cli(arguments).status == 2);
+}
+
+}  // namespace tilescope::test
