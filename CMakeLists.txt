@@ -38,5 +38,10 @@ add_subdirectory(src)
 add_subdirectory(tools/sample)
 if(TILESCOPE_TESTS)
   enable_testing()
+  set(test_libraries tilescope_cli tilescope_formats tilescope_sample Catch2::Catch2 SQLite::SQLite3
+                     nlohmann_json::nlohmann_json fmt::fmt)
+  set(test_definitions TILESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TILESCOPE_PAM_MATRIX="${PAM_MATRIX}"
+                       TILESCOPE_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
   add_subdirectory(tests)
+  add_subdirectory(benchmarks)
 endif()

@@ -2,16 +2,12 @@ include(Catch)
 
 # Tests wait on the code under test, not on their own, so they are not worth optimising.
 add_compile_options(-O0)
-add_compile_definitions(TILESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                        TILESCOPE_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.hpp)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-set_source_files_properties(support/ssh_server.cpp PROPERTIES
-                            COMPILE_DEFINITIONS TILESCOPE_PAM_MATRIX="${PAM_MATRIX}")
-target_link_libraries(test_support PUBLIC tilescope_cli tilescope_formats tilescope_sample
-                      Catch2::Catch2 SQLite::SQLite3 nlohmann_json::nlohmann_json fmt::fmt)
+target_compile_definitions(test_support PUBLIC ${test_definitions})
+target_link_libraries(test_support PUBLIC ${test_libraries})
 
 function(tilescope_tests name)
   add_executable(${name} ${ARGN})
@@ -26,7 +22,7 @@ list(FILTER sources EXCLUDE REGEX "/tests/(gui|support)/")
 tilescope_tests(tilescope-tests ${sources})
 
 if(TILESCOPE_GUI)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS gui/*.cpp ${PROJECT_SOURCE_DIR}/benchmarks/gui/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS gui/*.cpp)
   tilescope_tests(tilescope-gui-tests ${sources})
   target_link_libraries(tilescope-gui-tests PRIVATE tilescope_gui Qt6::Test)
   target_precompile_headers(tilescope-gui-tests PRIVATE <QtWidgets> <QTest>)

@@ -1,23 +1,19 @@
-// Timings of the real window on large made-up reports. They are hidden from the test run:
-//   build/bin/tilescope-gui-tests '[benchmark]'
+// The real window on made-up reports with very long lists.
 
 #include <fmt/core.h>
 
-#include <QElapsedTimer>
 #include <QScrollBar>
 
 #include "gui/driver.hpp"
 #include "gui/programs/outline_list.hpp"
 #include "support/made_up.hpp"
+#include "support/measure.hpp"
 
 namespace tilescope::test {
 namespace {
 
 double milliseconds(const std::function<void()>& action) {
-  QElapsedTimer timer;
-  timer.start();
-  action();
-  return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+  return 1e3 * bench::seconds_of(action);
 }
 
 void print_time(const char* what, const std::function<void()>& action) {
@@ -49,7 +45,7 @@ void print_chart_frames(const char* what, ChartWidget* chart) {
 
 }  // namespace
 
-TEST_CASE("A million steps", "[.][benchmark]") {
+TEST_CASE("A million steps", "[lists]") {
   const Scratch scratch;
   write_long_program(scratch.path(), 1'000'000);
   Driver gui(scratch.path());
@@ -73,22 +69,7 @@ TEST_CASE("A million steps", "[.][benchmark]") {
                      gui.find<ChartPane>("liveness")->widget());
 }
 
-TEST_CASE("A million executed steps on 5,888 tiles", "[.][benchmark]") {
-  const Scratch scratch;
-  sample::write_sample(
-      {.ipus = 4, .layers = 4, .hidden_size = 128, .sequence_length = 64, .runs = 296},
-      scratch.path());
-  REQUIRE(query_one(scratch.path(), "SELECT count(*) FROM steps") >= 1'000'000);
-  Driver gui(scratch.path());
-  print_time("Trace: open, with the ledger's summary", [&] { gui.open_view(ViewId::Trace); });
-  print_chart_frames("Timeline: a frame while zooming and panning",
-                     gui.find<ChartPane>("lanes")->widget());
-  gui.open_tab("trace-charts", "Tiles");
-  print_chart_frames("Tiles: a frame while zooming and panning",
-                     gui.find<ChartPane>("bsp")->widget());
-}
-
-TEST_CASE("50,000 operations", "[.][benchmark]") {
+TEST_CASE("50,000 operations", "[lists]") {
   const Scratch scratch;
   write_operation_chain(scratch.path(), 50'000);
   Driver gui(scratch.path());

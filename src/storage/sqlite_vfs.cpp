@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "storage/page_prefetcher.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -31,8 +32,10 @@ int read_pages(sqlite3_file* file, void* buffer, int amount, sqlite3_int64 offse
   VfsSource& source = source_of(file);
   try {
     const std::span bytes(static_cast<char*>(buffer), static_cast<std::size_t>(amount));
-    if (source.file->read(static_cast<std::uint64_t>(offset), bytes) == bytes.size())
+    if (source.file->read(static_cast<std::uint64_t>(offset), bytes) == bytes.size()) {
+      source.prefetcher->note(static_cast<std::uint64_t>(offset), bytes);
       return SQLITE_OK;
+    }
     const std::uint64_t size = source.file->size_bytes();
     if (size >= source.claimed_size_bytes) {
       throw_unreadable(source.file->display_path(), "was cut short after it was opened",
@@ -109,6 +112,8 @@ SqliteConnection::SqliteConnection(std::shared_ptr<const File> file,
                                    std::uint64_t claimed_size_bytes, const Progress& progress)
     : source_{std::move(file), claimed_size_bytes, nullptr}, progress_(progress) {
   register_vfs();
+  source_.prefetcher =
+      std::make_shared<PagePrefetcher>(dynamic_cast<const Prefetching*>(source_.file.get()));
   source_being_opened = &source_;
   const int status =
       sqlite3_open_v2("report", &handle_, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, vfs_name);

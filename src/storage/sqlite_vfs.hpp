@@ -10,6 +10,8 @@ struct sqlite3;
 
 namespace tilescope::storage {
 
+class PagePrefetcher;
+
 /// What SQLite reads through the VFS.
 struct VfsSource {
   std::shared_ptr<const File> file;
@@ -18,6 +20,7 @@ struct VfsSource {
   std::uint64_t claimed_size_bytes = 0;
   /// Why the last read failed. Exceptions cannot pass through SQLite's C frames.
   std::exception_ptr failure;
+  std::shared_ptr<PagePrefetcher> prefetcher;
 };
 
 /// A read-only connection to an untrusted database in a File. For one thread at a time.

@@ -24,7 +24,7 @@ std::uint64_t ReadAhead::blocks_from(std::uint64_t block) {
   scan->last = std::max(scan->last, block);
   const std::uint64_t length = scan->last - scan->first;
   std::rotate(scans_.begin(), scan, scan + 1);
-  return std::min(fewest_blocks + (3 * length), ceiling_);
+  return std::min(fewest_blocks + length, ceiling_);
 }
 
 void ReadAhead::arrived(std::uint64_t blocks, std::chrono::nanoseconds latency) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "storage/page_prefetcher.hpp"
 #include "storage/ssh/read_ahead.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/storage/interruption.hpp"
@@ -67,7 +68,7 @@ struct Batch {
   bool taken = false;
 };
 
-class RemoteFile final : public File {
+class RemoteFile final : public File, public Prefetching {
  public:
   RemoteFile(std::shared_ptr<Server> server, std::string path)
       : server_(std::move(server)),
@@ -96,6 +97,20 @@ class RemoteFile final : public File {
                   ->copy(&buffer[done], end - offset - done, (offset + done) % block_bytes);
     }
     return done;
+  }
+
+  void prefetch(std::span<const std::uint64_t> offsets) const override {
+    std::unique_lock opening(opening_, std::try_to_lock);
+    if (!opening || !handle_checked_ || !handle_->connection->alive()) return;
+    const std::shared_ptr<const Handle> handle = handle_;
+    opening.unlock();
+    for (std::size_t at = 0; at < offsets.size();) {
+      const std::uint64_t first = offsets[at] / block_bytes;
+      std::uint64_t last = first;
+      for (; at < offsets.size() && offsets[at] / block_bytes - last <= 1; ++at)
+        last = offsets[at] / block_bytes;
+      fetch(handle, first, last + 1 - first);
+    }
   }
 
  private:

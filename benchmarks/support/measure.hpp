@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+
+#include "support/fixtures.hpp"
+
+namespace tilescope::bench {
+
+using test::Path;
+
+/// A report that scripts/bench has made: "large", "tenth" or "small".
+Path report(const std::string& name);
+std::int64_t report_bytes(const Path& folder);
+/// A program of this build.
+std::string program(const std::string& name);
+
+struct Cost {
+  double seconds = 0;
+  double peak_bytes = 0;
+};
+
+double seconds_of(const std::function<void()>& action);
+/// Runs a program, with its output thrown away, and fails unless it succeeds. Of several runs, the
+/// quickest counts.
+Cost cost_of(const std::vector<std::string>& command, int runs = 1);
+/// The same for a function, in a process of its own so that it has its own peak of memory.
+Cost cost_in_child(const std::function<void()>& action);
+
+enum class Bound : std::uint8_t { AtMost, AtLeast };
+
+/// Prints a figure beside its baseline, and their ratio beside its target.
+void show(const std::string& what, double figure, double baseline, const char* unit, Bound bound,
+          double target_ratio);
+
+}  // namespace tilescope::bench
