@@ -3,7 +3,7 @@ function(tilescope_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.hpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(tilescope_${name} STATIC ${sources})
-  target_include_directories(tilescope_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
+  target_include_directories(tilescope_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(tilescope_${name} PRIVATE fmt::fmt ${ARGN})
 endfunction()
@@ -16,7 +16,7 @@ set(CAPNPC_OUTPUT_DIR ${generated})
 file(MAKE_DIRECTORY ${generated})
 capnp_generate_cpp(schema_sources schema_headers ${graph_schema})
 add_library(tilescope_graph_schema STATIC ${schema_sources})
-target_include_directories(tilescope_graph_schema SYSTEM PUBLIC ${generated})
+target_include_directories(tilescope_graph_schema SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_link_libraries(tilescope_graph_schema PUBLIC CapnProto::capnp)
 
 tilescope_layer(core PUBLIC Threads::Threads)

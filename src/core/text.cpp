@@ -4,10 +4,15 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
+
+#include "tilescope/core/byte_units.hpp"
 
 namespace tilescope {
 namespace {
+
+std::atomic<bool> decimal_units = false;
 
 std::string three_digits(double value, std::string_view unit) {
   const double size = std::abs(value);
@@ -74,7 +79,17 @@ std::string format_rounded(std::int64_t count) {
                                        : scaled(count, 1000, {"k", "M", "G", "T"});
 }
 
+bool decimal_byte_units() {
+  return decimal_units;
+}
+
+void set_decimal_byte_units(bool decimal) {
+  decimal_units = decimal;
+}
+
 std::string format_bytes(Bytes bytes) {
+  if (decimal_units && std::abs(bytes) >= 1000)
+    return scaled(bytes, 1000, {"kB", "MB", "GB", "TB"});
   return bytes > -1024 && bytes < 1024 ? format_count(bytes) + " B"
                                        : scaled(bytes, 1024, {"KiB", "MiB", "GiB", "TiB"});
 }

@@ -17,6 +17,9 @@ file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*
                                       ${PROJECT_SOURCE_DIR}/resources/themes/*)
 qt_add_resources(tilescope_gui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
                  FILES ${resources})
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+qt_add_resources(tilescope_gui manual PREFIX / BASE ${PROJECT_SOURCE_DIR}
+                 FILES ${manual} ${PROJECT_SOURCE_DIR}/third_party/README.md ${PROJECT_SOURCE_DIR}/LICENSE)
 
 add_executable(tilescope main.cpp)
 target_link_libraries(tilescope PRIVATE tilescope_gui)

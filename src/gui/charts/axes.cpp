@@ -4,6 +4,7 @@
 
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
+#include "tilescope/core/byte_units.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -19,8 +20,9 @@ double round_step(double least) {
 
 /// The largest unit that `value` reaches, and its size.
 std::pair<double, QString> scale_for(double value, AxisUnit unit) {
-  const bool size = unit == AxisUnit::Size;
+  const bool size = unit == AxisUnit::Size && !decimal_byte_units();
   QStringList names{"", " k", " M", " G", " T"};
+  if (unit == AxisUnit::Size) names = {" B", " kB", " MB", " GB", " TB"};
   if (size) names = {" B", " KiB", " MiB", " GiB", " TiB"};
   if (unit == AxisUnit::Microseconds) names = {" µs", " ms", " s"};
   if (unit == AxisUnit::Nanoseconds) names = {" ns", " µs", " ms", " s"};

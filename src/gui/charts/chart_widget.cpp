@@ -5,6 +5,7 @@
 #include <QToolTip>
 #include <cmath>
 
+#include "gui/widgets/preferences.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 
@@ -69,10 +70,11 @@ std::optional<Item> ChartWidget::item_at(QPointF position) const {
 void ChartWidget::wheelEvent(QWheelEvent* event) {
   const Frame frame = geometry_of_chart().plot;
   const QPointF notches = QPointF(event->angleDelta()) / 120;
-  if (std::abs(notches.x()) > std::abs(notches.y()) ||
+  const bool pans = preferences::wheel_pans && !event->modifiers().testFlag(Qt::ControlModifier);
+  if (pans || std::abs(notches.x()) > std::abs(notches.y()) ||
       event->modifiers().testFlag(Qt::ShiftModifier)) {
     chart_.pan({-(notches.x() + notches.y()) * key_pan * frame.window.x.size(), 0});
-  } else if (event->modifiers().testFlag(Qt::ControlModifier) &&
+  } else if (event->modifiers().testFlag(Qt::ControlModifier) && !preferences::wheel_pans &&
              chart_.plot()->zoom() == Plot::Zoom::Separate) {
     chart_.zoom_vertically(std::pow(0.8, notches.y()), frame.value_at(event->position()).y());
   } else {

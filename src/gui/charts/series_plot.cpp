@@ -3,8 +3,10 @@
 #include <QPaintEngine>
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 
+#include "gui/widgets/preferences.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 
@@ -13,6 +15,20 @@ namespace {
 
 constexpr double pick_radius = 3;
 constexpr std::size_t longest_tooltip = 14;
+
+/// Makes each stacked series a line, and keeps their sum, which is what the limit applies to.
+void unstack(SeriesSet& set) {
+  Series sum{QObject::tr("Sum").toStdString(), {}, Series::Role::Total};
+  const bool needs_sum = std::ranges::count(set.series, Series::Role::Stacked, &Series::role) > 1 &&
+                         std::ranges::count(set.series, Series::Role::Total, &Series::role) == 0;
+  for (Series& series : set.series) {
+    if (series.role != Series::Role::Stacked) continue;
+    series.role = Series::Role::Line;
+    sum.values.resize(series.values.size());
+    std::ranges::transform(sum.values, series.values, sum.values.begin(), std::plus());
+  }
+  if (needs_sum) set.series.push_back(std::move(sum));
+}
 
 void fill_columns(QPainter& painter, const QList<QRectF>& columns, const QColor& colour) {
   if (painter.paintEngine()->type() == QPaintEngine::Raster) {
@@ -37,6 +53,7 @@ void fill_columns(QPainter& painter, const QList<QRectF>& columns, const QColor&
 
 SeriesPlot::SeriesPlot(SeriesSet set, Labels labels)
     : set_(std::move(set)), labels_(std::move(labels)), shown_(set_.series.size(), true) {
+  if (!preferences::stacked_values) unstack(set_);
   for (const Series& series : set_.series) {
     count_ = series.values.size();
     const QString name = variable_text(series.name);
@@ -66,6 +83,12 @@ void SeriesPlot::measure() {
   }
   for (std::size_t s = 0; s < set_.series.size(); ++s) {
     if (shown_[s] && set_.series[s].role == Series::Role::Total) top = set_.series[s].values;
+  }
+  if (!top.empty()) {
+    const auto mean =
+        std::llround(std::reduce(top.begin(), top.end(), 0.0) / static_cast<double>(top.size()));
+    statistics_ = tr("Least %1, mean %2")
+                      .arg(value_text(std::ranges::min(top), false), value_text(mean, false));
   }
   stack_ = RangeMaximum(std::move(stack));
   top_ = RangeMaximum(std::move(top));
@@ -251,6 +274,8 @@ void SeriesPlot::paint(QPainter& painter, const Frame& frame) const {
   }
   paint_limit(painter, frame, scale);
   paint_marks(painter, frame, scale);
+  if (preferences::chart_statistics)
+    paint_tag(painter, frame.area.bottomRight(), statistics_, theme().text, frame.area);
 }
 
 void SeriesPlot::paint_overview(QPainter& painter, const Frame& frame) const {

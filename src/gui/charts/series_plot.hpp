@@ -75,6 +75,7 @@ class SeriesPlot : public Plot {
   Labels labels_;
   std::size_t count_ = 0;
   QStringList names_;
+  QString statistics_;
   std::vector<bool> shown_;
   RangeMaximum stack_;
   /// One for each series, filled for lines only.

@@ -11,8 +11,8 @@
 
 #include "gui/remote/ssh_prompts.hpp"
 #include "gui/shell/main_window.hpp"
+#include "gui/widgets/preferences.hpp"
 #include "gui/widgets/saving.hpp"
-#include "gui/widgets/settings.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -231,11 +231,13 @@ int run(int argc, char** argv) {
 }  // namespace
 
 void set_up_appearance() {
-  const bool dark_desktop = QApplication::palette().window().color().lightness() < 128;
   // Qt has just taken the user's locale, and Graphviz reads its numbers with the C library.
   std::setlocale(LC_NUMERIC, "C");
+  preferences::load();
+  // Before the style, which would replace the desktop's palette.
+  preferences::apply_chosen_theme();
   QApplication::setStyle("Fusion");
-  apply_theme(settings::theme().value_or(dark_desktop ? ThemeName::Dark : ThemeName::Light));
+  preferences::apply_chosen_theme();
 }
 
 int launch(int argc, char** argv) {

@@ -7,9 +7,10 @@
 #include <QMimeData>
 #include <QTabBar>
 
+#include "gui/help/help_window.hpp"
 #include "gui/remote/remote_dialog.hpp"
 #include "gui/shell/preferences_dialog.hpp"
-#include "gui/widgets/settings.hpp"
+#include "gui/widgets/preferences.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -30,6 +31,7 @@ MainWindow::MainWindow() {
   setCentralWidget(tabs_);
   add_file_menu();
   add_view_menu();
+  add_help_menu();
   if (!restoreGeometry(settings::layout("window"))) resize(1280, 800);
 
   connect(start_, &StartPage::folder_wanted, this, [this] { choose(true); });
@@ -49,7 +51,7 @@ ReportTab* MainWindow::open(OpenRequest request) {
   const int index = tabs_->addTab(tab, {});
   tabs_->tabBar()->setTabButton(
       index, QTabBar::RightSide,
-      make_tool_button("close", tr("Close (Ctrl+W)"), tab, [tab] { tab->deleteLater(); }));
+      make_tool_button("close", tr("Close (Ctrl+W)"), tab, [this, tab] { close_tab(tab); }));
   tabs_->setCurrentIndex(index);
   connect(tab, &ReportTab::opened, this, [this, tab, is_demo] {
     name_tab(tab);
@@ -187,16 +189,16 @@ void MainWindow::add_file_menu() {
   });
   QAction* reload =
       file->addAction(tr("Re&load"), Qt::Key_F5, this, [this] { current_tab()->reload(); });
-  QAction* close_tab = file->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this,
-                                       [this] { current_tab()->deleteLater(); });
-  for (QAction* action : {reload, close_tab, html, compare->menuAction()}) {
+  QAction* closing = file->addAction(tr("&Close"), Qt::CTRL | Qt::Key_W, this,
+                                     [this] { close_tab(current_tab()); });
+  for (QAction* action : {reload, closing, html, compare->menuAction()}) {
     action->setEnabled(false);
     connect(tabs_, &QTabWidget::currentChanged, action,
             [this, action] { action->setEnabled(current_tab() != nullptr); });
   }
   file->addSeparator();
   file->addAction(tr("&Preferences…"), Qt::CTRL | Qt::Key_Comma, this,
-                  [this] { make_preferences_dialog(this)->show(); });
+                  [this] { show_preferences(); });
   file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
 
@@ -233,8 +235,35 @@ void MainWindow::add_view_menu() {
     }));
     action->setObjectName(name == ThemeName::Dark ? "dark" : "light");
     action->setCheckable(true);
-    action->setChecked(theme().name == name);
+    connect(view, &QMenu::aboutToShow, action,
+            [action, own = name] { action->setChecked(theme().name == own); });
   }
+}
+
+void MainWindow::add_help_menu() {
+  QMenu* help = menuBar()->addMenu(tr("&Help"));
+  help->addAction(tr("&Manual"), Qt::Key_F1, this, [this] {
+    QString view;
+    with_session([&](const Session& session) {
+      view = all_views()[static_cast<std::size_t>(session.selection().view)].title;
+    });
+    show_help(this, view.isEmpty() ? "walkthroughs" : "views", view);
+  });
+  help->addAction(tr("&Glossary"), this, [this] { show_help(this, "glossary"); });
+  help->addAction(tr("&Shortcuts"), this, [this] { show_help(this, "keys"); });
+  help->addAction(tr("&About"), this, [this] { show_about(this); });
+}
+
+void MainWindow::show_preferences() {
+  make_preferences_dialog(this, [this] {
+    for (Workspace* workspace : findChildren<Workspace*>()) workspace->follow_preferences();
+  })->show();
+}
+
+void MainWindow::close_tab(ReportTab* tab) {
+  tab->deleteLater();
+  // The other tab is the start page.
+  if (preferences::quit_with_last_report && tabs_->count() == 2) close();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

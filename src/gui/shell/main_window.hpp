@@ -29,6 +29,9 @@ class MainWindow : public QMainWindow {
  private:
   void add_file_menu();
   void add_view_menu();
+  void add_help_menu();
+  void show_preferences();
+  void close_tab(ReportTab* tab);
   void choose(bool folder);
   /// With `to_compare`, it is opened beside the current report.
   void choose_remote(bool to_compare = false);

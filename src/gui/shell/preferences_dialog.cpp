@@ -8,7 +8,7 @@
 #include "gui/remote/ssh_prompts.hpp"
 #include "gui/widgets/controls.hpp"
 #include "gui/widgets/jobs.hpp"
-#include "gui/widgets/settings.hpp"
+#include "gui/widgets/preferences.hpp"
 #include "gui/widgets/text.hpp"
 #include "tilescope/storage/ssh.hpp"
 
@@ -19,26 +19,49 @@ class PreferencesDialog : public QDialog {
   Q_DECLARE_TR_FUNCTIONS(PreferencesDialog)
 
  public:
-  explicit PreferencesDialog(QWidget* parent) : QDialog(parent) {
+  PreferencesDialog(QWidget* parent, Callback changed)
+      : QDialog(parent), changed_(std::move(changed)) {
     setObjectName("preferences");
     setWindowTitle(tr("Preferences"));
     setAttribute(Qt::WA_DeleteOnClose);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    setLayout(column({make_tabs("preference-tabs", {{tr("SSH"), holding(ssh_form())}}), buttons}));
+    setLayout(column({make_tabs("preference-tabs", {{tr("General"), holding(general_form())},
+                                                    {tr("SSH"), holding(ssh_form())}}),
+                      buttons}));
     layout()->setContentsMargins(14, 10, 14, 12);
     setMinimumWidth(560);
   }
 
  private:
-  QCheckBox* check_box(const settings::Preference<bool>& preference, const QString& text,
-                       const Callback& apply) {
-    auto* box = make_check_box(preference.key, text, preference.get(), this, [] {});
-    connect(box, &QCheckBox::toggled, this, [preference, apply](bool on) {
-      preference.set(on);
-      apply();
+  QLayout* general_form() {
+    auto* form = new QFormLayout;
+    QComboBox* themes = make_combo("theme", tr("Theme"),
+                                   {tr("As the desktop"), tr("Light"), tr("Dark")}, this, [] {});
+    themes->setCurrentIndex(settings::theme() ? 1 + static_cast<int>(*settings::theme()) : 0);
+    connect(themes, &QComboBox::currentIndexChanged, this, [](int index) {
+      if (index == 0) settings::write("theme", "system");
+      if (index > 0) settings::set_theme(static_cast<ThemeName>(index - 1));
+      preferences::apply_chosen_theme();
     });
-    return box;
+    form->addRow(tr("&Theme"), themes);
+    const auto add = [&](const QString& label, preferences::Switch& one, const QString& text) {
+      QCheckBox* box = make_check_box(one.key(), text, static_cast<bool>(one), this, [] {});
+      connect(box, &QCheckBox::toggled, this, [this, &one](bool on) {
+        one.set(on);
+        preferences::load();
+        changed_();
+      });
+      form->addRow(label, box);
+    };
+    add(tr("Charts"), preferences::wheel_pans, tr("The &wheel pans, and zooms with Ctrl"));
+    add({}, preferences::stacked_values, tr("&Stack values that add up"));
+    add({}, preferences::chart_statistics, tr("Show the least value and the &mean"));
+    add(tr("Sizes"), preferences::decimal_units, tr("Use &kB and MB, not KiB and MiB"));
+    add(tr("Window"), preferences::compact_menu, tr("Show only &icons in the side menu"));
+    add({}, preferences::help_links, tr("&Link terms to the glossary"));
+    add({}, preferences::quit_with_last_report, tr("&Quit when the last report is closed"));
+    return form;
   }
 
   QSpinBox* spin_box(const settings::Preference<int>& preference, int least, int most,
@@ -77,8 +100,13 @@ class PreferencesDialog : public QDialog {
     measure_cache(false);
     auto* form = new QFormLayout;
     form->addRow(tr("&Key to try first"), holding(row({key, choose})));
-    form->addRow({},
-                 check_box(settings::ssh_agent, tr("Use the SSH &agent"), apply_ssh_preferences));
+    QCheckBox* agent = make_check_box(settings::ssh_agent.key, tr("Use the SSH &agent"),
+                                      settings::ssh_agent.get(), this, [] {});
+    connect(agent, &QCheckBox::toggled, this, [](bool on) {
+      settings::ssh_agent.set(on);
+      apply_ssh_preferences();
+    });
+    form->addRow({}, agent);
     form->addRow(tr("&Timeout"), spin_box(settings::ssh_timeout_s, 1, 600, tr(" s")));
     form->addRow(tr("Cache of &remote files"),
                  spin_box(settings::ssh_cache_mib, 0, 1'000'000, tr(" MiB")));
@@ -101,6 +129,7 @@ class PreferencesDialog : public QDialog {
         });
   }
 
+  Callback changed_;
   QLabel* cache_use_ = make_label({}, "muted");
   JobRunner jobs_;
   JobSlot measuring_;
@@ -108,8 +137,8 @@ class PreferencesDialog : public QDialog {
 
 }  // namespace
 
-QDialog* make_preferences_dialog(QWidget* parent) {
-  return new PreferencesDialog(parent);
+QDialog* make_preferences_dialog(QWidget* parent, std::function<void()> changed) {
+  return new PreferencesDialog(parent, std::move(changed));
 }
 
 }  // namespace tilescope::gui

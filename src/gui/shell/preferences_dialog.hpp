@@ -4,7 +4,7 @@
 
 namespace tilescope::gui {
 
-/// Each change is stored, and takes effect, at once.
-QDialog* make_preferences_dialog(QWidget* parent);
+/// Each change is stored at once. `changed` is for those that the open views must follow.
+QDialog* make_preferences_dialog(QWidget* parent, std::function<void()> changed);
 
 }  // namespace tilescope::gui

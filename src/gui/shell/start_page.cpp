@@ -55,10 +55,11 @@ StartPage::StartPage()
   connect(recent_, &QListWidget::clicked, this, choose);
   connect(recent_, &QListWidget::activated, this, choose);
 
-  QVBoxLayout* name =
-      column({make_label("Tilescope", "brand"),
-              make_label(tr("See where an IPU program's memory goes, and why it does not fit."),
-                         "muted")});
+  QVBoxLayout* name = column(
+      {make_label("Tilescope", "brand"),
+       make_label(
+           tr("See why an IPU program does not fit, where its time goes, and what a change did."),
+           "muted")});
   name->setSpacing(0);
   QHBoxLayout* cards =
       row({card(column({make_label(tr("Recent reports"), "heading"), no_recent_, recent_})),

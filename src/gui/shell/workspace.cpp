@@ -3,6 +3,7 @@
 #include "gui/compare/comparison_view.hpp"
 #include "gui/shell/log_controls.hpp"
 #include "gui/shell/sharing.hpp"
+#include "gui/widgets/preferences.hpp"
 #include "gui/widgets/progress_strip.hpp"
 #include "gui/widgets/theme.hpp"
 #include "tilescope/report/local_copy.hpp"
@@ -31,12 +32,13 @@ Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection,
   menu_->setAccessibleName(tr("Views"));
   menu_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   for (const ViewInfo& view : all_views()) {
-    auto* item = new QListWidgetItem(themed_icon(view.name),
-                                     QCoreApplication::translate("View", view.title), menu_);
-    item->setToolTip(view.shortcut());
+    auto* item = new QListWidgetItem(themed_icon(view.name), {}, menu_);
+    const QString title = QCoreApplication::translate("View", view.title);
+    item->setData(Qt::AccessibleTextRole, title);
+    item->setToolTip(tr("%1 (%2)").arg(title, view.shortcut()));
     item->setHidden(!view.suits(session_.report().files()));
   }
-  menu_->setFixedWidth(std::max(120, menu_->sizeHintForColumn(0) + 36));
+  fit_menu();
 
   QVBoxLayout* main = column({changed_, outcome_, warnings_});
   main->insertLayout(0, make_top_bar());
@@ -94,6 +96,21 @@ QLayout* Workspace::make_top_bar() {
   // As tall as the progress strip, so that the views do not jump when it appears.
   bar->addStrut(fontMetrics().height() + 12);
   return bar;
+}
+
+void Workspace::fit_menu() {
+  for (int row = 0; row < menu_->count(); ++row)
+    menu_->item(row)->setText(preferences::compact_menu
+                                  ? QString()
+                                  : menu_->item(row)->data(Qt::AccessibleTextRole).toString());
+  menu_->setFixedWidth(preferences::compact_menu ? 50
+                                                 : std::max(120, menu_->sizeHintForColumn(0) + 36));
+}
+
+void Workspace::follow_preferences() {
+  fit_menu();
+  Q_EMIT session_.report_changed();
+  if (pairing_) Q_EMIT pairing_->b().report_changed();
 }
 
 void Workspace::follow_selection() {

@@ -27,11 +27,13 @@ class Workspace : public QWidget {
   [[nodiscard]] View* current_view() const { return views_.at(session_.selection().view); }
   /// Reads the files again. Views, selection, zoom and filters stay as they are.
   void reload();
+  void follow_preferences();
   void save_copy(const std::string& folder);
   void export_html(const std::string& path);
 
  private:
   QLayout* make_top_bar();
+  void fit_menu();
   void follow_selection();
   void describe_report();
   void show_warnings();

@@ -112,7 +112,7 @@ SummaryView::SummaryView(Session& session)
        {make_facts_pane(session, "graph", tr("Graph"), graph_facts), 3},
        {make_facts_pane(session, "compilation", tr("Compilation"), compilation_facts), 4}});
   QSplitter* tables = make_splitter("summary-tables", Qt::Horizontal,
-                                    {{make_options_pane(session), 49}, {tabs_, 51}});
+                                    {{make_options_pane(session), 43}, {tabs_, 57}});
   setLayout(column({make_fit_pane(session),
                     make_splitter("summary", Qt::Vertical, {{facts, 34}, {tables, 66}})}));
 }

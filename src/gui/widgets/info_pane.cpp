@@ -2,6 +2,8 @@
 
 #include <QEvent>
 
+#include "gui/help/glossary.hpp"
+#include "gui/help/help_window.hpp"
 #include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {
@@ -29,8 +31,12 @@ Info& Info::add_row(const QString& label, const QString& value_html) {
   } else {
     html_ += "<table>";
   }
-  html_ += "<tr><td class='label'>" + label.toHtmlEscaped() + "</td><td>" + value_html +
-           "</td></tr>" + table_end;
+  const Term* term = term_in(label);
+  const QString label_html = term == nullptr ? label.toHtmlEscaped()
+                                             : "<a class='term' href='term:" + term->name + "'>" +
+                                                   label.toHtmlEscaped() + "</a>";
+  html_ +=
+      "<tr><td class='label'>" + label_html + "</td><td>" + value_html + "</td></tr>" + table_end;
   return *this;
 }
 
@@ -56,6 +62,10 @@ InfoPane::InfoPane(Session& session, const char* name, const QString& title)
   set_content(view_);
   // Queued, since an action may replace the text that was clicked.
   connect(view_, &QTextBrowser::anchorClicked, this, [this](const QUrl& url) {
+    if (url.scheme() == "term") {
+      show_help(this, "glossary", url.path());
+      return;
+    }
     QMetaObject::invokeMethod(this, info_.actions_.at(url.path().toUInt()), Qt::QueuedConnection);
   });
 }
@@ -69,6 +79,7 @@ void InfoPane::render() {
   view_->document()->setDefaultStyleSheet(
       QString(
           "p { margin: 3px 0; } td { padding-bottom: 2px; } a { color: %1; text-decoration: none; }"
+          "a.term { color: %2; text-decoration: underline; }"
           ".muted { color: %2; } .label { color: %2; padding-right: 12px; white-space: nowrap; }")
           .arg(theme().accent.name(), theme().muted.name()));
   view_->setHtml(info_.html_);

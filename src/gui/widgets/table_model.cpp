@@ -3,6 +3,7 @@
 #include <QFont>
 #include <algorithm>
 
+#include "gui/help/glossary.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 
@@ -128,6 +129,8 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
   if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) return {};
   const Column& column = table_.columns[static_cast<std::size_t>(section)];
   if (role == Qt::DisplayRole) return qs(title_with_unit(column));
+  if (const Term* term = role == Qt::ToolTipRole ? term_in(qs(column.title)) : nullptr)
+    return plain_tooltip(term->name + ": " + term->meaning);
   return role == Qt::TextAlignmentRole ? alignment_of(column) : QVariant();
 }
 

@@ -101,7 +101,8 @@ class RemoteFile final : public File, public Prefetching {
 
   void prefetch(std::span<const std::uint64_t> offsets) const override {
     std::unique_lock opening(opening_, std::try_to_lock);
-    if (!opening || !handle_checked_ || !handle_->connection->alive()) return;
+    // While the disk has had everything, it most likely has what will really be read.
+    if (!fetched_ || !opening || !handle_checked_ || !handle_->connection->alive()) return;
     const std::shared_ptr<const Handle> handle = handle_;
     opening.unlock();
     for (std::size_t at = 0; at < offsets.size();) {
@@ -300,7 +301,7 @@ class RemoteFile final : public File, public Prefetching {
   mutable std::uint64_t clock_ = 0;
   mutable ReadAhead read_ahead_;
   /// Whether anything has had to come from the server.
-  mutable bool fetched_ = false;
+  mutable std::atomic<bool> fetched_ = false;
 };
 
 }  // namespace

@@ -1,0 +1,54 @@
+# What cmake --install and CPack deliver: the programs, and the library with its CMake package.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(here ${CMAKE_CURRENT_LIST_DIR})
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
+
+set(programs tilescope-cli)
+if(TILESCOPE_GUI)
+  list(APPEND programs tilescope)
+  install(FILES ${here}/tilescope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+  install(FILES resources/icons/tilescope.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+endif()
+foreach(program ${programs})
+  install(TARGETS ${program})
+  install(FILES ${here}/${program}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${here}/completion.bash RENAME ${program}
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endforeach()
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/tilescope)
+install(FILES LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/tilescope)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tilescope)
+foreach(layer core model storage graph_schema formats report analysis)
+  set_target_properties(tilescope_${layer} PROPERTIES EXPORT_NAME ${layer})
+  target_compile_features(tilescope_${layer} INTERFACE cxx_std_20)
+  install(TARGETS tilescope_${layer} EXPORT Tilescope COMPONENT library
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endforeach()
+install(DIRECTORY include/tilescope TYPE INCLUDE COMPONENT library)
+install(EXPORT Tilescope NAMESPACE Tilescope:: FILE TilescopeTargets.cmake
+        DESTINATION ${package_folder} COMPONENT library)
+write_basic_package_version_file(TilescopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${here}/TilescopeConfig.cmake ${PROJECT_BINARY_DIR}/TilescopeConfigVersion.cmake
+              third_party/library_dependencies.cmake third_party/cmake/FindCbor.cmake
+        DESTINATION ${package_folder} COMPONENT library)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME tilescope)
+set(CPACK_PACKAGE_CONTACT "The Tilescope authors")
+set(CPACK_PACKAGE_DESCRIPTION "Shows why a program for a Graphcore or SigmaStar IPU does not fit,
+where its time goes, and what a change did.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_NAME tilescope)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS openssh-client)
+if(TILESCOPE_GUI)
+  string(APPEND CPACK_DEBIAN_PROGRAMS_PACKAGE_DEPENDS ", qt6-qpa-plugins, fonts-dejavu-core")
+endif()
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libtilescope-dev)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "pkgconf, capnproto, libcapnp-dev, libelf-dev, libre2-dev, \
+libflatbuffers-dev, libssh-dev, libsqlite3-dev, libfmt-dev, libcbor-dev, nlohmann-json3-dev")
+include(CPack)

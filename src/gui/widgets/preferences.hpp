@@ -1,0 +1,39 @@
+#pragma once
+
+#include <atomic>
+
+#include "gui/widgets/settings.hpp"
+
+// The switches of the Preferences dialog that views obey.
+namespace tilescope::gui::preferences {
+
+/// A stored switch that any thread can read cheaply.
+class Switch {
+ public:
+  constexpr Switch(const char* key, bool usual) : stored_{key, usual}, on_(usual) {}
+
+  explicit operator bool() const { return on_; }
+  [[nodiscard]] const char* key() const { return stored_.key; }
+  void load() { on_ = stored_.get(); }
+  void set(bool on) { stored_.set(on_ = on); }
+
+ private:
+  settings::Preference<bool> stored_;
+  std::atomic<bool> on_;
+};
+
+inline Switch wheel_pans{"view/wheel_pans", false};
+inline Switch compact_menu{"view/compact_menu", false};
+inline Switch help_links{"view/help_links", true};
+inline Switch quit_with_last_report{"view/quit_with_last_report", false};
+inline Switch chart_statistics{"view/chart_statistics", false};
+inline Switch stacked_values{"view/stacked_values", true};
+inline Switch decimal_units{"view/decimal_units", false};
+
+/// Reads them all from the settings.
+void load();
+
+/// The theme that the user chose, or else the one that suits the desktop.
+void apply_chosen_theme();
+
+}  // namespace tilescope::gui::preferences

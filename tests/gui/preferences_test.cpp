@@ -1,0 +1,54 @@
+#include <QDialog>
+#include <QWheelEvent>
+
+#include "gui/driver.hpp"
+#include "gui/widgets/preferences.hpp"
+
+namespace tilescope::test {
+
+using Catch::Contains;
+
+TEST_CASE("Preferences take effect at once and are stored") {
+  Driver gui(corpus("firehose-qr"));
+  const int wide = gui.find<QListWidget>("side-menu")->width();
+  gui.press(Qt::Key_Comma, Qt::ControlModifier);
+  for (const char* key : {"view/decimal_units", "view/compact_menu", "view/wheel_pans",
+                          "view/chart_statistics", "view/stacked_values"})
+    gui.click(key);
+  CHECK_THAT(gui.info("target"), Contains("638,976 bytes (639 kB)"));
+  CHECK(gui.find<QListWidget>("side-menu")->width() < wide / 2);
+  CHECK(settings::read("view/wheel_pans").toBool());
+  gui.find<QDialog>("preferences")->close();
+  gui.open_view(ViewId::Memory);
+  ChartWidget* chart =
+      gui.window().current_tab()->workspace()->current_view()->main_chart()->widget();
+  CHECK(chart->chart().plot()->legend().front().line);
+  const auto scroll = [&](Qt::KeyboardModifiers modifiers) {
+    QWheelEvent event(chart->rect().center(), {}, {}, {0, 120}, {}, modifiers, Qt::NoScrollPhase,
+                      false);
+    QCoreApplication::sendEvent(chart, &event);
+    return chart->chart().window().x.size();
+  };
+  CHECK(scroll({}) == 1472);
+  CHECK(scroll(Qt::ControlModifier) < 1472);
+  for (preferences::Switch* one :
+       {&preferences::decimal_units, &preferences::compact_menu, &preferences::wheel_pans,
+        &preferences::chart_statistics, &preferences::stacked_values})
+    one->set(!*one);
+  preferences::load();
+}
+
+TEST_CASE("A term in a view leads to the glossary, and F1 to the view's page") {
+  Driver gui(corpus("firehose-qr"));
+  gui.click_link("graph", "Compute sets");
+  const auto* page = gui.find<QTextBrowser>("page");
+  CHECK(page->textCursor().selectedText() == "Compute set");
+  gui.find<QDialog>("help")->close();
+  gui.window().activateWindow();
+  REQUIRE(QTest::qWaitForWindowActive(&gui.window()));
+  gui.open_view(ViewId::Liveness);
+  gui.press(Qt::Key_F1);
+  CHECK(page->textCursor().selectedText() == "Liveness");
+}
+
+}  // namespace tilescope::test
