@@ -108,8 +108,8 @@ TEST_CASE("Many reads are in flight through a jump host") {
   for (unsigned seed = 0; seed < 6; ++seed) {
     readers.push_back(std::async(std::launch::async, [&, seed] {
       std::mt19937_64 random(seed);
-      bool same = seed > 1 || file->read_string(seed * 30 * mebibyte, contents.size()) ==
-                                  contents.substr(seed * 30 * mebibyte);
+      bool same = seed > 1 || file->read_string(30 * mebibyte * seed, contents.size()) ==
+                                  contents.substr(30 * mebibyte * seed);
       for (int read = 0; read < 30; ++read) {
         const std::size_t offset = random() % contents.size();
         const std::size_t size = random() % 300'000;

@@ -11,19 +11,19 @@ namespace tilescope {
 class Interruption {
  public:
   explicit Interruption(const Progress& progress)
-      : outer_(std::exchange(innermost_, this)), progress_(progress) {}
+      : outer_(std::exchange(innermost, this)), progress_(progress) {}
   Interruption(const Interruption&) = delete;
   Interruption& operator=(const Interruption&) = delete;
-  ~Interruption() { innermost_ = outer_; }
+  ~Interruption() { innermost = outer_; }
 
   /// Without any, one that never stops.
   static const Progress& progress() {
     static const Progress none;
-    return innermost_ != nullptr ? innermost_->progress_ : none;
+    return innermost != nullptr ? innermost->progress_ : none;
   }
 
  private:
-  static inline thread_local const Interruption* innermost_ = nullptr;
+  static inline thread_local const Interruption* innermost = nullptr;
 
   const Interruption* outer_;
   const Progress& progress_;

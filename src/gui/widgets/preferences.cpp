@@ -1,6 +1,7 @@
 #include "gui/widgets/preferences.hpp"
 
 #include <QApplication>
+#include <QPalette>
 
 #include "tilescope/core/byte_units.hpp"
 

@@ -34,7 +34,7 @@ std::string percent_decoded(std::string_view text) {
     const std::string_view digits = text.substr(at + 1, 2);
     const bool escaped =
         text[at] == '%' && digits.size() == 2 &&
-        std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
+        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
     result += escaped ? static_cast<char>(byte) : text[at];
     if (escaped) at += 2;
   }

@@ -177,7 +177,7 @@ class RemoteFile final : public File, public Prefetching {
     std::unique_lock lock(mutex_);
     wanted = std::max(std::min<std::uint64_t>(wanted, 4 * largest_batch),
                       read_ahead_.blocks_from(index));
-    const Block held = from_cache(index);
+    Block held = from_cache(index);
     // Keep a scan supplied, in batches and not block by block. One that the disk serves needs none.
     const std::uint64_t ahead = index + wanted - std::min(largest_batch, (wanted + 1) / 2);
     const bool supplied = ahead * block_bytes >= info_.size_bytes || slots_.contains(ahead) ||
