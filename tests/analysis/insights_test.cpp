@@ -92,11 +92,12 @@ TEST_CASE("Each kind of memory is reported when it is large, and not otherwise")
   // The planted variable trades categories with the one in question.
   edit_profile(
       scratch.path(),
-      fmt::format("UPDATE vars_info SET category = (SELECT id FROM var_categories WHERE name = "
-                  "'{0}') WHERE size_bytes = 200000;"
-                  "UPDATE memory_by_category SET category_id = 'was' WHERE category_id = '{0}'; UPDATE "
-                  "memory_by_category SET category_id = '{0}' WHERE category_id = 'variable'",
-                  category));
+      fmt::format(
+          "UPDATE vars_info SET category = (SELECT id FROM var_categories WHERE name = "
+          "'{0}') WHERE size_bytes = 200000;"
+          "UPDATE memory_by_category SET category_id = 'was' WHERE category_id = '{0}'; UPDATE "
+          "memory_by_category SET category_id = '{0}' WHERE category_id = 'variable'",
+          category));
   const Json finding = finding_of(run_json({"insights", scratch.path()}), rule);
   CHECK(finding["at_stake"] >= 200'000);
   CHECK_FALSE(finding["evidence"].empty());

@@ -39,9 +39,10 @@ TEST_CASE("Every view compares two reports in every mode, with changed options f
   sample::write_sample(options, scratch / "a");
   options.planted_bytes = 400'000;
   sample::write_sample(options, scratch / "b");
-  edit_profile(scratch / "b",
-               "UPDATE compilation_parameters SET value = 'other' WHERE rowid = (SELECT min(rowid) FROM "
-               "compilation_parameters)");
+  edit_profile(
+      scratch / "b",
+      "UPDATE compilation_parameters SET value = 'other' WHERE rowid = (SELECT min(rowid) FROM "
+      "compilation_parameters)");
   Driver gui;
   gui.window().open({.path = (scratch / "a").string(), .other = (scratch / "b").string()});
   gui.settle();
