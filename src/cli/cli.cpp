@@ -38,6 +38,22 @@ class ProgressLine {
   bool shown_ = false;
 };
 
+/// Whether it is a JSON file that merely lies beside a report. Any file leads to its folder's
+/// report, so a baseline broken past recognition would have the gate compare that report with
+/// itself.
+bool is_stray_json(const Location& location, const Progress& progress) {
+  const std::optional<FileInfo> info = location.stat();
+  if (!info || info->kind != FileInfo::Kind::Regular || !info->name.ends_with(".json"))
+    return false;
+  return std::ranges::none_of(find_reports(location, progress), [&](const ReportFiles& report) {
+    return std::ranges::any_of(
+        report.files, [&](const ReportFile& file) {  // An unknown file with no report beside it is
+                                                     // tried as a profile.
+          return file.info.name == info->name && file.kind != FileKind::Profile;
+        });
+  });
+}
+
 /// The reports and baselines that a command reads.
 class Inputs {
  public:
@@ -66,7 +82,7 @@ class Inputs {
     // While it is held, so is its connection.
     const std::optional<Location> location =
         path.empty() ? std::nullopt : std::optional(locate(path));
-    if (location && is_baseline(*location)) {
+    if (location && (is_baseline(*location) || is_stray_json(*location, progress))) {
       Baseline baseline = read_baseline(*location);
       synthetic_ = synthetic_ || baseline.totals.synthetic;
       return Subject(std::move(baseline));

@@ -71,12 +71,26 @@ TEST_CASE("The gate does not pass on a baseline that it cannot use") {
   const auto [text, cause] = GENERATE_COPY(
       table<std::string, std::string>({{whole, "nothing was checked"},
                                        {whole.substr(0, 200), "cut short"},
+                                       {"<<<<<<< HEAD\n" + whole, "b.json: is not valid JSON"},
                                        {R"({"tilescope_baseline": 2})", "version 2"},
                                        {R"({"tilescope_baseline": 1})", "is not a baseline"}}));
   write_file(scratch / "b.json", text);
   const CliRun run = run_cli({"check", scratch / "report", "--against", scratch / "b.json"});
   CHECK(run.status == 3);
   CHECK_THAT(run.err, Contains(cause));
+}
+
+TEST_CASE("A broken baseline in a report's folder is not taken for that report") {
+  const Scratch scratch;
+  sample::write_sample(small_sample(), scratch / "report");
+  write_file(scratch / "report/old.json", GENERATE("", "<<<<<<< HEAD\n{}"));
+  const auto check = [&](const char* file) {
+    return run_cli({"check", scratch / "report", "--against", scratch / "report" / file});
+  };
+  const CliRun run = check("old.json");
+  CHECK(run.status == 3);
+  CHECK_THAT(run.err, Contains("old.json: "));
+  CHECK(check("app.json").status == 0);
 }
 
 TEST_CASE("A file that cannot be written is reported, and the old one stays") {
