@@ -45,12 +45,12 @@ bool is_stray_json(const Location& location, const Progress& progress) {
   const std::optional<FileInfo> info = location.stat();
   if (!info || info->kind != FileInfo::Kind::Regular || !info->name.ends_with(".json"))
     return false;
+  // An unknown file with no report beside it is tried as a profile.
+  const auto is_this = [&](const ReportFile& file) {
+    return file.info.name == info->name && file.kind != FileKind::Profile;
+  };
   return std::ranges::none_of(find_reports(location, progress), [&](const ReportFiles& report) {
-    return std::ranges::any_of(
-        report.files, [&](const ReportFile& file) {  // An unknown file with no report beside it is
-                                                     // tried as a profile.
-          return file.info.name == info->name && file.kind != FileKind::Profile;
-        });
+    return std::ranges::any_of(report.files, is_this);
   });
 }
 

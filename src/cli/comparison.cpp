@@ -28,10 +28,6 @@ Json row_json(const Row& row) {
           {"name_in_a", row.a ? Json(row.a->name) : Json()}};
 }
 
-bool is_change(const Row& row) {
-  return row.delta() != 0 || row.status() != Difference::Status::Matched;
-}
-
 Json section_json(const Difference& difference) {
   const auto count = [&](std::int64_t Difference::Counts::*member) {
     return difference.counts ? Json((*difference.counts).*member) : Json();
@@ -42,7 +38,7 @@ Json section_json(const Difference& difference) {
             {"delta", difference.delta},
             {"rows", Json::array()}};
   for (const Row& row : difference.rows) {
-    if (is_change(row)) json["rows"].push_back(row_json(row));
+    if (row.changed()) json["rows"].push_back(row_json(row));
   }
   return json;
 }
@@ -80,7 +76,7 @@ Table changed_rows(const Comparison& comparison) {
   std::vector<Entry> rows;
   for (const auto& difference : comparison.differences) {
     for (const Row& row : difference->rows) {
-      if (is_change(row)) rows.emplace_back(difference, &row);
+      if (row.changed()) rows.emplace_back(difference, &row);
     }
   }
   return TableOf(std::move(rows))

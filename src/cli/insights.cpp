@@ -46,14 +46,11 @@ Result insights(const Request& request) {
                                         .add("label", Unit::Text, &Fact::label)
                                         .add("text", Unit::Text, &Fact::text)
                                         .table());
-    std::vector<Fact> facts = finding.evidence;
-    if (finding.source)
-      facts.push_back({"Source", fmt::format("{}:{}", finding.source->file, finding.source->line)});
-    facts.push_back({"Advice", finding.advice});
+
     result.heading +=
         fmt::format("\n{}. {} ({}{})\n  {}\n{}", i + 1, finding.title, to_string(finding.severity),
                     finding.at_stake > 0 ? ", " + finding.stake_text() : "",
-                    printable(finding.message), facts_text(facts));
+                    printable(finding.message), facts_text(finding.facts()));
   }
   return result;
 }

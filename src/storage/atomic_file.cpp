@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "storage/descriptor.hpp"
 #include "tilescope/core/part.hpp"
 
 namespace tilescope {
@@ -27,10 +28,8 @@ void write_directly(const std::string& actual, const std::string& path,
 }
 
 bool reaches_disk(const std::string& path) {
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const bool synced = descriptor >= 0 && ::fsync(descriptor) == 0;
-  if (descriptor >= 0) ::close(descriptor);
-  return synced;
+  const storage::Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return file && ::fsync(file.get()) == 0;
 }
 
 }  // namespace

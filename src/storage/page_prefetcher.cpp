@@ -1,18 +1,13 @@
 #include "storage/page_prefetcher.hpp"
 
 #include <algorithm>
+#include "storage/big_endian.hpp"
 
 namespace tilescope::storage {
 namespace {
 
 constexpr std::size_t most_parents = 8;
 constexpr std::size_t most_ahead = 128;
-
-std::uint64_t big_endian(std::span<const char> bytes) {
-  std::uint64_t value = 0;
-  for (const char byte : bytes) value = (value << 8U) | static_cast<unsigned char>(byte);
-  return value;
-}
 
 /// Empty for any page but a table's interior one, as SQLite's file format describes it. Nothing
 /// depends on the result being right.

@@ -26,7 +26,7 @@ class Subject {
   std::shared_ptr<const Baseline> baseline_;
 };
 
-/// Under 200 KB for any report. Throws Unavailable if it has neither memory nor cycles.
+/// Under 200 KB for any report. Throws std::runtime_error if it has neither memory nor cycles.
 Baseline make_baseline(const Subject& subject, const Progress& progress = {});
 
 /// "Variables", "Steps" and so on.
@@ -44,6 +44,7 @@ struct Difference {
     [[nodiscard]] const Listing::Item& item() const { return b ? *b : *a; }
     [[nodiscard]] std::int64_t delta() const { return (b ? b->value : 0) - (a ? a->value : 0); }
     [[nodiscard]] Status status() const;
+    [[nodiscard]] bool changed() const { return delta() != 0 || status() != Status::Matched; }
   };
   /// Of members, such as executions of a step, or of rows where those have none.
   struct Counts {
@@ -116,7 +117,7 @@ struct Check {
   std::vector<std::string> warnings;
 };
 
-/// `tolerance` is a fraction. Throws Unavailable when the two have no figure in common.
+/// `tolerance` is a fraction. Throws std::runtime_error when the two have no figure in common.
 Check check_against(const Subject& report, const Subject& baseline, double tolerance,
                     const Progress& progress = {});
 

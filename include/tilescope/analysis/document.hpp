@@ -59,7 +59,7 @@ struct Comparison {
   [[nodiscard]] const Difference* find(Section section) const;
 };
 
-/// Throws Unavailable when either has nothing to compare.
+/// Throws std::runtime_error when either has nothing to compare.
 Comparison compare_all(const Subject& a, const Subject& b, const Progress& progress = {});
 
 Document analysis_document(const Report& report, TraceWork& work, const Progress& progress = {});

@@ -42,6 +42,8 @@ struct Finding {
 
   /// "14.0 KiB" or "1,234 cycles". Empty when nothing is at stake.
   [[nodiscard]] std::string stake_text() const;
+  /// The evidence, then the source line if it is known, then the advice.
+  [[nodiscard]] std::vector<Fact> facts() const;
 };
 
 /// "critical", "warning" or "note".

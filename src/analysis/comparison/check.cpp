@@ -33,8 +33,11 @@ Check check_against(const Subject& report, const Subject& baseline, double toler
   const Totals before = baseline.totals(true, progress);
   const Totals after = report.totals(before.cycles.has_value(), progress);
   Check check;
+  std::optional<std::vector<Difference::Row>> grown;
   const auto memory_causes = [&] {
-    return causes_in({Section::FullestTile, Section::Variables}, baseline, report, progress);
+    if (!grown)
+      grown = causes_in({Section::FullestTile, Section::Variables}, baseline, report, progress);
+    return *grown;
   };
   if (before.fits() == true && after.fits() == false) {
     check.regressions.push_back(

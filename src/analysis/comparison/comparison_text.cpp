@@ -41,13 +41,11 @@ std::string Difference::summary() const {
 
 Table difference_table(const std::shared_ptr<const Difference>& difference, bool changed_only) {
   using Row = Difference::Row;
-  const auto is_change = [](const Row& row) {
-    return row.delta() != 0 || row.status() != Difference::Status::Matched;
-  };
+
   const std::vector<Row>& rows = difference->rows;
-  Table table{
-      changed_only ? static_cast<std::size_t>(std::ranges::count_if(rows, is_change)) : rows.size(),
-      {}};
+  Table table{changed_only ? static_cast<std::size_t>(std::ranges::count_if(rows, &Row::changed))
+                           : rows.size(),
+              {}};
   const auto add = [&](const char* title, Unit unit, const std::function<Cell(const Row&)>& get) {
     table.columns.push_back(
         {title, unit, [difference, get](std::size_t row) { return get(difference->rows[row]); }});

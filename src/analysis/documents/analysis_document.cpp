@@ -65,12 +65,7 @@ class Writer {
       add(Document::Heading{
           finding.title + (finding.at_stake > 0 ? ": " + finding.stake_text() : ""), 3});
       add(Document::Paragraph{finding.message});
-      std::vector<Fact> facts = finding.evidence;
-      if (finding.source)
-        facts.push_back(
-            {"Source", fmt::format("{}:{}", finding.source->file, finding.source->line)});
-      facts.push_back({"Advice", finding.advice});
-      add(facts);
+      add(finding.facts());
     }
   }
 

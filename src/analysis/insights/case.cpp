@@ -5,12 +5,6 @@
 
 namespace tilescope::rules {
 
-std::string percent(std::int64_t part, std::int64_t whole) {
-  return display_text(
-      static_cast<double>(part) / static_cast<double>(std::max<std::int64_t>(whole, 1)),
-      Unit::Fraction);
-}
-
 Finding of_cycles(const char* rule, std::string title, Cycles cycles, Cycles whole) {
   const double share =
       static_cast<double>(cycles) / static_cast<double>(std::max<Cycles>(whole, 1));

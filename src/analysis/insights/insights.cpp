@@ -39,6 +39,13 @@ std::string Finding::stake_text() const {
   return stake == Stake::TileBytes ? format_bytes(at_stake) : format_count(at_stake, "cycle");
 }
 
+std::vector<Fact> Finding::facts() const {
+  std::vector<Fact> all = evidence;
+  if (source) all.push_back({"Source", source->file + ":" + std::to_string(source->line)});
+  all.push_back({"Advice", advice});
+  return all;
+}
+
 bool Insights::healthy() const {
   return findings.empty() || findings.front().severity == Severity::Note;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/shares.hpp"
 #include "tilescope/analysis/address_space.hpp"
 #include "tilescope/analysis/fit.hpp"
 #include "tilescope/analysis/insights.hpp"
@@ -65,7 +66,6 @@ Findings ledger(Case& known);
 Findings idle_stages(Case& known);
 Findings transfer_bound_layers(Case& known);
 
-std::string percent(std::int64_t part, std::int64_t whole);
 Finding of_cycles(const char* rule, std::string title, Cycles cycles, Cycles whole);
 Bytes size_of(const std::vector<LiveVariable>& variables);
 /// Whether Poplar's instrumentation put it there.

@@ -3,19 +3,12 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/shares.hpp"
 #include "tilescope/analysis/layers.hpp"
 #include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
-namespace {
-
-std::string percent(Cycles part, Cycles whole) {
-  return display_text(static_cast<double>(part) / static_cast<double>(std::max<Cycles>(whole, 1)),
-                      Unit::Fraction);
-}
-
-}  // namespace
 
 std::string duration_text(const LayerLog& log, Cycles cycles) {
   return format_cycles(cycles, log.frequency_mhz * 1e6);

@@ -5,16 +5,10 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/shares.hpp"
 #include "tilescope/core/table_of.hpp"
 
 namespace tilescope {
-namespace {
-
-double ratio(Cycles part, Cycles whole) {
-  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
-
-}  // namespace
 
 std::string_view to_string(EngineKind kind) {
   constexpr std::array<std::string_view, engine_kind_count> names{

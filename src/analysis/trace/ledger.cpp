@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "analysis/name_groups.hpp"
+#include "analysis/shares.hpp"
 #include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -29,10 +30,6 @@ struct Account {
   double cycles = 0;
   double worst_cycles = 0;
 };
-
-double share(Cycles part, Cycles whole) {
-  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
 
 }  // namespace
 
@@ -100,7 +97,7 @@ Table ledger_table(const Ledger& ledger, bool device_only) {
            [=](const Entry& entry) {
              return device_only && entry.cause == Cause::HostWait
                         ? std::nullopt
-                        : std::optional(share(entry.cycles, whole));
+                        : std::optional(ratio(entry.cycles, whole));
            })
       .add("Executions", Unit::Count, &Entry::executions)
       .table();
@@ -112,7 +109,7 @@ std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, Executed
       {"Wall time", duration_text(trace, ledger.cycles)},
       {"Device time",
        duration_text(trace, ledger.device_cycles()) + ", " +
-           display_text(share(ledger.device_cycles(), ledger.cycles), Unit::Fraction) +
+           display_text(ratio(ledger.device_cycles(), ledger.cycles), Unit::Fraction) +
            " of wall time"},
       {"Steps", format_count(end.value - first.value)}};
   Cycles used = 0;
@@ -127,7 +124,7 @@ std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, Executed
     facts.push_back(
         {"Tile balance of compute", trace.compute_timed_on_one_tile
                                         ? unmeasured_balance
-                                        : display_text(share(used, held), Unit::Fraction)});
+                                        : display_text(ratio(used, held), Unit::Fraction)});
   return facts;
 }
 
@@ -138,7 +135,7 @@ std::vector<Fact> cause_facts(const Ledger& ledger) {
     if (cycles == 0 || static_cast<Cause>(cause) == Cause::HostWait) continue;
     facts.push_back(
         {std::string(title_of(static_cast<Cause>(cause))),
-         fmt::format("{}, {}", display_text(share(cycles, ledger.device_cycles()), Unit::Fraction),
+         fmt::format("{}, {}", display_text(ratio(cycles, ledger.device_cycles()), Unit::Fraction),
                      format_count(cycles, "cycle"))});
   }
   return facts;

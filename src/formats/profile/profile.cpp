@@ -6,6 +6,7 @@
 
 #include "formats/file_checks.hpp"
 #include "formats/profile/compilation.hpp"
+#include "storage/big_endian.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope::formats::profile {
@@ -21,12 +22,6 @@ std::string quoted(std::string_view identifier) {
   std::string result = "\"";
   for (const char c : identifier) result.append(c == '"' ? 2 : 1, c);
   return result + '"';
-}
-
-std::uint64_t big_endian(std::string_view bytes) {
-  std::uint64_t value = 0;
-  for (const char byte : bytes) value = (value << 8U) | static_cast<unsigned char>(byte);
-  return value;
 }
 
 /// Checks the SQLite header, and returns the size that it says the file has.
@@ -51,9 +46,9 @@ std::uint64_t check_header(const File& file) {
   }
   // The page count is valid only while the change counter equals the version-valid-for number.
   if (head.substr(24, 4) != head.substr(92, 4)) return file.size_bytes();
-  const std::uint64_t page_size = big_endian(head.substr(16, 2));
+  const std::uint64_t page_size = storage::big_endian(head.substr(16, 2));
   return std::max(file.size_bytes(),
-                  (page_size == 1 ? 65536 : page_size) * big_endian(head.substr(28, 4)));
+                  (page_size == 1 ? 65536 : page_size) * storage::big_endian(head.substr(28, 4)));
 }
 
 void read_schema(Reader& reader, Profile& profile) {

@@ -81,10 +81,9 @@ std::optional<SshAddress> SshAddress::parse(std::string_view text) {
     return std::nullopt;
   SshAddress address = storage::parse_authority(text.substr(0, end));
   address.path = is_uri ? percent_decoded(text.substr(end)) : std::string(text.substr(end + 1));
-  for (const std::string_view home : {is_uri ? "/~" : "~"}) {
-    if (address.path == home || address.path.starts_with(std::string(home) + '/'))
-      address.path.erase(0, address.path.find_first_not_of('/', home.size()));
-  }
+  const std::string_view home = is_uri ? "/~" : "~";
+  if (address.path == home || address.path.starts_with(std::string(home) + '/'))
+    address.path.erase(0, address.path.find_first_not_of('/', home.size()));
   return address;
 }
 

@@ -2,6 +2,7 @@
 
 #include <sys/socket.h>
 
+#include "storage/big_endian.hpp"
 #include "tilescope/storage/interruption.hpp"
 
 namespace tilescope::storage {
@@ -105,7 +106,7 @@ bool Connection::receive_exactly(std::span<char> buffer) {
 
 void Connection::receive() {
   for (std::string header(4 + type_and_id_bytes, '\0'); receive_exactly(header);) {
-    const std::uint64_t size = sftp::big_endian(std::string_view(header).substr(0, 4));
+    const std::uint64_t size = big_endian(std::string_view(header).substr(0, 4));
     if (size < type_and_id_bytes || size > largest_packet) return;
     sftp::Reply reply{static_cast<sftp::Type>(header[4]),
                       std::string(size - type_and_id_bytes, '\0')};
@@ -113,7 +114,7 @@ void Connection::receive() {
     if (!greeted_.exchange(true)) continue;
     const std::scoped_lock lock(mutex_);
     const auto promise = promised_.extract(
-        static_cast<std::uint32_t>(sftp::big_endian(std::string_view(header).substr(5))));
+        static_cast<std::uint32_t>(big_endian(std::string_view(header).substr(5))));
     if (promise.empty()) return;
     promise.mapped().set_value({std::move(reply), Clock::now()});
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include "storage/big_endian.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/storage/ssh.hpp"
 
@@ -51,12 +52,6 @@ class Cursor {
 };
 
 }  // namespace
-
-std::uint64_t big_endian(std::string_view bytes) {
-  std::uint64_t value = 0;
-  for (const char byte : bytes) value = (value << 8U) | static_cast<unsigned char>(byte);
-  return value;
-}
 
 Fields& Fields::number(std::uint64_t value, unsigned size_bytes) {
   while (size_bytes-- > 0) bytes_ += static_cast<char>(value >> (8 * size_bytes));

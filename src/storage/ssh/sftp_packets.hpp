@@ -60,6 +60,4 @@ struct Reply {
   void require_ok(const std::string& path, const char* action) const;
 };
 
-std::uint64_t big_endian(std::string_view bytes);
-
 }  // namespace tilescope::storage::sftp
