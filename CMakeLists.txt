@@ -3,6 +3,7 @@ project(Tilescope VERSION 0.1.0 DESCRIPTION "An analyser for IPU profiling repor
 
 option(TILESCOPE_GUI "Build the desktop program, which needs Qt" ON)
 option(TILESCOPE_TESTS "Build the tests" ON)
+option(TILESCOPE_FUZZ "Build the libFuzzer program in place of the tests, with Clang" OFF)
 option(TILESCOPE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

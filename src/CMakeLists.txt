@@ -18,6 +18,8 @@ capnp_generate_cpp(schema_sources schema_headers ${graph_schema})
 add_library(tilescope_graph_schema STATIC ${schema_sources})
 target_include_directories(tilescope_graph_schema SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_link_libraries(tilescope_graph_schema PUBLIC CapnProto::capnp)
+set_source_files_properties(${schema_sources} formats/serialized_graph/binary_form.cpp PROPERTIES
+  COMPILE_OPTIONS "-include;${CAPNPC_SRC_PREFIX}/capnp_prelude.hpp" SKIP_PRECOMPILE_HEADERS ON)
 
 tilescope_layer(core PUBLIC Threads::Threads)
 tilescope_layer(model PUBLIC tilescope_core)
@@ -37,7 +39,7 @@ foreach(layer model storage formats report analysis cli)
 endforeach()
 
 # GCC 12 vectorises loops of unknown length only at this level.
-set_source_files_properties(model/cycle_list.cpp analysis/trace/tile_picture.cpp PROPERTIES
+set_source_files_properties(model/cycle_list_loops.cpp analysis/trace/tile_picture.cpp PROPERTIES
                             COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(tilescope-cli cli/main.cpp)

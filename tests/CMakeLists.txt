@@ -1,13 +1,20 @@
 include(Catch)
 
 # Tests wait on the code under test, not on their own, so they are not worth optimising.
-add_compile_options(-O0)
+if(NOT TILESCOPE_FUZZ)
+  add_compile_options(-O0)
+endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.hpp)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_support PUBLIC ${test_definitions})
 target_link_libraries(test_support PUBLIC ${test_libraries})
+
+if(TILESCOPE_FUZZ)
+  add_subdirectory(fuzz)
+  return()
+endif()
 
 function(tilescope_tests name)
   add_executable(${name} ${ARGN})
@@ -20,6 +27,7 @@ endfunction()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(gui|support)/")
 tilescope_tests(tilescope-tests ${sources})
+add_dependencies(tilescope-tests tilescope-cli)
 
 if(TILESCOPE_GUI)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS gui/*.cpp)

@@ -28,34 +28,49 @@ const AddressSpace::Entry* AddressSpace::find(VariableId id) const {
   return found == entries.end() ? nullptr : &*found;
 }
 
-AddressSpace address_space(const Report& report, TileId tile, const Progress& progress) {
+AddressSpace address_list(const Report& report, TileId tile, const Progress& progress) {
   const Part<TileVariables> on_tile = report.tile_variables(tile, progress);
-  on_tile.require();
+  std::vector<EqClassId> classes;
+  std::vector<const Variable*> by_offset;
+  for (const Variable& variable : on_tile->variables) {
+    classes.push_back(variable.eq_class);
+    by_offset.push_back(&variable);
+  }
+  std::ranges::stable_sort(by_offset, {}, &Variable::offset);
+  const Part<AlwaysLive> always_live = report.always_live(classes, progress);
   AddressSpace space{.tile = tile,
                      .target = *report.target(),
-                     .liveness = report.liveness(progress),
+                     .liveness = Part<Liveness>(always_live.absence()),
                      .categories = report.categories(progress)};
-  for (const Variable& variable : on_tile->variables) {
-    AddressSpace::Entry entry{
-        variable, category_name(space.categories, variable.category), std::nullopt, {}};
-    if (space.liveness && space.liveness->has(variable.eq_class)) {
-      entry.always_live = space.liveness->always_live(variable.eq_class);
-      const std::span<const StepRange> ranges = space.liveness->ranges(variable.eq_class);
-      entry.bands.assign(ranges.begin(), ranges.end());
-    }
-    space.entries.push_back(std::move(entry));
-  }
-  std::ranges::stable_sort(space.entries, {},
-                           [](const AddressSpace::Entry& entry) { return entry.variable.offset; });
-  if (space.liveness) {
-    space.depth = space.liveness->step_count();
-  } else {
-    assign_lanes(space);
+  space.entries.reserve(by_offset.size());
+  for (const Variable* variable : by_offset) {
+    const bool known = always_live && always_live->contains(variable->eq_class);
+    space.entries.push_back(
+        {*variable,
+         category_name(space.categories, variable->category),
+         known ? std::optional(always_live->at(variable->eq_class)) : std::nullopt,
+         {}});
   }
   for (const AddressRange& range : occupied_ranges(on_tile->variables)) {
     if (range.begin > space.highest) space.gaps.push_back({space.highest, range.begin});
     space.occupied += range.size();
     space.highest = range.end;
+  }
+  return space;
+}
+
+AddressSpace address_space(const Report& report, TileId tile, const Progress& progress) {
+  AddressSpace space = address_list(report, tile, progress);
+  space.liveness = report.liveness(progress);
+  if (!space.liveness) {
+    for (AddressSpace::Entry& entry : space.entries) entry.always_live.reset();
+    assign_lanes(space);
+    return space;
+  }
+  space.depth = space.liveness->step_count();
+  for (AddressSpace::Entry& entry : space.entries) {
+    const std::span<const StepRange> ranges = space.liveness->ranges(entry.variable.eq_class);
+    entry.bands.assign(ranges.begin(), ranges.end());
   }
   return space;
 }

@@ -55,6 +55,7 @@ void add_programs(const Report& report, Attribution& result, const Progress& pro
       coverage.measured_cycles = true;
     }
   }
+  result.items.reserve(result.items.size() + programs.programs.size());
   for (ProgramId id; id.value < programs.programs.size(); ++id.value) {
     const Program& program = programs[id];
     const ProgramCosts::OfProgram& own = costs.programs[id.value];
@@ -81,6 +82,38 @@ void add_programs(const Report& report, Attribution& result, const Progress& pro
     }
     result.items.push_back(std::move(item));
   }
+}
+
+Attribution attribute(const Report& report, const Progress& progress) {
+  Attribution result;
+  try {
+    for (const CategoryMemory& category : *report.category_memory(progress))
+      result.total[measure_of(category.name)] +=
+          std::reduce(category.total.begin(), category.total.end());
+  } catch (const Unavailable& error) {
+    return {.warnings = {error.what()}};
+  }
+  result.coverage.bytes = true;
+  for (const auto add : {add_variables, add_programs}) {
+    try {
+      add(report, result, progress);
+    } catch (const Unavailable& error) {
+      result.warnings.push_back(std::string(error.what()) +
+                                (add == add_variables ? " Variables" : " Programs") +
+                                " are left unattributed.");
+    }
+  }
+  Costs attributed;
+  for (const CostItem& item : result.items) attributed += item.costs;
+  for (const Measure measure :
+       {Measure::ComputeCycles, Measure::TransferCycles, Measure::Flops, Measure::MeasuredCycles})
+    result.total[measure] = attributed[measure];
+  if (std::ranges::min(remainder_of(result.total, attributed).values) < 0) {
+    result.warnings.emplace_back(
+        "Programs and variables account for more bytes than the profile's categories have, so the "
+        "unattributed bytes are partly negative.");
+  }
+  return result;
 }
 
 }  // namespace
@@ -115,36 +148,8 @@ std::string Attribution::summary() const {
   return coverage.note().empty() ? text : text + " " + coverage.note();
 }
 
-Attribution attribute_costs(const Report& report, const Progress& progress) {
-  Attribution result;
-  try {
-    for (const CategoryMemory& category : *report.category_memory(progress))
-      result.total[measure_of(category.name)] +=
-          std::reduce(category.total.begin(), category.total.end());
-  } catch (const Unavailable& error) {
-    return {.warnings = {error.what()}};
-  }
-  result.coverage.bytes = true;
-  for (const auto add : {add_variables, add_programs}) {
-    try {
-      add(report, result, progress);
-    } catch (const Unavailable& error) {
-      result.warnings.push_back(std::string(error.what()) +
-                                (add == add_variables ? " Variables" : " Programs") +
-                                " are left unattributed.");
-    }
-  }
-  Costs attributed;
-  for (const CostItem& item : result.items) attributed += item.costs;
-  for (const Measure measure :
-       {Measure::ComputeCycles, Measure::TransferCycles, Measure::Flops, Measure::MeasuredCycles})
-    result.total[measure] = attributed[measure];
-  if (std::ranges::min(remainder_of(result.total, attributed).values) < 0) {
-    result.warnings.emplace_back(
-        "Programs and variables account for more bytes than the profile's categories have, so the "
-        "unattributed bytes are partly negative.");
-  }
-  return result;
+std::shared_ptr<const Attribution> attribute_costs(const Report& report, const Progress& progress) {
+  return report.derived<Attribution>(progress, [&] { return attribute(report, progress); });
 }
 
 }  // namespace tilescope

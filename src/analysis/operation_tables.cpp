@@ -59,7 +59,7 @@ Table operation_table(const std::shared_ptr<const Operations>& operations) {
   add("Operation", Unit::Text, &Operation::name);
   add("Source", Unit::Text,
       [](const Operation& row) { return row.source ? Cell(short_text(*row.source)) : Cell(); });
-  const Coverage coverage = operations->attribution.coverage;
+  const Coverage coverage = operations->attribution->coverage;
   for (const CostColumn& column : cost_columns()) {
     if (coverage.*column.covered)
       add(column.title, column.unit,

@@ -109,8 +109,8 @@ Operations summarise_operations(const Report& report, const OperationQuery& quer
   }
   Operation rest{.name = "unattributed"};
   Costs attributed;
-  for (std::uint32_t position = 0; position < result.attribution.items.size(); ++position) {
-    const CostItem& item = result.attribution.items[position];
+  for (std::uint32_t position = 0; position < result.attribution->items.size(); ++position) {
+    const CostItem& item = result.attribution->items[position];
     const DebugContext* owner = owner_in(contexts, layer, item.contexts[0], query.outermost);
     if (owner == nullptr) owner = owner_in(contexts, layer, item.contexts[1], query.outermost);
     Operation& row = owner != nullptr ? row_for(*owner) : rest;
@@ -121,8 +121,8 @@ Operations summarise_operations(const Report& report, const OperationQuery& quer
   if (query.group_depth || !query.group_pattern.empty()) result.rows = grouped(result.rows, query);
   std::ranges::stable_sort(result.rows, std::greater(),
                            [](const Operation& row) { return row.costs.bytes(); });
-  rest.costs = remainder_of(result.attribution.total, attributed);
-  if (result.attribution.coverage.bytes) result.rows.push_back(std::move(rest));
+  rest.costs = remainder_of(result.attribution->total, attributed);
+  if (result.attribution->coverage.bytes) result.rows.push_back(std::move(rest));
   return result;
 }
 

@@ -31,8 +31,8 @@ SourceLines source_lines(const Report& report, const Progress& progress) {
 
   result.attribution = attribute_costs(report, progress);
   Costs attributed;
-  for (std::uint32_t position = 0; position < result.attribution.items.size(); ++position) {
-    const CostItem& item = result.attribution.items[position];
+  for (std::uint32_t position = 0; position < result.attribution->items.size(); ++position) {
+    const CostItem& item = result.attribution->items[position];
     const DebugContext* context = user_context(contexts, item.contexts[0]);
     if (context == nullptr) context = user_context(contexts, item.contexts[1]);
     if (context == nullptr) continue;
@@ -41,7 +41,7 @@ SourceLines source_lines(const Report& report, const Progress& progress) {
     line.costs += item.costs;
     attributed += item.costs;
   }
-  result.unattributed = remainder_of(result.attribution.total, attributed);
+  result.unattributed = remainder_of(result.attribution->total, attributed);
   std::ranges::sort(result.lines, [](const SourceLine& a, const SourceLine& b) {
     return a.costs.bytes() != b.costs.bytes() ? a.costs.bytes() > b.costs.bytes()
                                               : a.location < b.location;
@@ -54,7 +54,7 @@ Table source_line_table(const std::shared_ptr<const SourceLines>& lines) {
                                        return Cell(short_text(lines->lines[row].location));
                                      }}}};
   for (const CostColumn& column : cost_columns()) {
-    if (lines->attribution.coverage.*column.covered) {
+    if (lines->attribution->coverage.*column.covered) {
       table.columns.push_back({column.title, column.unit, [lines, &column](std::size_t row) {
                                  return Cell(column.get(lines->lines[row].costs));
                                }});

@@ -130,9 +130,15 @@ ExitStatus execute(const Invocation& invocation, std::ostream& out, std::ostream
   Result result;
   {
     ProgressLine line(err);
-    result = answer(invocation, inputs, Progress({}, [&](std::string_view stage, double fraction) {
-                      if (show_progress) line.update(stage, fraction);
-                    }));
+    try {
+      result =
+          answer(invocation, inputs, Progress({}, [&](std::string_view stage, double fraction) {
+                   if (show_progress) line.update(stage, fraction);
+                 }));
+    } catch (const std::bad_alloc&) {
+      throw_unreadable(invocation.report.path, "needs more memory than this process may use",
+                       "Raise the limit, or read the report from another machine, as HOST:PATH.");
+    }
   }
   inputs.annotate(result);
   for (const std::string& warning : result.warnings)

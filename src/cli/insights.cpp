@@ -12,10 +12,8 @@
 namespace tilescope::cli {
 
 Result insights(const Request& request) {
-  TraceWork work;
-  const Insights found =
-      find_insights(request.report, work, request.options.quick ? Depth::Quick : Depth::Complete,
-                    request.progress);
+  const Insights found = find_insights(
+      request.report, request.options.quick ? Depth::Quick : Depth::Complete, request.progress);
   Result result{.fields = {{"healthy", found.healthy()}, {"complete", found.complete}},
                 .heading = found.verdict() + ".\n",
                 .heading_only = true};
@@ -94,8 +92,7 @@ Result what_if(const Request& request) {
 }
 
 Result html(const Request& request) {
-  TraceWork work;
-  const Document document = analysis_document(request.report, work, request.progress);
+  const Document document = analysis_document(request.report, request.progress);
   write_atomically(request.options.output_path,
                    [&](std::ostream& out) { write_html(document, out); });
   return written(request.options.output_path);

@@ -41,14 +41,15 @@ Result memory(const Request& request) {
 Result variables(const Request& request) {
   using Entry = AddressSpace::Entry;
   const AddressSpace space =
-      address_space(request.report, {request.scope().index()}, request.progress);
+      address_list(request.report, {request.scope().index()}, request.progress);
   Result result{.rows_key = "variables", .rank_column = 2};
   VariableSources sources;
   if (!request.options.no_source) {
     sources = VariableSources(request.report, request.progress);
     if (const Absence* absence = sources.absence()) result.warnings.push_back(absence->message());
   }
-  if (!space.liveness) result.warnings.push_back(space.liveness.absence().message());
+  if (!space.liveness.absence().cause.empty())
+    result.warnings.push_back(space.liveness.absence().message());
   if (!space.categories) result.warnings.push_back(space.categories.absence().message());
   result.fields = {{"tile", space.tile.value}};
   result.heading =

@@ -44,7 +44,7 @@ Result operations(const Request& request) {
   } catch (const std::invalid_argument& error) {
     throw UsageError(printable(error.what()));
   }
-  const Attribution& attribution = operations.attribution;
+  const Attribution& attribution = *operations.attribution;
   const std::vector<std::string> layers =
       software_layers(*request.report.debug_contexts(request.progress));
   Result result{.rows_key = "operations", .warnings = attribution.warnings};
@@ -69,7 +69,7 @@ Result operations(const Request& request) {
 
 Result source(const Request& request) {
   SourceLines lines = source_lines(request.report, request.progress);
-  const Attribution& attribution = lines.attribution;
+  const Attribution& attribution = *lines.attribution;
   Result result{.rows_key = "lines", .warnings = attribution.warnings};
   result.fields = {{"total", costs_json(attribution.total, attribution.coverage)},
                    {"unattributed", costs_json(lines.unattributed, attribution.coverage)}};

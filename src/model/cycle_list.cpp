@@ -1,100 +1,85 @@
-// The loops over every tile of a step. Opening a trace is little else, so they are built for the
-// widest vector instructions that the processor has.
+#include "tilescope/model/cycle_list.hpp"
 
 #include <algorithm>
 
-#include "tilescope/model/trace.hpp"
-
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
-#define TILESCOPE_VECTORISED [[gnu::target_clones("avx512f", "avx2", "default")]]
-#else
-#define TILESCOPE_VECTORISED
-#endif
+#include "tilescope/core/part.hpp"
 
 namespace tilescope {
 namespace {
 
+/// Shorter runs save little, and are slower to add than a value for each tile.
+constexpr std::size_t shortest_mean_run = 8;
+
+template <typename Number>
+void store(char*& at, Number number) {
+  std::memcpy(at, &number, sizeof(Number));
+  at += sizeof(Number);
+}
+
 template <typename Offset>
-struct Offsets {
-  const char* bytes;
-  Cycles base;
-
-  [[gnu::always_inline]] Cycles operator()(std::size_t tile) const {
-    Offset offset = 0;
-    std::memcpy(&offset, bytes + (tile * sizeof(Offset)), sizeof(Offset));
-    return base + offset;
+std::string pack(CycleList::Header header, std::span<const Cycles> by_tile, std::size_t runs) {
+  const bool constant = runs == 1;
+  const bool by_run = !constant && runs * shortest_mean_run <= by_tile.size() &&
+                      by_tile.size() <= std::numeric_limits<std::uint16_t>::max();
+  header.width_bytes = constant ? 0 : sizeof(Offset);
+  header.runs = by_run ? static_cast<std::uint16_t>(runs) : 0;
+  const std::size_t offset_bytes = (by_run ? runs : by_tile.size()) * header.width_bytes;
+  std::string packed(sizeof(header) + offset_bytes + (header.runs * sizeof(std::uint16_t)), '\0');
+  char* offset = packed.data();
+  store(offset, header);
+  char* end = offset + offset_bytes;
+  for (std::size_t tile = 0; !constant && tile < by_tile.size(); ++tile) {
+    if (by_run && tile + 1 < by_tile.size() && by_tile[tile + 1] == by_tile[tile]) continue;
+    store(offset, static_cast<Offset>(by_tile[tile] - header.base));
+    if (by_run) store(end, static_cast<std::uint16_t>(tile + 1));
   }
-};
-
-struct Constant {
-  Cycles base;
-
-  [[gnu::always_inline]] Cycles operator()(std::size_t /*tile*/) const { return base; }
-};
-
-template <bool Measured, typename CyclesOf>
-[[gnu::always_inline]] inline CycleList::Passage add(CyclesOf cycles_of, Cycles* __restrict clocks,
-                                                     std::size_t tiles) {
-  constexpr Cycles never = std::numeric_limits<Cycles>::max();
-  Cycles earliest_start = never;
-  Cycles latest_start = 0;
-  Cycles earliest_end = never;
-  Cycles latest_end = 0;
-  for (std::size_t tile = 0; tile < tiles; ++tile) {
-    const Cycles start = clocks[tile];
-    const Cycles end = clocks[tile] = start + cycles_of(tile);
-    if constexpr (Measured) {
-      const Cycles idle = start == end ? never : 0;
-      earliest_start = std::min(earliest_start, start | idle);
-      earliest_end = std::min(earliest_end, end | idle);
-      latest_start = std::max(latest_start, start & ~idle);
-      latest_end = std::max(latest_end, end & ~idle);
-    }
-  }
-  return {earliest_start, latest_start, earliest_end, latest_end};
+  return packed;
 }
 
-template <bool Measured>
-[[gnu::always_inline]] inline CycleList::Passage add_any(const CycleList::Header& header,
-                                                         const char* offsets,
-                                                         std::span<Cycles> clocks) {
-  switch (header.width_bytes) {
-    case 0:
-      return add<Measured>(Constant{header.base}, clocks.data(), clocks.size());
-    case 1:
-      return add<Measured>(Offsets<std::uint8_t>{offsets, header.base}, clocks.data(),
-                           clocks.size());
-    case 2:
-      return add<Measured>(Offsets<std::uint16_t>{offsets, header.base}, clocks.data(),
-                           clocks.size());
-    case 4:
-      return add<Measured>(Offsets<std::uint32_t>{offsets, header.base}, clocks.data(),
-                           clocks.size());
-    default:
-      return add<Measured>(Offsets<std::int64_t>{offsets, header.base}, clocks.data(),
-                           clocks.size());
+std::string pack(std::span<const Cycles> by_tile) {
+  CycleList::Header header{.base = by_tile.front()};
+  std::size_t runs = 1;
+  Cycles previous = by_tile.front();
+  for (const Cycles cycles : by_tile) {
+    header.base = std::min(header.base, cycles);
+    header.largest = std::max(header.largest, cycles);
+    header.sum += cycles;
+    header.active_tiles += cycles > 0 ? 1 : 0;
+    runs += cycles == previous ? 0 : 1;
+    previous = cycles;
   }
-}
-
-TILESCOPE_VECTORISED void add_list(const CycleList::Header& header, const char* offsets,
-                                   std::span<Cycles> totals) {
-  add_any<false>(header, offsets, totals);
-}
-
-TILESCOPE_VECTORISED CycleList::Passage advance_by_list(const CycleList::Header& header,
-                                                        const char* offsets,
-                                                        std::span<Cycles> clocks) {
-  return add_any<true>(header, offsets, clocks);
+  const Cycles range = header.largest - header.base;
+  if (range <= 0xff) return pack<std::uint8_t>(header, by_tile, runs);
+  if (range <= 0xffff) return pack<std::uint16_t>(header, by_tile, runs);
+  if (range <= 0xffffffff) return pack<std::uint32_t>(header, by_tile, runs);
+  return pack<std::int64_t>(header, by_tile, runs);
 }
 
 }  // namespace
 
-void CycleList::add_to(std::span<Cycles> totals) const {
-  add_list(header_, offsets_, totals);
+Cycles CycleList::operator[](std::size_t tile) const {
+  if (header_.runs == 0) return value(tile);
+  std::size_t low = 0;
+  for (std::size_t high = header_.runs - 1U; low < high;) {
+    const std::size_t middle = (low + high) / 2;
+    if (end_of(middle) <= tile) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return value(low);
 }
 
-CycleList::Passage CycleList::advance(std::span<Cycles> clocks) const {
-  return advance_by_list(header_, offsets_, clocks);
+CycleListId CycleLists::add(std::span<const Cycles> by_tile) {
+  constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30U;
+  const std::string packed = pack(by_tile);
+  const std::size_t known = pool_.size();
+  const StringId id = pool_.intern(packed);
+  if (pool_.size() > known) size_bytes_ += packed.size();
+  if (size_bytes_ > most_bytes)
+    throw_unreadable({}, "The trace has more than 8 GiB of distinct per-tile cycles, the limit");
+  return {id.value};
 }
 
 }  // namespace tilescope

@@ -5,17 +5,24 @@
 
 namespace tilescope {
 
-Liveness::Liveness(std::uint32_t step_count, std::unordered_map<std::uint32_t, Class> classes)
-    : step_count_(step_count), classes_(std::move(classes)) {
-  for (auto& [id, entry] : classes_) {
-    if (entry.always_live) entry.ranges = {{{0}, {step_count}}};
+Liveness::Liveness(std::uint32_t step_count,
+                   const std::unordered_map<std::uint32_t, Class>& classes)
+    : step_count_(step_count), ranges_{{{0}, {step_count}}} {
+  classes_.reserve(classes.size());
+  for (const auto& [id, one] : classes) classes_.push_back({{id}, 0, 1, one.always_live});
+  std::ranges::sort(classes_, {}, &Entry::id);
+  for (Entry& entry : classes_) {
+    if (entry.always_live) continue;
+    const std::vector<StepRange>& own = classes.at(entry.id.value).ranges;
+    entry.first_range = static_cast<std::uint32_t>(ranges_.size());
+    entry.range_count = static_cast<std::uint32_t>(own.size());
+    ranges_.insert(ranges_.end(), own.begin(), own.end());
   }
 }
 
-const Liveness::Class& Liveness::of(EqClassId id) const {
-  static const Class unknown;
-  const auto found = classes_.find(id.value);
-  return found == classes_.end() ? unknown : found->second;
+const Liveness::Entry* Liveness::search(EqClassId id) const {
+  const auto found = std::ranges::lower_bound(classes_, id, {}, &Entry::id);
+  return found != classes_.end() && found->id == id ? &*found : nullptr;
 }
 
 bool Liveness::live_at(EqClassId id, StepId step) const {

@@ -84,6 +84,14 @@ const Part<std::vector<CompilerPhase>>& Report::compiler_phases(const Progress& 
   return state_->load(state_->compiler_phases, progress, profile::read_compiler_phases);
 }
 
+Report::Erased Report::derived(std::type_index type, const Progress& progress,
+                               const std::function<Erased()>& make) const {
+  std::unique_lock lock(state_->derived_mutex);
+  Lazy<Erased>& result = state_->derived[type];
+  lock.unlock();
+  return *result.get(progress, make);
+}
+
 Part<Diagnosis> Report::diagnose(const Progress& progress) const {
   return Part<Diagnosis>::from(state_->reading(progress, [&](profile::Reader& reader) {
     target().require();

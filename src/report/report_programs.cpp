@@ -15,6 +15,13 @@ const Part<Liveness>& Report::liveness(const Progress& progress) const {
   return state_->load(state_->liveness, progress, profile::read_liveness);
 }
 
+Part<AlwaysLive> Report::always_live(std::span<const EqClassId> classes,
+                                     const Progress& progress) const {
+  return Part<AlwaysLive>::from(state_->reading(progress, [&](profile::Reader& reader) {
+    return profile::read_always_live(reader, classes);
+  }));
+}
+
 Part<std::vector<Bytes>> Report::stored_liveness(std::optional<IpuId> ipu,
                                                  const Progress& progress) const {
   return Part<std::vector<Bytes>>::from(state_->reading(progress, [&](profile::Reader& reader) {

@@ -50,6 +50,9 @@ struct Report::State {
   std::mutex tiles_mutex;
   std::map<TileId, std::shared_ptr<Lazy<TileVariables>>> tiles;
 
+  std::mutex derived_mutex;
+  std::map<std::type_index, Lazy<Erased>> derived;
+
   /// Throws Unavailable when the report lacks the file.
   [[nodiscard]] const File& file(FileKind kind) const { return **handles.at(kind); }
   void warn(const std::vector<std::string>& more);

@@ -14,6 +14,7 @@ namespace {
 
 constexpr const char* vfs_name = "tilescope";
 constexpr int instructions_between_cancel_checks = 20'000;
+constexpr int largest_row_bytes = 256 * 1024 * 1024;
 
 struct VfsFile {
   sqlite3_file base;
@@ -129,6 +130,8 @@ SqliteConnection::SqliteConnection(std::shared_ptr<const File> file,
                             SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_DQS_DML}) {
     sqlite3_db_config(handle_, feature, 0, nullptr);
   }
+  // A generated column can compute a value of any size.
+  sqlite3_limit(handle_, SQLITE_LIMIT_LENGTH, largest_row_bytes);
   sqlite3_progress_handler(
       handle_, instructions_between_cancel_checks,
       [](void* self) {

@@ -1,8 +1,9 @@
 #include <QApplication>
-#include <QThreadPool>
+
 #include <iostream>
 
 #include "gui/shell/launch.hpp"
+#include "gui/widgets/threads.hpp"
 #include "support/fixtures.hpp"
 #include "support/runner.hpp"
 
@@ -14,11 +15,12 @@ int main(int argc, char** argv) try {
     qputenv(variable, home.path().c_str());
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qunsetenv("QT_QPA_PLATFORMTHEME");
+  tilescope::gui::set_up_allocator();
   int own_arguments = 1;
   const QApplication application(own_arguments, argv);
   tilescope::gui::set_up_appearance();
   const int status = tilescope::test::run_tests(argc, argv);
-  QThreadPool::globalInstance()->waitForDone();
+  tilescope::gui::wait_for_background();
   return status;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -38,6 +38,18 @@ TEST_CASE("Preferences take effect at once and are stored") {
   preferences::load();
 }
 
+TEST_CASE("With the experimental switch, a report that changes is reloaded unasked") {
+  const Scratch scratch;
+  copy_corpus("firehose-qr", scratch.path());
+  Driver gui(scratch.path());
+  gui.press(Qt::Key_Comma, Qt::ControlModifier);
+  gui.click("experimental/reload_by_itself");
+  edit_profile(scratch.path(), "UPDATE target_info SET bytes_per_tile = 700000");
+  CHECK(QTest::qWaitFor([&] { return gui.session().report().target()->bytes_per_tile == 700'000; },
+                        20'000));
+  preferences::reload_by_itself.set(false);
+}
+
 TEST_CASE("A term in a view leads to the glossary, and F1 to the view's page") {
   Driver gui(corpus("firehose-qr"));
   gui.click_link("graph", "Compute sets");

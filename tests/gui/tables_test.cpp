@@ -1,10 +1,12 @@
 #include <QAbstractItemModelTester>
+#include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QHeaderView>
 
 #include "gui/driver.hpp"
 #include "gui/widgets/settings.hpp"
+#include "support/made_up.hpp"
 
 namespace tilescope::test {
 
@@ -52,6 +54,28 @@ TEST_CASE("A table sorts and filters and copies and exports what is shown") {
                  Catch::Contains(
                      "\nInput Tensor 0 of Set 0#0,36,variable,false,firehose_ipu.cpp:88,32,2,6\n"));
   settings::set_hidden_columns("variables", {});
+}
+
+TEST_CASE("A long table is filtered in the background, and sorted from its menu") {
+  const Scratch scratch;
+  write_operation_chain(scratch.path(), 6000);
+  Driver gui(scratch.path(), ViewId::Operations);
+  auto* pane = gui.find<TablePane>("operations");
+  pane->model()->set_filter("op60");
+  CHECK(gui.row_count("operations") == 6000);
+  gui.settle();
+  // op60, op600 to op609, and op6000.
+  CHECK(gui.row_count("operations") == 12);
+
+  for (const char* first : {"op60", "op609"}) {
+    gui.find<QToolButton>("more", pane)->menu()->popup({});
+    // Copy, export, and then the sub-menu of columns.
+    for (const Qt::Key key :
+         {Qt::Key_Down, Qt::Key_Down, Qt::Key_Down, Qt::Key_Right, Qt::Key_Return})
+      QTest::keyClick(QApplication::activePopupWidget(), key);
+    gui.settle();
+    CHECK(gui.cell("operations", 0, 0) == first);
+  }
 }
 
 }  // namespace tilescope::test

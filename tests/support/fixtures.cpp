@@ -15,7 +15,7 @@ namespace {
 std::vector<std::vector<std::string>> run_sql(const Path& folder, const std::string& sql,
                                               int mode) {
   sqlite3* database = nullptr;
-  REQUIRE(sqlite3_open_v2((folder / "profile.pop").c_str(), &database, mode, nullptr) == SQLITE_OK);
+  sqlite3_open_v2((folder / "profile.pop").c_str(), &database, mode, nullptr);
   std::vector<std::vector<std::string>> rows;
   const auto collect = [](void* context, int count, char** values, char** /*names*/) {
     auto& row = static_cast<std::vector<std::vector<std::string>>*>(context)->emplace_back();
@@ -24,9 +24,10 @@ std::vector<std::vector<std::string>> run_sql(const Path& folder, const std::str
     return 0;
   };
   const int status = sqlite3_exec(database, sql.c_str(), collect, &rows, nullptr);
-  INFO(sql << ": " << sqlite3_errmsg(database));
+  const std::string message = sqlite3_errmsg(database);
   sqlite3_close(database);
-  REQUIRE(status == SQLITE_OK);
+  // Not an assertion, since the fuzzer comes here outside any test.
+  if (status != SQLITE_OK) throw std::runtime_error(sql + ": " + message);
   return rows;
 }
 

@@ -1,5 +1,7 @@
 #include "support/made_up_logs.hpp"
 
+#include <flatbuffers/flatbuffers.h>
+
 namespace tilescope::test {
 
 std::string encode_log(const std::vector<Record>& records) {
@@ -18,6 +20,40 @@ std::string encode_log(const std::vector<Record>& records) {
     log += bytes;
   }
   return log;
+}
+
+std::string make_model() {
+  using flatbuffers::FieldIndexToOffset;
+  using Table = flatbuffers::Offset<flatbuffers::Table>;
+  flatbuffers::FlatBufferBuilder builder;
+  const auto table = [&](const auto& fill) {
+    const auto start = builder.StartTable();
+    fill();
+    return Table(builder.EndTable(start));
+  };
+  const auto custom = builder.CreateString("Fix2Float");
+  const auto codes = builder.CreateVector(std::vector{
+      table([&] {
+        builder.AddElement<std::int8_t>(FieldIndexToOffset(0), 32, 0);
+        builder.AddOffset(FieldIndexToOffset(1), custom);
+      }),
+      table([&] { builder.AddElement<std::int8_t>(FieldIndexToOffset(0), 3, 0); }), table([&] {
+        builder.AddElement<std::int8_t>(FieldIndexToOffset(0), 127, 0);
+        builder.AddElement<std::int32_t>(FieldIndexToOffset(3), 150, 0);
+      })});
+  std::vector<Table> list;
+  for (const std::uint32_t code : {1U, 0U, 2U})
+    list.push_back(
+        table([&] { builder.AddElement<std::uint32_t>(FieldIndexToOffset(0), code, 0); }));
+  const auto operators = builder.CreateVector(list);
+  const auto graphs = builder.CreateVector(
+      std::vector{table([&] { builder.AddOffset(FieldIndexToOffset(3), operators); })});
+  builder.Finish(table([&] {
+                   builder.AddOffset(FieldIndexToOffset(1), codes);
+                   builder.AddOffset(FieldIndexToOffset(2), graphs);
+                 }),
+                 "SIM2");
+  return {reinterpret_cast<const char*>(builder.GetBufferPointer()), builder.GetSize()};
 }
 
 }  // namespace tilescope::test

@@ -32,6 +32,9 @@ struct AddressSpace {
 };
 
 AddressSpace address_space(const Report& report, TileId tile, const Progress& progress = {});
+/// Quicker, for a list: it reads no steps, so entries have no bands. `liveness` is absent, and has
+/// a cause only if `always_live` is missing too.
+AddressSpace address_list(const Report& report, TileId tile, const Progress& progress = {});
 
 /// "always", "steps 14 to 17", or "not recorded".
 std::string lifetime_text(const AddressSpace::Entry& entry);

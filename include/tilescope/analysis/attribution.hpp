@@ -79,8 +79,9 @@ struct Attribution {
   [[nodiscard]] std::string summary() const;
 };
 
-/// Without a profile it is empty, and covers nothing.
-Attribution attribute_costs(const Report& report, const Progress& progress = {});
+/// Made once for each report. Without a profile it is empty, and covers nothing.
+std::shared_ptr<const Attribution> attribute_costs(const Report& report,
+                                                   const Progress& progress = {});
 
 /// `total` less `part`.
 Costs remainder_of(const Costs& total, const Costs& part);

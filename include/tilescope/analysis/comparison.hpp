@@ -1,7 +1,7 @@
 #pragma once
 
+#include "tilescope/analysis/ledger.hpp"
 #include "tilescope/analysis/series.hpp"
-#include "tilescope/analysis/trace_work.hpp"
 #include "tilescope/model/baseline.hpp"
 
 namespace tilescope {
@@ -9,8 +9,7 @@ namespace tilescope {
 /// One side of a comparison: a report, or a baseline in its place.
 class Subject {
  public:
-  /// Without `work`, it makes its own passes over the trace.
-  explicit Subject(std::shared_ptr<const Report> report, std::shared_ptr<TraceWork> work = {});
+  explicit Subject(std::shared_ptr<const Report> report);
   explicit Subject(Baseline baseline);
 
   /// Null for a baseline.
@@ -22,7 +21,6 @@ class Subject {
 
  private:
   std::shared_ptr<const Report> report_;
-  std::shared_ptr<TraceWork> work_;
   std::shared_ptr<const Baseline> baseline_;
 };
 

@@ -62,7 +62,7 @@ struct Comparison {
 /// Throws std::runtime_error when either has nothing to compare.
 Comparison compare_all(const Subject& a, const Subject& b, const Progress& progress = {});
 
-Document analysis_document(const Report& report, TraceWork& work, const Progress& progress = {});
+Document analysis_document(const Report& report, const Progress& progress = {});
 /// Each table has at most `most_rows`, or all for 0.
 Document comparison_document(const Comparison& comparison, std::size_t most_rows);
 

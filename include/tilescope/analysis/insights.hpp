@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tilescope/analysis/trace_work.hpp"
+#include "tilescope/analysis/ledger.hpp"
 
 namespace tilescope {
 
@@ -66,7 +66,6 @@ struct Insights {
 enum class Depth : std::uint8_t { Quick, Complete };
 
 /// Throws Unavailable when no rule can be applied.
-Insights find_insights(const Report& report, TraceWork& work, Depth depth,
-                       const Progress& progress = {});
+Insights find_insights(const Report& report, Depth depth, const Progress& progress = {});
 
 }  // namespace tilescope

@@ -39,6 +39,8 @@ struct Charges {
 };
 
 Charges charge_cycles(const Timeline& timeline, const Progress& progress = {});
+/// Made once for each report. Throws Unavailable when there is no trace.
+std::shared_ptr<const Charges> charges_of(const Report& report, const Progress& progress = {});
 
 struct LedgerQuery {
   /// Steps [first, end). Empty for all.

@@ -36,7 +36,7 @@ struct Operations {
   /// Largest first, then one named "unattributed" if the report has bytes at all. Their costs sum
   /// to attribution.total.
   std::vector<Operation> rows;
-  Attribution attribution;
+  std::shared_ptr<const Attribution> attribution = std::make_shared<const Attribution>();
 
   /// The row that has this context, or the nearest of its parents.
   [[nodiscard]] std::optional<std::uint32_t> row_of(const DebugContexts& contexts,

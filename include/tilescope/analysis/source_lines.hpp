@@ -19,7 +19,7 @@ struct SourceLines {
   std::vector<SourceLine> lines;
   /// What has no line outside the SDK. With the lines, it sums to attribution.total.
   Costs unattributed;
-  Attribution attribution;
+  std::shared_ptr<const Attribution> attribution = std::make_shared<const Attribution>();
 };
 
 /// Throws Unavailable when debug.cbor is missing, or was cut short before its file names.

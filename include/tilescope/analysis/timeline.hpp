@@ -1,8 +1,6 @@
 #pragma once
 
-#include "tilescope/core/part.hpp"
-#include "tilescope/core/progress.hpp"
-#include "tilescope/model/trace.hpp"
+#include "tilescope/report/report.hpp"
 
 namespace tilescope {
 
@@ -72,11 +70,13 @@ struct Timeline {
     };
     std::vector<Entry> entries;
     /// Each tile's clock before entry 0, before entry `checkpoint_interval`..., and at the end.
-    std::vector<std::vector<Cycles>> checkpoints;
+    std::vector<CycleListId> checkpoints;
     /// The earliest and latest of each checkpoint's clocks.
     std::vector<CycleRange> checkpoint_bounds;
-    /// What each tile mostly did between one checkpoint and the next.
-    std::vector<std::vector<StepKind>> main_kinds;
+    /// The StepKind that each tile mostly did between one checkpoint and the next.
+    std::vector<CycleListId> main_kinds;
+    /// Holds those two.
+    CycleLists saved;
   };
 
   Part<Trace> trace;
@@ -95,6 +95,8 @@ struct Timeline {
 };
 
 Timeline make_timeline(Part<Trace> source, const Progress& progress = {});
+/// Made once for each report. Throws Unavailable when there is no trace.
+std::shared_ptr<const Timeline> timeline_of(const Report& report, const Progress& progress = {});
 
 /// Stands in for the balance of compute when Trace::compute_timed_on_one_tile is set.
 inline constexpr const char* unmeasured_balance =

@@ -40,8 +40,8 @@ struct DebugContext {
   StringId function;
   std::uint32_t line = 0;
   /// Where the reader finds its details again.
-  std::uint64_t record = 0;
-  Role role = Role::Other;
+  std::uint64_t record : 56 = 0;
+  Role role : 8 = Role::Other;
 };
 
 /// "operation", "compute set" and so on.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -16,6 +18,9 @@ struct StepRange {
   bool operator==(const StepRange&) const = default;
 };
 
+/// For some equivalence classes, whether each is always live.
+using AlwaysLive = std::map<EqClassId, bool>;
+
 /// When each equivalence class of variables is live.
 class Liveness {
  public:
@@ -25,22 +30,40 @@ class Liveness {
     std::vector<StepRange> ranges;
   };
 
-  Liveness(std::uint32_t step_count, std::unordered_map<std::uint32_t, Class> classes);
+  Liveness(std::uint32_t step_count, const std::unordered_map<std::uint32_t, Class>& classes);
 
   [[nodiscard]] std::uint32_t step_count() const { return step_count_; }
-  [[nodiscard]] bool has(EqClassId id) const { return classes_.contains(id.value); }
-  [[nodiscard]] bool always_live(EqClassId id) const { return of(id).always_live; }
+  [[nodiscard]] bool has(EqClassId id) const { return find(id) != nullptr; }
+  [[nodiscard]] bool always_live(EqClassId id) const { return has(id) && find(id)->always_live; }
   /// One range of all steps for an always-live class, and none for an unknown one.
-  [[nodiscard]] std::span<const StepRange> ranges(EqClassId id) const { return of(id).ranges; }
+  [[nodiscard]] std::span<const StepRange> ranges(EqClassId id) const {
+    const Entry* entry = find(id);
+    return entry == nullptr ? std::span<const StepRange>()
+                            : std::span(ranges_).subspan(entry->first_range, entry->range_count);
+  }
   [[nodiscard]] bool live_at(EqClassId id, StepId step) const;
   /// Whether there is a step at which both are live, so that they cannot share addresses.
   [[nodiscard]] bool interfere(EqClassId a, EqClassId b) const;
 
  private:
-  [[nodiscard]] const Class& of(EqClassId id) const;
+  struct Entry {
+    EqClassId id;
+    std::uint32_t first_range = 0;
+    std::uint32_t range_count = 0;
+    bool always_live = false;
+  };
+
+  [[nodiscard]] const Entry* find(EqClassId id) const {
+    // Ids usually count from 0 without holes.
+    return id.value < classes_.size() && classes_[id.value].id == id ? &classes_[id.value]
+                                                                     : search(id);
+  }
+  [[nodiscard]] const Entry* search(EqClassId id) const;
 
   std::uint32_t step_count_;
-  std::unordered_map<std::uint32_t, Class> classes_;
+  /// In id order.
+  std::vector<Entry> classes_;
+  std::vector<StepRange> ranges_;
 };
 
 /// Adds variables up into the bytes that are live at each step.

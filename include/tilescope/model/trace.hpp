@@ -1,88 +1,16 @@
 #pragma once
 
-#include <cstring>
-#include <limits>
+#include <map>
 #include <optional>
 #include <span>
 
-#include "tilescope/core/string_pool.hpp"
 #include "tilescope/model/compilation.hpp"
+#include "tilescope/model/cycle_list.hpp"
 
 namespace tilescope {
 
 /// A position in a trace: one execution of a program, or a sync.
 using ExecutedId = Id<struct ExecutedTag>;
-using CycleListId = Id<struct CycleListTag>;
-
-/// One step's cycles on each tile of one IPU: a base, and an offset for each tile in as few bytes
-/// as the largest needs. Any tile can be read at once, which run lengths do not allow.
-class CycleList {
- public:
-  struct Header {
-    Cycles base = 0;
-    Cycles largest = 0;
-    Cycles sum = 0;
-    std::uint32_t active_tiles = 0;
-    std::uint32_t width_bytes = 0;
-  };
-
-  explicit CycleList(std::string_view packed) : offsets_(packed.data() + sizeof(Header)) {
-    std::memcpy(&header_, packed.data(), sizeof(Header));
-  }
-
-  [[nodiscard]] const Header& header() const { return header_; }
-  [[nodiscard]] Cycles operator[](std::size_t tile) const {
-    switch (header_.width_bytes) {
-      case 0:
-        return header_.base;
-      case 1:
-        return at<std::uint8_t>(tile);
-      case 2:
-        return at<std::uint16_t>(tile);
-      case 4:
-        return at<std::uint32_t>(tile);
-      default:
-        return at<std::int64_t>(tile);
-    }
-  }
-
-  /// When the active tiles start and end. With none, the earliest are after the latest.
-  struct Passage {
-    Cycles earliest_start = std::numeric_limits<Cycles>::max();
-    Cycles latest_start = 0;
-    Cycles earliest_end = std::numeric_limits<Cycles>::max();
-    Cycles latest_end = 0;
-  };
-
-  // These take a value for each tile, and use vector instructions.
-  void add_to(std::span<Cycles> totals) const;
-  /// Adds to each tile's clock.
-  Passage advance(std::span<Cycles> clocks) const;
-
- private:
-  template <typename Offset>
-  [[nodiscard]] Cycles at(std::size_t tile) const {
-    Offset offset = 0;
-    std::memcpy(&offset, offsets_ + (tile * sizeof(Offset)), sizeof(Offset));
-    return header_.base + offset;
-  }
-
-  Header header_;
-  const char* offsets_;
-};
-
-/// Equal lists, which loops make many of, are kept once.
-class CycleLists {
- public:
-  /// Throws Unavailable past 8 GiB.
-  CycleListId add(std::span<const Cycles> by_tile);
-  [[nodiscard]] CycleList operator[](CycleListId id) const { return CycleList(pool_[{id.value}]); }
-
- private:
-  StringPool pool_;
-  std::uint64_t size_bytes_ = 0;
-};
-
 enum class StepKind : std::uint8_t {
   Compute,
   Exchange,
@@ -106,11 +34,12 @@ struct Trace {
     StepKind kind = StepKind::Compute;
     /// In the profile's program tree. A JSON trace has no tree.
     std::optional<ProgramId> program;
-    /// Only in a JSON trace; a profile has them with the program.
-    std::optional<Bytes> bytes_in;
-    std::optional<Bytes> bytes_out;
     std::uint32_t first_slice = 0;
     std::uint32_t slice_count = 0;
+  };
+  struct Transfer {
+    std::optional<Bytes> bytes_in;
+    std::optional<Bytes> bytes_out;
   };
   /// The part of a step on one IPU.
   struct Slice {
@@ -143,6 +72,8 @@ struct Trace {
   std::vector<Step> steps;
   std::vector<Slice> slices;
   CycleLists lists;
+  /// Only in a JSON trace; a profile has them with the program.
+  std::map<ExecutedId, Transfer> transfers;
   /// They cover all steps, in order.
   std::vector<Run> runs;
   /// By tile, then by start.

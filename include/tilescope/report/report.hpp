@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <typeindex>
 
 #include "tilescope/core/part.hpp"
 #include "tilescope/model/companions.hpp"
@@ -93,6 +94,9 @@ class Report {
                                                               const Progress& progress = {}) const;
 
   const Part<Liveness>& liveness(const Progress& progress = {}) const;
+  /// The part of liveness that is quick to look up for a few classes.
+  [[nodiscard]] Part<AlwaysLive> always_live(std::span<const EqClassId> classes,
+                                             const Progress& progress = {}) const;
   /// The compiler's own not-always-live bytes by step, for an IPU or (with none) the device.
   [[nodiscard]] Part<std::vector<Bytes>> stored_liveness(std::optional<IpuId> ipu,
                                                          const Progress& progress = {}) const;
@@ -129,7 +133,19 @@ class Report {
   /// Tests the profile against every known relation of its format. Reads everything.
   [[nodiscard]] Part<Diagnosis> diagnose(const Progress& progress = {}) const;
 
+  /// The one `T` that follows from this report, which `make` computes when it is first asked for.
+  /// Throws Unavailable if that did.
+  template <typename T, typename Make>
+  [[nodiscard]] std::shared_ptr<const T> derived(const Progress& progress, const Make& make) const {
+    return std::static_pointer_cast<const T>(
+        derived(typeid(T), progress, [&] { return std::make_shared<const T>(make()); }));
+  }
+
  private:
+  using Erased = std::shared_ptr<const void>;
+  [[nodiscard]] Erased derived(std::type_index type, const Progress& progress,
+                               const std::function<Erased()>& make) const;
+
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -129,9 +129,9 @@ Listing list_lines(const Report& report, const Progress& progress) {
 }
 
 /// A step is worth what the ledger charges it, so that the steps sum to the run.
-Listing list_steps(const Report& report, TraceWork& work, const Progress& progress) {
+Listing list_steps(const Report& report, const Progress& progress) {
   const Trace& trace = *report.trace(progress);
-  const std::shared_ptr<const Charges> charges = work.charges(report, progress);
+  const std::shared_ptr<const Charges> charges = charges_of(report, progress);
   Builder builder;
   std::vector<double> cycles;
   std::map<std::tuple<StringId, StringId, StepKind, StringId>, std::size_t> places;
@@ -180,8 +180,7 @@ Listing list_layers(const Report& report, const Progress& progress) {
 
 }  // namespace
 
-Listing list_section(const Report& report, TraceWork& work, Section section,
-                     const Progress& progress) {
+Listing list_section(const Report& report, Section section, const Progress& progress) {
   switch (section) {
     case Section::FullestTile:
       return list_fullest_tile(report, progress);
@@ -194,7 +193,7 @@ Listing list_section(const Report& report, TraceWork& work, Section section,
     case Section::Lines:
       return list_lines(report, progress);
     case Section::Steps:
-      return list_steps(report, work, progress);
+      return list_steps(report, progress);
     default:
       return list_layers(report, progress);
   }

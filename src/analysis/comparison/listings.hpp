@@ -7,8 +7,7 @@ namespace tilescope {
 /// The item of Section::Steps that no step answers for.
 inline constexpr const char* host_wait_item = "(waiting for the host)";
 
-Listing list_section(const Report& report, TraceWork& work, Section section,
-                     const Progress& progress);
+Listing list_section(const Report& report, Section section, const Progress& progress);
 
 /// The name with each run of digits as '#'. Those numbers shift with every compilation.
 std::string shape_of(std::string_view name);

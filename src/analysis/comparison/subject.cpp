@@ -20,7 +20,7 @@ void add_memory(const Report& report, Totals& totals, const Progress& progress) 
   totals.total_bytes = fit.total_including_gaps;
 }
 
-void add_cycles(const Report& report, TraceWork& work, Totals& totals, const Progress& progress) {
+void add_cycles(const Report& report, Totals& totals, const Progress& progress) {
   const Trace& trace = *report.trace(progress);
   if (trace.steps.empty())
     throw_not_captured(report.files().anchor.display_path(),
@@ -28,7 +28,7 @@ void add_cycles(const Report& report, TraceWork& work, Totals& totals, const Pro
   totals.ipus = totals.ipus.value_or(trace.ipus);
   totals.tiles = totals.tiles.value_or(trace.tiles());
   totals.cycles = trace.cycles;
-  totals.device_cycles = work.timeline(report, progress)->device_cycles();
+  totals.device_cycles = timeline_of(report, progress)->device_cycles();
   totals.runs = std::ssize(trace.runs);
 }
 
@@ -50,8 +50,7 @@ std::vector<Option> options_of(const Report& report, const Progress& progress) {
 
 }  // namespace
 
-Subject::Subject(std::shared_ptr<const Report> report, std::shared_ptr<TraceWork> work)
-    : report_(std::move(report)), work_(work ? std::move(work) : std::make_shared<TraceWork>()) {}
+Subject::Subject(std::shared_ptr<const Report> report) : report_(std::move(report)) {}
 
 Subject::Subject(Baseline baseline)
     : baseline_(std::make_shared<const Baseline>(std::move(baseline))) {}
@@ -72,7 +71,7 @@ Totals Subject::totals(bool with_cycles, const Progress& progress) const {
     return totals;
   }
   attempt([&] { add_memory(report, totals, progress); });
-  if (with_cycles) attempt([&] { add_cycles(report, *work_, totals, progress); });
+  if (with_cycles) attempt([&] { add_cycles(report, totals, progress); });
   for (const Option& option : options_of(report, progress)) {
     totals.options[option.name] = option.value;
     if (option.changed == false) totals.default_options.insert(option.name);
@@ -81,7 +80,7 @@ Totals Subject::totals(bool with_cycles, const Progress& progress) const {
 }
 
 Listing Subject::listing(Section section, const Progress& progress) const {
-  if (report_) return list_section(*report_, *work_, section, progress);
+  if (report_) return list_section(*report_, section, progress);
   const auto found = baseline_->listings.find(section);
   if (found == baseline_->listings.end())
     throw_not_captured({}, "The baseline has no " + lower_case(title_of(section)));

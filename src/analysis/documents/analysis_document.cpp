@@ -18,8 +18,7 @@ constexpr std::size_t most_rows = 25;
 
 class Writer {
  public:
-  Writer(const Report& report, TraceWork& work, const Progress& progress)
-      : report_(report), work_(work), progress_(progress) {}
+  Writer(const Report& report, const Progress& progress) : report_(report), progress_(progress) {}
 
   Document write() {
     document_.title = report_.files().title;
@@ -59,7 +58,7 @@ class Writer {
   }
 
   void insights() {
-    const Insights found = find_insights(report_, work_, Depth::Complete, progress_);
+    const Insights found = find_insights(report_, Depth::Complete, progress_);
     add(Document::Paragraph{found.verdict() + "."});
     for (const Finding& finding : found.findings) {
       add(Document::Heading{
@@ -101,7 +100,7 @@ class Writer {
     const auto operations =
         std::make_shared<const Operations>(summarise_operations(report_, {}, progress_));
     add(Document::Paragraph{"Those of " + operations->layer + ". " +
-                            operations->attribution.summary()});
+                            operations->attribution->summary()});
     add(Document::Rows{operation_table(operations), most_rows});
   }
 
@@ -113,7 +112,7 @@ class Writer {
 
   void cycles() {
     const Trace& trace = *report_.trace(progress_);
-    const Ledger ledger = make_ledger(trace, *work_.charges(report_, progress_), {});
+    const Ledger ledger = make_ledger(trace, *charges_of(report_, progress_), {});
     add(trace_facts(trace, ledger, {}, {static_cast<std::uint32_t>(trace.steps.size())}));
     Document::Bars bars;
     for (std::size_t cause = 0; cause < cause_count; ++cause) {
@@ -156,7 +155,6 @@ class Writer {
   }
 
   const Report& report_;
-  TraceWork& work_;
   const Progress& progress_;
   Document document_;
   std::optional<Absence> first_absence_;
@@ -165,8 +163,8 @@ class Writer {
 
 }  // namespace
 
-Document analysis_document(const Report& report, TraceWork& work, const Progress& progress) {
-  return Writer(report, work, progress).write();
+Document analysis_document(const Report& report, const Progress& progress) {
+  return Writer(report, progress).write();
 }
 
 }  // namespace tilescope

@@ -97,7 +97,7 @@ void add_variable_edges(const Report& report, Dataflow& flow, const Progress& pr
   std::map<ProgramId, std::pair<std::uint32_t, const CostItem*>> runs;
   for (std::uint32_t row = 0; row < flow.operations.rows.size(); ++row) {
     for (const std::uint32_t position : flow.operations.rows[row].items) {
-      const CostItem& item = flow.operations.attribution.items[position];
+      const CostItem& item = flow.operations.attribution->items[position];
       if (item.program && item.compute_set && !flow.operations.rows[row].contexts.empty())
         runs[*item.program] = {row, &item};
     }

@@ -58,9 +58,8 @@ std::string Insights::verdict() const {
          " to look at";
 }
 
-Insights find_insights(const Report& report, TraceWork& work, Depth depth,
-                       const Progress& progress) {
-  rules::Case known(report, work, depth, progress);
+Insights find_insights(const Report& report, Depth depth, const Progress& progress) {
+  rules::Case known(report, depth, progress);
   Insights insights;
   std::optional<Absence> first_absence;
   bool applied = false;

@@ -21,11 +21,10 @@ struct TilePeak {
 /// What the rules share, worked out when the first of them asks.
 class Case {
  public:
-  Case(const Report& report, TraceWork& work, Depth depth, const Progress& progress)
-      : report(report), work(work), progress(progress), depth_(depth) {}
+  Case(const Report& report, Depth depth, const Progress& progress)
+      : report(report), progress(progress), depth_(depth) {}
 
   const Report& report;
-  TraceWork& work;
   const Progress& progress;
 
   const Fit& fit();

@@ -81,7 +81,7 @@ Findings ledger(Case& known) {
   const Trace& trace = *known.report.trace(known.progress);
   if (trace.steps.empty())
     throw_not_captured({}, "The run has blocks from lightweight profiling, and no steps");
-  const Ledger ledger = make_ledger(trace, *known.work.charges(known.report, known.progress), {});
+  const Ledger ledger = make_ledger(trace, *charges_of(known.report, known.progress), {});
   Findings findings;
   for (std::size_t cause = 0; cause < cause_count; ++cause) {
     if (std::optional<Finding> finding = of_cause(known, trace, ledger, static_cast<Cause>(cause)))
@@ -105,7 +105,7 @@ Findings idle_stages(Case& known) {
   for (Cycles& cycles : work) cycles /= trace.tiles_per_ipu;
   const auto [idlest, busiest] = std::ranges::minmax_element(work);
   if (*idlest * 4 >= *busiest * 3) return {};
-  const Cycles device = known.work.timeline(known.report, known.progress)->device_cycles();
+  const Cycles device = timeline_of(known.report, known.progress)->device_cycles();
   Finding finding =
       of_cycles("idle_stages", "Pipeline stages are unbalanced",
                 *busiest - (std::reduce(work.begin(), work.end()) / trace.ipus), device);

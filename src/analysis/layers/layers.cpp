@@ -105,7 +105,7 @@ Table layers_table(const Layers& layers) {
     });
   add("Bound by", Unit::Text,
       [](const Layers&, const Layer& layer) { return std::string(bound_name(layer)); });
-  add("Overlap saves at most", Unit::Count,
+  add("Cycles to gain", Unit::Count,
       [](const Layers&, const Layer& layer) { return layer.overlap_gain; });
   return table;
 }
@@ -116,7 +116,7 @@ Table totals_table(std::vector<TypeTotal> totals) {
       .add("Layers", Unit::Count, &TypeTotal::layers)
       .add("Cycles", Unit::Count, &TypeTotal::cycles)
       .add("Of the run", Unit::Fraction, &TypeTotal::share)
-      .add("Overlap saves at most", Unit::Count, &TypeTotal::overlap_gain)
+      .add("Cycles to gain", Unit::Count, &TypeTotal::overlap_gain)
       .table();
 }
 

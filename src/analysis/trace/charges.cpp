@@ -102,8 +102,9 @@ class Accountant {
         alike ? timeline_.waits.within({passage.earliest_start, passage.latest_end}) : 0;
     if (alike && header.base > 0) return {common * header.active_tiles, header.base - common};
     Waited waited;
+    CycleList::Cursor by_tile(list);
     for (std::size_t tile = 0; tile < clocks.size(); ++tile) {
-      const Cycles cycles = list[tile];
+      const Cycles cycles = by_tile[tile];
       if (cycles == 0) continue;
       const CycleRange time{clocks[tile] - cycles, clocks[tile]};
       Cycles for_host = common;
@@ -136,7 +137,9 @@ class Accountant {
       if (passage.latest_end > 0 && passage.latest_start > last_arrival) {
         last_arrival = passage.latest_start;
         std::size_t tile = 0;
-        while (list[tile] == 0 || clocks[tile] - list[tile] != last_arrival) ++tile;
+        for (CycleList::Cursor cycles(list);
+             cycles[tile] == 0 || clocks[tile] - cycles[tile] != last_arrival;)
+          ++tile;
         last_tile = {slice.ipu, tile};
       }
       const Waited waited = split_wait(list, clocks, passage);
@@ -194,6 +197,11 @@ class Accountant {
 
 Charges charge_cycles(const Timeline& timeline, const Progress& progress) {
   return Accountant(timeline).run(progress);
+}
+
+std::shared_ptr<const Charges> charges_of(const Report& report, const Progress& progress) {
+  return report.derived<Charges>(
+      progress, [&] { return charge_cycles(*timeline_of(report, progress), progress); });
 }
 
 }  // namespace tilescope

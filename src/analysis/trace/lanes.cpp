@@ -162,6 +162,7 @@ Lanes make_lanes(const Report& report, const Timeline& timeline, Flame flame,
     group.front().title = Scope(ipu).name();
     group.front().starts_group = true;
     if (!streams[ipu.value].bars.empty()) group.push_back(std::move(streams[ipu.value]));
+
     std::ranges::move(group, std::back_inserter(result.lanes));
     add_block_lanes(trace, ipu, only_ipu.has_value() || trace.ipus == 1, result);
   }

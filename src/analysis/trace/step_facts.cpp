@@ -56,8 +56,11 @@ std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id) {
         fmt::format("{}{} ({})", slowest.empty() ? "" : ", ", tile, format_count(cycles[tile]));
   if (!slowest.empty())
     facts.push_back({is_sync(step.kind) ? "Longest waits" : "Slowest tiles", slowest});
-  if (step.bytes_in) facts.push_back({"Data in", format_bytes_exact(*step.bytes_in)});
-  if (step.bytes_out) facts.push_back({"Data out", format_bytes_exact(*step.bytes_out)});
+  if (const auto transfer = trace.transfers.find(id); transfer != trace.transfers.end()) {
+    const auto& [in, out] = transfer->second;
+    if (in) facts.push_back({"Data in", format_bytes_exact(*in)});
+    if (out) facts.push_back({"Data out", format_bytes_exact(*out)});
+  }
   return facts;
 }
 

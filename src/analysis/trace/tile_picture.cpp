@@ -20,6 +20,7 @@ struct Block {
 std::vector<Block> blocks_in_view(const Timeline::Ipu& ipu, std::span<const double> edges,
                                   std::ptrdiff_t coarseness) {
   std::vector<Block> blocks;
+  auto edge = edges.begin();
   const auto first = std::ranges::upper_bound(
       ipu.checkpoint_bounds, edges.front(), {},
       [](const CycleRange& bounds) { return static_cast<double>(bounds.to); });
@@ -30,13 +31,33 @@ std::vector<Block> blocks_in_view(const Timeline::Ipu& ipu, std::span<const doub
        ++index) {
     const auto from = static_cast<double>(ipu.checkpoint_bounds[index].to);
     const auto to = static_cast<double>(ipu.checkpoint_bounds[index + 1].to);
-    const bool narrow =
-        from >= edges.front() && to <= edges.back() &&
-        std::ranges::lower_bound(edges, to) - std::ranges::lower_bound(edges, from) <=
-            narrowest_replay_columns * coarseness;
+    while (edge != edges.end() && *edge < from) ++edge;
+    const std::ptrdiff_t widest = narrowest_replay_columns * coarseness;
+    const bool narrow = from >= edges.front() && to <= edges.back() &&
+                        (edges.end() - edge <= widest || to <= edge[widest]);
     blocks.push_back({index, !narrow});
   }
   return blocks;
+}
+
+/// Of the narrow blocks that end in one column, keeps the last to stand for them all. Returns
+/// whether that left any out.
+bool keep_one_for_each_column(const Timeline::Ipu& ipu, std::span<const double> edges,
+                              std::vector<Block>& blocks) {
+  const auto end_of = [&](const Block& block) {
+    return static_cast<double>(ipu.checkpoint_bounds[block.index + 1].to);
+  };
+  auto edge = edges.begin();
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    while (edge + 1 != edges.end() && *edge <= end_of(blocks[i])) ++edge;
+    const bool covered = i + 1 < blocks.size() && !blocks[i].replayed && !blocks[i + 1].replayed &&
+                         end_of(blocks[i + 1]) < *edge;
+    if (i == 0 || !covered) blocks[kept++] = blocks[i];
+  }
+  const bool fewer = kept < blocks.size();
+  blocks.resize(kept);
+  return fewer;
 }
 
 /// Follows one tile through the columns, and notes the kind that takes most of each.
@@ -75,9 +96,12 @@ void draw_blocks(const Timeline& timeline, const Timeline::Ipu& ipu, std::span<c
   for (const Block& block : blocks) {
     progress.throw_if_cancelled();
     if (!block.replayed) {
+      const CycleList clocks = ipu.saved[ipu.checkpoints[block.index + 1]];
+      const CycleList kinds = ipu.saved[ipu.main_kinds[block.index]];
+      CycleList::Cursor clock(clocks);
+      CycleList::Cursor kind(kinds);
       for (Pen& pen : pens)
-        pen.draw_until(ipu.checkpoints[block.index + 1][pen.tile()],
-                       ipu.main_kinds[block.index][pen.tile()], edges);
+        pen.draw_until(clock[pen.tile()], static_cast<StepKind>(kind[pen.tile()]), edges);
       continue;
     }
     const std::size_t start = block.index * timeline.checkpoint_interval;
@@ -86,8 +110,9 @@ void draw_blocks(const Timeline& timeline, const Timeline::Ipu& ipu, std::span<c
              .subspan(start, std::min(timeline.checkpoint_interval, ipu.entries.size() - start))) {
       const CycleList list = timeline.trace->lists[entry.cycles];
       const StepKind kind = timeline.trace->steps[entry.step.value].kind;
+      CycleList::Cursor by_tile(list);
       for (Pen& pen : pens) {
-        if (const Cycles cycles = list[pen.tile()]; cycles > 0)
+        if (const Cycles cycles = by_tile[pen.tile()]; cycles > 0)
           pen.draw_until(pen.clock() + cycles, kind, edges);
       }
     }
@@ -113,6 +138,7 @@ TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& quer
     for (std::ptrdiff_t coarseness = 1; coarseness <= 16; coarseness *= 4) {
       blocks = blocks_in_view(ipu, query.edges, coarseness);
       if (effort == Effort::Complete) break;
+      if (keep_one_for_each_column(ipu, query.edges, blocks)) picture.thinned = true;
       const auto replayed =
           static_cast<std::size_t>(std::ranges::count_if(blocks, &Block::replayed));
       stride = 1 + ((blocks.size() + (replayed * timeline.checkpoint_interval) + columns) * tiles /
@@ -126,7 +152,8 @@ TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& quer
     lines.assign((end - from + stride - 1) / stride * columns, TilePicture::idle);
     std::vector<Pen> pens;
     for (std::size_t tile = from; tile < end; tile += stride)
-      pens.emplace_back(tile % width, ipu.checkpoints[blocks.front().index][tile % width],
+      pens.emplace_back(tile % width,
+                        ipu.saved[ipu.checkpoints[blocks.front().index]][tile % width],
                         &lines[pens.size() * columns]);
     draw_blocks(timeline, ipu, blocks, query.edges, pens, progress);
 
@@ -150,12 +177,11 @@ std::optional<ExecutedId> step_at(const Timeline& timeline, TileId tile, Cycles 
   if (tile.value >= trace.tiles() || cycle < 0) return std::nullopt;
   const Timeline::Ipu& ipu = timeline.ipus[tile.value / trace.tiles_per_ipu];
   const std::size_t local = tile.value % trace.tiles_per_ipu;
-  const auto checkpoint = std::ranges::upper_bound(ipu.checkpoints, cycle, {},
-                                                   [local](const std::vector<Cycles>& clocks) {
-                                                     return clocks[local];
-                                                   }) -
-                          1;
-  Cycles clock = (*checkpoint)[local];
+  const auto checkpoint =
+      std::ranges::upper_bound(ipu.checkpoints, cycle, {},
+                               [&](CycleListId clocks) { return ipu.saved[clocks][local]; }) -
+      1;
+  Cycles clock = ipu.saved[*checkpoint][local];
   for (std::size_t i = static_cast<std::size_t>(checkpoint - ipu.checkpoints.begin()) *
                        timeline.checkpoint_interval;
        i < ipu.entries.size(); ++i) {

@@ -8,7 +8,9 @@
 namespace tilescope {
 namespace {
 
+/// For tiles that all differ. Where neighbours agree, checkpoints take far less.
 constexpr std::size_t checkpoint_budget_bytes = 128U << 20U;
+constexpr std::size_t checkpoint_bytes_per_tile = 5;
 constexpr std::size_t least_checkpoint_interval = 32;
 
 /// Adds `range`, as part of one of the last few of those from `first` on if it touches one.
@@ -72,8 +74,9 @@ class IpuClocks {
       return time;
     }
     const std::size_t own = covered->size();
+    CycleList::Cursor by_tile(list);
     for (std::size_t tile = 0; tile < clocks_.size(); ++tile) {
-      if (const Cycles cycles = list[tile]; cycles > 0)
+      if (const Cycles cycles = by_tile[tile]; cycles > 0)
         cover(*covered, own, {clocks_[tile] - cycles, clocks_[tile]});
     }
     covered->resize(own + merge(std::span(*covered).subspan(own)));
@@ -82,16 +85,20 @@ class IpuClocks {
 
   void save_checkpoint() {
     if (!result_->checkpoints.empty()) {
-      std::vector<StepKind>& kinds = result_->main_kinds.emplace_back(clocks_.size());
-      for (std::size_t tile = 0; tile < clocks_.size(); ++tile) {
-        kinds[tile] = static_cast<StepKind>(
-            std::ranges::max_element(
-                spent_, {}, [tile](const std::vector<Cycles>& spent) { return spent[tile]; }) -
-            spent_.begin());
+      std::vector<Cycles> kinds(clocks_.size());
+      std::vector<Cycles>& longest = spent_.front();
+      for (std::size_t kind = 1; kind < step_kind_count; ++kind) {
+        const std::vector<Cycles>& spent = spent_.at(kind);
+        for (std::size_t tile = 0; tile < kinds.size(); ++tile) {
+          if (spent[tile] <= longest[tile]) continue;
+          longest[tile] = spent[tile];
+          kinds[tile] = static_cast<Cycles>(kind);
+        }
       }
+      result_->main_kinds.push_back(result_->saved.add(kinds));
       for (std::vector<Cycles>& spent : spent_) std::ranges::fill(spent, 0);
     }
-    result_->checkpoints.push_back(clocks_);
+    result_->checkpoints.push_back(result_->saved.add(clocks_));
     result_->checkpoint_bounds.push_back({std::ranges::min(clocks_), latest_});
   }
 
@@ -178,14 +185,15 @@ Timeline make_timeline(Part<Trace> source, const Progress& progress) {
       timeline.ipus[slice.ipu.value].entries.push_back({id, slice.cycles});
   }
   timeline.host_syncs = find_host_syncs(timeline);
-  timeline.checkpoint_interval = std::max(
-      least_checkpoint_interval,
-      (trace.slices.size() * trace.tiles_per_ipu * (sizeof(Cycles) + 1) / checkpoint_budget_bytes) +
-          1);
+  timeline.checkpoint_interval =
+      std::max(least_checkpoint_interval, (trace.slices.size() * trace.tiles_per_ipu *
+                                           checkpoint_bytes_per_tile / checkpoint_budget_bytes) +
+                                              1);
 
   std::vector<IpuClocks> clocks;
   clocks.reserve(timeline.ipus.size());
   for (Timeline::Ipu& ipu : timeline.ipus) clocks.emplace_back(ipu, trace.tiles_per_ipu);
+  timeline.slice_times.reserve(trace.slices.size());
   std::vector<std::size_t> done(trace.ipus);
   std::vector<CycleRange> working;
   std::vector<CycleRange> waiting;
@@ -206,6 +214,11 @@ Timeline make_timeline(Part<Trace> source, const Progress& progress) {
   waiting.resize(merge(waiting));
   timeline.waits = HostWaits(subtract(waiting, working));
   return timeline;
+}
+
+std::shared_ptr<const Timeline> timeline_of(const Report& report, const Progress& progress) {
+  return report.derived<Timeline>(progress,
+                                  [&] { return make_timeline(report.trace(progress), progress); });
 }
 
 std::string duration_text(const Trace& trace, Cycles cycles) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <mutex>
 #include <set>
 
@@ -139,7 +140,9 @@ class Replay {
         names_(*report.variable_names(progress)),
         liveness_(*report.liveness(progress)),
         effects_(effects_of(names_, changes)),
-        dealt_(target_.described_ipus()) {}
+        dealt_(target_.described_ipus()) {
+    for (const auto& [id, effect] : effects_) maybe_affected_[id % maybe_affected_.size()] = true;
+  }
 
   WhatIf run() {
     WhatIf result{.limit = target_.bytes_per_tile,
@@ -207,6 +210,7 @@ class Replay {
     WhatIf::Tile figures{.peak_before = peak.measure(false)};
     std::vector<std::pair<const Effect*, Bytes>> changed;
     for (const Piece& piece : pieces) {
+      if (!maybe_affected_[piece.name.value % maybe_affected_.size()]) continue;
       const auto found = effects_.find(piece.name.value);
       if (found == effects_.end()) continue;
       const Effect& effect = found->second;
@@ -232,6 +236,8 @@ class Replay {
   const VariableNames& names_;
   const Liveness& liveness_;
   Effects effects_;
+  /// Spares most of the millions of variables a look-up in `effects_`.
+  std::bitset<1U << 18U> maybe_affected_;
 
   std::mutex mutex_;
   std::set<TileId> visited_;

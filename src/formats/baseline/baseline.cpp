@@ -34,11 +34,26 @@ std::string text_of(const Json& value) {
   return value.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
-std::int64_t whole(const Json& value) {
-  const double number = value.get<double>();
+std::int64_t whole(const Json& value, const char* key) {
+  const double number = value.is_number() ? value.get<double>() : 0.5;
   if (std::abs(number) > 0x1p52 || number != std::floor(number))
-    throw std::range_error("a figure is no whole number below 2^52");
+    throw std::range_error(fmt::format("'{}' should be a whole number below 2^52", key));
   return static_cast<std::int64_t>(number);
+}
+
+/// The library's own message for a wrong type does not say where it is.
+template <typename Value = std::int64_t>
+Value member(const Json& object, const char* key) {
+  if (!object.contains(key)) throw std::range_error(fmt::format("'{}' is missing", key));
+  try {
+    if constexpr (std::is_same_v<Value, std::int64_t>) {
+      return whole(object[key], key);
+    } else {
+      return object[key].get<Value>();
+    }
+  } catch (const Json::type_error&) {
+    throw std::range_error(fmt::format("'{}' has the wrong type", key));
+  }
 }
 
 void write_listing(const Listing& listing, std::ostream& out) {
@@ -54,13 +69,16 @@ void write_listing(const Listing& listing, std::ostream& out) {
 
 Listing read_listing(const Json& json) {
   constexpr std::size_t most_items = 1000;
-  Listing listing{.total = whole(json.at("total")),
+  Listing listing{.total = member(json, "total"),
                   .grouped = true,
-                  .omitted_up_to = whole(json.at("omitted_up_to"))};
-  if (json.at("items").size() > most_items)
-    throw std::range_error("a section has more than 1,000 items");
-  for (const Json& item : json.at("items"))
-    listing.items.push_back({item.at("name"), item.at("kind"), whole(item.at("value")), {}});
+                  .omitted_up_to = member(json, "omitted_up_to")};
+  const auto items = member<Json::array_t>(json, "items");
+  if (items.size() > most_items) throw std::range_error("a section has more than 1,000 items");
+  for (const Json& item : items)
+    listing.items.push_back({member<std::string>(item, "name"),
+                             member<std::string>(item, "kind"),
+                             member(item, "value"),
+                             {}});
   return listing;
 }
 
@@ -79,23 +97,24 @@ bool is_baseline(const File& file) {
 Baseline read(const File& file) {
   Baseline baseline;
   decode_json(file, "a baseline", {}, [&](const Json& root) {
-    if (const std::int64_t found = whole(root.at(version_key)); found != version)
+    if (const std::int64_t found = member(root, version_key); found != version)
       throw_unreadable(file.display_path(),
                        fmt::format("is a baseline of version {}; this Tilescope reads version {}",
                                    found, version),
                        "Use a newer Tilescope.");
     Totals& totals = baseline.totals;
-    totals = {.title = root.at("title"),
-              .synthetic = root.at("synthetic"),
-              .target = root.at("target"),
-              .options = root.at("changed_options").get<std::map<std::string, std::string>>(),
+    totals = {.title = member<std::string>(root, "title"),
+              .synthetic = member<bool>(root, "synthetic"),
+              .target = member<std::string>(root, "target"),
+              .options = member<std::map<std::string, std::string>>(root, "changed_options"),
               .changed_options_only = true};
-    for (const auto& [key, member] : figures) {
-      if (!root.at(key).is_null()) totals.*member = whole(root.at(key));
+    for (const auto& [key, figure] : figures) {
+      if (!root.at(key).is_null()) totals.*figure = member(root, key);
     }
     if (totals.worst_tile_bytes)
-      totals.worst_tile = {static_cast<std::uint32_t>(whole(root.at("worst_tile")))};
-    for (const Json& bytes : root.at("bytes_by_tile")) totals.bytes_by_tile.push_back(whole(bytes));
+      totals.worst_tile = {static_cast<std::uint32_t>(member(root, "worst_tile"))};
+    for (const Json& bytes : member<Json::array_t>(root, "bytes_by_tile"))
+      totals.bytes_by_tile.push_back(whole(bytes, "bytes_by_tile"));
     for (std::size_t index = 0; index < section_count; ++index) {
       const auto section = static_cast<Section>(index);
       if (const auto found = root.at("sections").find(to_string(section));
@@ -119,8 +138,8 @@ void write(const Baseline& baseline, std::ostream& out) {
   field("target", totals.target);
   field("fits", totals.fits() ? Json(*totals.fits()) : Json());
   field("worst_tile", totals.worst_tile_bytes ? Json(totals.worst_tile.value) : Json());
-  for (const auto& [key, member] : figures)
-    field(key, totals.*member ? Json(*(totals.*member)) : Json());
+  for (const auto& [key, figure] : figures)
+    field(key, totals.*figure ? Json(*(totals.*figure)) : Json());
   field("changed_options", totals.options);
   out << "  \"sections\": {";
   const char* separator = "\n";

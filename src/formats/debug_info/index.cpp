@@ -126,12 +126,27 @@ class Indexer {
                        "is not Poplar's debug information: it has no list of contexts");
   }
 
+  /// For as many contexts as the rest of the file probably has. Doubling would hold two large
+  /// copies at once, whereas room that is never used costs only addresses.
+  void make_room() {
+    std::vector<DebugContext>& contexts = result_.contexts;
+    if (contexts.size() < contexts.capacity() || contexts.size() < 4096) return;
+    constexpr std::uint64_t least_context_bytes = 64;
+    const std::uint64_t mean_bytes =
+        std::max(stream_.token_offset() / contexts.size(), least_context_bytes);
+    const std::size_t expected =
+        std::min<std::uint64_t>(file_.size_bytes() / mean_bytes * 5 / 4, 64U << 20U);
+    contexts.reserve(std::max(expected, contexts.size() * 3 / 2));
+  }
+
   void read_context(const Token& map) {
     if (map.kind != Kind::Map) stream_.fail();
     if (result_.contexts.size() % 4096 == 0)
       progress_.report("Reading debug.cbor", stream_.token_offset(), file_.size_bytes());
+    make_room();
     // A context without a category is an API call.
-    DebugContext context{.record = stream_.token_offset(), .role = Role::Operation};
+    DebugContext context{.record = stream_.token_offset() & ((std::uint64_t{1} << 56U) - 1),
+                         .role = Role::Operation};
     StringId own_name;
     read_keys(map, context, own_name, false);
     result_.contexts.push_back(context);
@@ -213,6 +228,7 @@ class Indexer {
       }
       if (context.name.value == 0) context.name = own_names_[i];
     }
+    own_names_ = std::vector<StringId>();
     if (dangling > 0 && result_.complete)
       warn(fmt::format("the string table lacks {}, shown as missing.",
                        format_count(dangling, "name")));
@@ -223,10 +239,10 @@ class Indexer {
     const std::size_t read = contexts.size();
     std::erase_if(contexts, [](const DebugContext& context) { return context.id.value == 0; });
     std::ranges::sort(contexts, {}, [](const DebugContext& context) {
-      return std::pair(context.id, context.record);
+      return std::pair(context.id, std::uint64_t{context.record});
     });
     contexts.erase(std::ranges::unique(contexts, {}, &DebugContext::id).begin(), contexts.end());
-    contexts.shrink_to_fit();
+
     if (contexts.size() < read)
       warn(fmt::format("{} left out for having no id, or one already used.",
                        format_count(static_cast<std::int64_t>(read - contexts.size()), "context")));

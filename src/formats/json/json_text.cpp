@@ -16,13 +16,29 @@ using Json = nlohmann::json;
 
 constexpr int deepest_nesting = 200;
 
-/// The library's parser has no limit on depth, and what walks its result recurses.
-void check_nesting(const File& file, const Json& value, int depth) {
-  if (depth > deepest_nesting)
-    throw_unreadable(file.display_path(),
-                     fmt::format("is nested more than {} deep", deepest_nesting));
-  if (!value.is_structured()) return;
-  for (const Json& child : value) check_nesting(file, child, depth + 1);
+/// Before parsing, since the library has no limits: each value takes it 16 to 100 bytes, and what
+/// walks its result recurses.
+void check_shape(const File& file, std::string_view text) {
+  constexpr std::int64_t most_values = 20'000'000;
+  std::int64_t values = 0;
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"') in_string = !in_string;
+    if (in_string) {
+      at += c == '\\' ? 1 : 0;
+      continue;
+    }
+    const bool opens = c == '[' || c == '{';
+    if (c == ']' || c == '}') --depth;
+    if (opens && ++depth > deepest_nesting)
+      throw_unreadable(file.display_path(),
+                       fmt::format("is nested more than {} deep", deepest_nesting));
+    if ((opens || c == ',') && ++values > most_values)
+      throw_unreadable(file.display_path(),
+                       "has more than 20 million values, the limit for JSON that is read whole");
+  }
 }
 
 ValueTree to_tree(std::string key, const Json& value) {
@@ -44,6 +60,7 @@ Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& prog
   }
   std::string bytes = read_text(file);
   NonFiniteQuoter().quote(bytes, true);
+  check_shape(file, bytes);
   Json root;
   progress.throw_if_cancelled();
   try {
@@ -63,7 +80,7 @@ Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& prog
     throw_unreadable(file.display_path(), "holds a number that is out of range");
   }
   progress.throw_if_cancelled();
-  check_nesting(file, root, 0);
+
   return root;
 }
 

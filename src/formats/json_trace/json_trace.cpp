@@ -57,10 +57,12 @@ class Collector final : public Listener {
     if (!builder_) builder_.emplace(path_, 1, cycles_.size());
     if (owed_ > 0 || cycles_.size() != tiles())
       refuse(fmt::format("has {} values in tileCyclesRLE, for {} tiles", cycles_.size(), tiles()));
-    Trace::Step& step = builder_->add_step(step_.type, step_.sync_type, step_.name);
-    step.bytes_in = step_.bytes_in;
-    step.bytes_out = step_.bytes_out;
-    builder_->check_end(builder_->add_slice({0}, builder_->trace().lists.add(cycles_)), step_.end);
+    Trace& trace = builder_->trace();
+    if (step_.bytes_in || step_.bytes_out)
+      trace.transfers[{static_cast<std::uint32_t>(trace.steps.size())}] = {step_.bytes_in,
+                                                                           step_.bytes_out};
+    builder_->add_step(step_.type, step_.sync_type, step_.name);
+    builder_->check_end(builder_->add_slice({0}, trace.lists.add(cycles_)), step_.end);
     step_ = {};
     cycles_.clear();
   }
@@ -126,6 +128,10 @@ class Collector final : public Listener {
   }
 
   void split_into_ipus(Trace& trace) const {
+    // Each step gets a slice for each of them.
+    constexpr std::int64_t most_ipus = 1024;
+    if (ipus_ > most_ipus)
+      throw_unreadable(path_, fmt::format("claims {} IPUs; the limit is {}", ipus_, most_ipus));
     if (trace.tiles_per_ipu % ipus_ != 0)
       throw_unreadable(path_, fmt::format("has {} tiles, which do not divide among its {} IPUs",
                                           trace.tiles_per_ipu, ipus_));
@@ -135,7 +141,8 @@ class Collector final : public Listener {
     const std::vector<Trace::Slice> whole_slices = std::exchange(trace.slices, {});
     std::vector<Cycles> part(trace.tiles_per_ipu);
     for (Trace::Step& step : trace.steps) {
-      const CycleList all = whole_lists[whole_slices[step.first_slice].cycles];
+      const CycleList list = whole_lists[whole_slices[step.first_slice].cycles];
+      CycleList::Cursor all(list);
       step.first_slice = static_cast<std::uint32_t>(trace.slices.size());
       step.slice_count = trace.ipus;
       for (IpuId ipu; ipu.value < trace.ipus; ++ipu.value) {

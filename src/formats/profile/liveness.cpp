@@ -20,18 +20,31 @@ void normalise(std::vector<StepRange>& ranges) {
   ranges = std::move(joined);
 }
 
+void require_liveness(Reader& reader) {
+  if (!reader.last_rowid("eq_classes") || !reader.last_rowid("depth_first_steps")) {
+    throw_not_captured(reader.path(), "has no liveness data",
+                       "Capture the report with the engine option autoReport.all set to true.");
+  }
+}
+
 }  // namespace
+
+AlwaysLive read_always_live(Reader& reader, std::span<const EqClassId> classes) {
+  Query row = reader.select("eq_classes", {"is_always_live"}, "WHERE id = ?");
+  require_liveness(reader);
+  AlwaysLive found;
+  for (const EqClassId id : std::set(classes.begin(), classes.end())) {
+    if (row.bind({id.value}).next()) found[id] = row.integer(0) != 0;
+  }
+  return found;
+}
 
 Liveness read_liveness(Reader& reader) {
   std::unordered_map<std::uint32_t, Liveness::Class> classes;
   for (Query row = reader.select("eq_classes", {"id", "is_always_live"}); row.next();) {
     classes[row.index(0)].always_live = row.integer(1) != 0;
   }
-  const bool has_steps = reader.last_rowid("depth_first_steps").has_value();
-  if (classes.empty() || !has_steps) {
-    throw_not_captured(reader.path(), "has no liveness data",
-                       "Capture the report with the engine option autoReport.all set to true.");
-  }
+  require_liveness(reader);
   const auto step_count = static_cast<std::uint32_t>(reader.count_rows("depth_first_steps"));
   for (Query row = reader.select("eq_class_step", {"eq_class_id", "step_id_from", "step_id_to"});
        row.next();) {
@@ -43,7 +56,7 @@ Liveness read_liveness(Reader& reader) {
          {static_cast<std::uint32_t>(row.integer(2, from, step_count))}});
   }
   for (auto& [id, entry] : classes) normalise(entry.ranges);
-  return {step_count, std::move(classes)};
+  return {step_count, classes};
 }
 
 std::vector<Bytes> read_stored_curve(Reader& reader, std::optional<IpuId> ipu,

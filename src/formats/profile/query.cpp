@@ -108,6 +108,7 @@ void Query::fail(int column, std::string_view problem) const {
 
 void Query::fail_in_sqlite() const {
   connection_->rethrow_interruption();
+  if (sqlite3_errcode(connection_->handle()) == SQLITE_NOMEM) throw std::bad_alloc();
   throw_unreadable(origin_.file,
                    fmt::format("is damaged: table {} cannot be read ({})", origin_.table,
                                sqlite3_errstr(sqlite3_errcode(connection_->handle()))));

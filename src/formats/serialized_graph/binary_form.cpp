@@ -1,15 +1,3 @@
-#include <kj/string.h>
-
-#if defined(__clang__)
-// Cap'n Proto 0.9 leaves this to C++20's reversed comparisons, which newer Clang does not apply
-// here.
-namespace kj {
-inline bool operator==(const char* a, const StringPtr& b) {
-  return b.operator==(StringPtr(a));
-}
-}  // namespace kj
-#endif
-
 #include <capnp/serialize.h>
 
 #include "formats/serialized_graph/graph_builder.hpp"

@@ -1,35 +1,27 @@
 #pragma once
 
+#include <QImage>
 #include <QPainter>
 
 namespace tilescope::gui {
 
-/// Fills rectangles of one row from left to right, as one where they touch and have one colour.
+/// Fills bars of one height from left to right. On a screen they go into one line of pixels, which
+/// is stretched over the strip; as vectors, those that touch and have one colour are joined.
 class BarPainter {
  public:
-  explicit BarPainter(QPainter& painter) : painter_(painter) {}
-  BarPainter(const BarPainter&) = delete;
-  BarPainter& operator=(const BarPainter&) = delete;
-  ~BarPainter() { flush(); }
+  BarPainter(QPainter& painter, const QRect& strip);
 
-  void add(const QRectF& rect, const QColor& colour) {
-    if (pending_.isEmpty() || rect.left() > pending_.right() || colour != colour_) {
-      flush();
-      pending_ = rect;
-      colour_ = colour;
-    }
-    pending_.setRight(rect.right());
-  }
-
-  /// Call it before drawing on top.
-  void flush() {
-    if (!pending_.isEmpty()) painter_.fillRect(pending_.toRect(), colour_);
-    pending_ = {};
-  }
+  /// Pixels [left, right).
+  void add(double left, double right, const QColor& colour);
+  void finish();
 
  private:
   QPainter& painter_;
-  QRectF pending_;
+  QRect strip_;
+  /// Null when drawing vectors.
+  QImage line_;
+  bool empty_ = true;
+  QRect pending_;
   QColor colour_;
 };
 

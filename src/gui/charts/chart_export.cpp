@@ -58,7 +58,7 @@ QByteArray render_file(const Figure& figure, const QString& suffix) {
   if (suffix == "svg") {
     QSvgGenerator svg;
     svg.setOutputDevice(&buffer);
-    svg.setTitle("Tilescope chart");
+    svg.setTitle(QObject::tr("Tilescope chart"));
     svg.setResolution(dots_per_inch);
     svg.setSize(figure.size);
     svg.setViewBox(QRect({0, 0}, figure.size));

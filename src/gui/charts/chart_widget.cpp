@@ -31,6 +31,10 @@ ChartWidget::ChartWidget() {
 bool ChartWidget::event(QEvent* event) {
   if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange)
     chart_.forget_cache();
+  if (event->type() == QEvent::FocusIn) {
+    const Qt::FocusReason reason = dynamic_cast<QFocusEvent&>(*event).reason();
+    focus_from_keyboard_ = reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason;
+  }
   if (event->isInputEvent() && chart_.plot() == nullptr) return false;
   const Window before = chart_.window();
   const bool handled = QWidget::event(event);
@@ -42,6 +46,18 @@ void ChartWidget::paintEvent(QPaintEvent* /*event*/) {
   if (chart_.plot() == nullptr) return;
   QPainter painter(this);
   chart_.paint(painter, rect());
+  painter.setBrush(Qt::NoBrush);
+  if (hasFocus() && focus_from_keyboard_) {
+    painter.setPen(theme().accent);
+    painter.drawRect(geometry_of_chart().plot.area.adjusted(-1, -1, 0, 0));
+  }
+  if (hasFocus() && pointer_) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const QPen& pen : {QPen(theme().surface, 4), QPen(theme().text, 2)}) {
+      painter.setPen(pen);
+      painter.drawEllipse(pointer(), 6, 6);
+    }
+  }
   if (drag_ == Drag::Zoom && moved_) {
     QColor fill = theme().accent;
     fill.setAlpha(50);
@@ -90,6 +106,7 @@ void ChartWidget::mousePressEvent(QMouseEvent* event) {
     return;
   }
   const Chart::Layout layout = geometry_of_chart();
+  pointer_.reset();
   pressed_at_ = last_at_ = event->position();
   moved_ = false;
   choosing_range_ = ranges_allowed_ && event->modifiers().testFlag(Qt::ControlModifier);
@@ -174,6 +191,10 @@ void ChartWidget::keyPressEvent(QKeyEvent* event) {
     event->ignore();
     return;
   }
+  if (point_with(*event)) {
+    update();
+    return;
+  }
   const Window window = geometry_of_chart().plot.window;
   const int key = event->key();
   const bool up = key == Qt::Key_W || key == Qt::Key_Up;
@@ -191,6 +212,7 @@ void ChartWidget::keyPressEvent(QKeyEvent* event) {
              chart_.plot()->zoom() == Plot::Zoom::Separate) {
     chart_.zoom_vertically(key == Qt::Key_PageUp ? key_zoom : 1 / key_zoom, window.y.middle());
   } else if (key == Qt::Key_Escape && ranges_allowed_) {
+    range_start_.reset();
     Q_EMIT range_chosen(std::nullopt);
     event->ignore();
   } else if (key == Qt::Key_Home || key == Qt::Key_0) {

@@ -44,6 +44,11 @@ class ChartWidget : public QWidget {
   [[nodiscard]] std::optional<Item> item_at(QPointF position) const;
   [[nodiscard]] QRectF band() const;
   void hover(const QMouseEvent& event);
+  /// The keys that stand in for the mouse. Returns whether it was one of them.
+  bool point_with(const QKeyEvent& event);
+  [[nodiscard]] QPointF pointer() const;
+  /// To the next item that way, if there is one.
+  void move_pointer(QPointF step);
 
   Chart chart_;
   Drag drag_ = Drag::None;
@@ -52,6 +57,11 @@ class ChartWidget : public QWidget {
   bool choosing_range_ = false;
   QPointF pressed_at_;
   QPointF last_at_;
+  /// The keyboard's pointer, once it has been used.
+  std::optional<QPointF> pointer_;
+  /// Where a range that is being chosen with the keyboard starts, in the plot's coordinates.
+  std::optional<double> range_start_;
+  bool focus_from_keyboard_ = false;
 };
 
 }  // namespace tilescope::gui

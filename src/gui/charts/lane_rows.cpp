@@ -10,62 +10,99 @@
 namespace tilescope::gui {
 namespace {
 
-/// The first position from `start` on that is not `before`. Quick when that is near `start`.
-template <typename Before>
-std::size_t gallop(std::span<const LaneRows::Bar> bars, std::size_t start, const Before& before) {
-  std::size_t step = 1;
-  for (; start + step <= bars.size() && before(bars[start + step - 1]); step *= 2) start += step;
-  const auto near = bars.subspan(start, std::min(step - 1, bars.size() - start));
-  return start +
-         static_cast<std::size_t>(std::ranges::partition_point(near, before) - near.begin());
+using Bar = LaneRows::Bar;
+
+bool beats(const Bar& bar, const Bar& other) {
+  return bar.faded != other.faded ? other.faded : bar.span.size() > other.span.size();
+}
+
+/// The best of the bars that start in each stretch of `resolution`, and every longer bar.
+template <typename Keep>
+void thin(std::span<const Bar> bars, double resolution, const Keep& keep) {
+  for (auto bar = bars.begin(); bar != bars.end();) {
+    const double end = (std::floor(bar->span.from / resolution) + 1) * resolution;
+    const Bar* best = &*bar++;
+    for (; bar != bars.end() && bar->span.from < end && bar->span.size() < resolution; ++bar) {
+      if (beats(*bar, *best)) best = &*bar;
+    }
+    keep(*best);
+  }
+}
+
+/// Drops the bars that end before `span`.
+void skip_to(std::span<const Bar>& bars, Span span) {
+  bars = {std::ranges::upper_bound(bars, span.from, {}, [](const Bar& bar) { return bar.span.to; }),
+          bars.end()};
+}
+
+/// The bar that stands for those within `span`, which is at or just after the first of `bars`.
+const Bar* best_in(std::span<const Bar>& bars, Span span) {
+  while (!bars.empty() && bars.front().span.to <= span.from) bars = bars.subspan(1);
+  const Bar* best = nullptr;
+  for (auto bar = bars.begin(); bar != bars.end() && bar->span.from < span.to; ++bar) {
+    if (best == nullptr || beats(*bar, *best)) best = &*bar;
+  }
+  return best;
 }
 
 }  // namespace
 
 void LaneRows::add(QString title, bool starts_group, std::vector<Bar> bars) {
-  constexpr std::int64_t unfaded_weight = std::int64_t{1} << 50;
-  std::vector<std::int64_t> weights;
-  weights.reserve(bars.size());
-  for (const Bar& bar : bars)
-    weights.push_back(static_cast<std::int64_t>(bar.span.size()) +
-                      (bar.faded ? 0 : unfaded_weight));
-  rows_.push_back(
-      {std::move(title), starts_group, std::move(bars), RangeMaximum(std::move(weights))});
+  constexpr std::size_t few_bars = 1024;
+
+  Row row{std::move(title), starts_group, {}};
+  row.levels.push_back({0, std::move(bars)});
+  // A level is kept only if it is much smaller, so that all take little more than the first.
+  for (int power = 4; row.levels.back().bars.size() > few_bars && power < 64; ++power) {
+    const double resolution = std::ldexp(1, power);
+    const std::vector<Bar>& finer = row.levels.back().bars;
+    std::size_t count = 0;
+    thin(finer, resolution, [&](const Bar&) { ++count; });
+    if (count * 3 > finer.size()) continue;
+    std::vector<Bar> coarser;
+    coarser.reserve(count);
+    thin(finer, resolution, [&](const Bar& bar) { coarser.push_back(bar); });
+    row.levels.push_back({resolution, std::move(coarser)});
+  }
+  rows_.push_back(std::move(row));
 }
 
-std::optional<std::size_t> LaneRows::Row::find(Span span, std::size_t& first) const {
-  first = gallop(bars, first, [span](const Bar& bar) { return bar.span.to <= span.from; });
-  const std::size_t end =
-      gallop(bars, first, [span](const Bar& bar) { return bar.span.from < span.to; });
-  return first == end ? std::nullopt : std::optional(weights.find(first, end));
+std::span<const Bar> LaneRows::Row::bars_for(const Frame& frame) const {
+  // Finer than the part of a pixel that is looked at, so that busy time shows no holes.
+  const double resolution = frame.window.x.size() / frame.area.width() / 2;
+  return std::prev(std::ranges::upper_bound(levels, resolution, {}, &Level::resolution))->bars;
 }
 
 void LaneRows::paint_lane(QPainter& painter, const Frame& frame, const Look& look,
                           std::size_t lane) const {
-  const Row& row = rows_[lane];
   const auto top = static_cast<double>(lane);
   const QRectF strip =
       frame.visible_rect({frame.window.x, {top + 0.04, top + 0.96}}).intersected(frame.area);
   const double per_pixel = frame.window.x.size() / frame.area.width();
-  const QColor faded = theme().raised;
-  BarPainter bars(painter);
-  std::size_t first = 0;
-  for (double left = strip.left(); !strip.isEmpty() && left < strip.right();) {
+  const auto colour_of = [&, faded = theme().raised](const Bar& bar) {
+    return bar.faded ? faded : look.colours[bar.style];
+  };
+  std::span<const Bar> bars = rows_[lane].bars_for(frame);
+  skip_to(bars, frame.window.x);
+  BarPainter fill(painter, strip.toRect());
+  std::vector<std::pair<QRectF, const Bar*>> labelled;
+  for (double left = strip.left(); !strip.isEmpty() && !bars.empty() && left < strip.right();) {
     // From a little way in, so that the sliver left of the bar just drawn does not win again.
     const double from = frame.window.x.from + ((left + 0.25 - frame.area.left()) * per_pixel);
-    const std::optional<std::size_t> found = row.find({from, from + (0.75 * per_pixel)}, first);
-    const double right = found ? std::clamp(std::floor(frame.x_pixel(row.bars[*found].span.to)),
-                                            left + 1, strip.right() + 1)
-                               : left + 1;
+    const Bar* bar = best_in(bars, {from, from + (0.75 * per_pixel)});
+    const double right = bar != nullptr ? std::clamp(std::floor(frame.x_pixel(bar->span.to)),
+                                                     left + 1, strip.right() + 1)
+                                        : left + 1;
     const QRectF rect(left, strip.top(), right - left - (right - left > 4 ? 1 : 0), strip.height());
     left = right;
-    if (!found || !look.colours[row.bars[*found].style].isValid()) continue;
-    const QColor& colour = row.bars[*found].faded ? faded : look.colours[row.bars[*found].style];
-    bars.add(rect, colour);
-    if (!look.label || rect.width() <= 14) continue;
-    bars.flush();
-    paint_inside(painter, rect, look.label({lane, *found}), colour);
+    if (bar == nullptr || !look.colours[bar->style].isValid()) continue;
+    fill.add(rect.left(), rect.right(), colour_of(*bar));
+    if (look.label && rect.width() > 14) labelled.emplace_back(rect, bar);
   }
+  fill.finish();
+  if (strip.height() < QFontMetricsF(painter.font()).height() - 2) return;
+  for (const auto& [rect, bar] : labelled)
+    paint_inside(painter, rect, look.label({lane, bar->index}), colour_of(*bar));
 }
 
 void LaneRows::paint(QPainter& painter, const Frame& frame, const Look& look) const {
@@ -83,12 +120,14 @@ void LaneRows::paint(QPainter& painter, const Frame& frame, const Look& look) co
           theme().muted);
     // The title of a group has the right of way.
     const bool crowded = 2 * (middle - top) < font.ascent();
-    if (row.title.isEmpty() || middle < std::max(frame.area.top(), free_from) ||
+    const bool above_rule = lane + 1 < rows_.size() && rows_[lane + 1].starts_group;
+    const double lift = above_rule ? std::max(0.0, (font.ascent() / 2.5) + 3 - (middle - top)) : 0;
+    if (row.title.isEmpty() || middle - lift < std::max(frame.area.top(), free_from) ||
         middle > frame.area.bottom() || (crowded && !row.starts_group))
       continue;
     painter.setPen(row.starts_group ? theme().text : theme().muted);
     painter.drawText(QPointF(frame.area.left() - 10 - font.horizontalAdvance(row.title),
-                             middle + (font.ascent() / 2.5)),
+                             middle - lift + (font.ascent() / 2.5)),
                      row.title);
     free_from = middle + font.ascent() - 1;
   }
@@ -111,11 +150,12 @@ void LaneRows::paint_overview(QPainter& painter, const Frame& frame, const Look&
 std::optional<LaneRows::Place> LaneRows::bar_at(const Frame& frame, QPointF pixel) const {
   const auto lane = static_cast<std::size_t>(std::max(0.0, frame.value_at(pixel).y()));
   if (lane >= rows_.size()) return std::nullopt;
-  std::size_t first = 0;
   const QPointF slack(0.5, 0);
-  const auto bar = rows_[lane].find(
-      {frame.value_at(pixel - slack).x(), frame.value_at(pixel + slack).x()}, first);
-  return bar ? std::optional(Place{lane, *bar}) : std::nullopt;
+  const Span span{frame.value_at(pixel - slack).x(), frame.value_at(pixel + slack).x()};
+  std::span<const Bar> bars = rows_[lane].bars_for(frame);
+  skip_to(bars, span);
+  const Bar* bar = best_in(bars, span);
+  return bar != nullptr ? std::optional(Place{lane, bar->index}) : std::nullopt;
 }
 
 }  // namespace tilescope::gui

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "gui/charts/plot.hpp"
-#include "gui/charts/range_maximum.hpp"
 
 namespace tilescope::gui {
 
@@ -17,6 +16,8 @@ class LaneRows {
     /// An index into the colours that it is painted with.
     std::uint8_t style = 0;
     bool faded = false;
+    /// Whatever tells the plot which one it is. It comes back in a Place.
+    std::uint32_t index = 0;
   };
   struct Place {
     std::size_t lane = 0;
@@ -42,11 +43,14 @@ class LaneRows {
   struct Row {
     QString title;
     bool starts_group = false;
-    std::vector<Bar> bars;
-    RangeMaximum weights;
+    /// All bars, and then ever fewer: those that can win a pixel of `resolution` or more.
+    struct Level {
+      double resolution = 0;
+      std::vector<Bar> bars;
+    };
+    std::vector<Level> levels;
 
-    /// The bar that stands for those within `span`. The search starts at `first`, and moves it on.
-    [[nodiscard]] std::optional<std::size_t> find(Span span, std::size_t& first) const;
+    [[nodiscard]] std::span<const Bar> bars_for(const Frame& frame) const;
   };
 
   void paint_lane(QPainter& painter, const Frame& frame, const Look& look, std::size_t lane) const;

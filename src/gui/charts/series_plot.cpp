@@ -1,11 +1,11 @@
 #include "gui/charts/series_plot.hpp"
 
-#include <QPaintEngine>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <span>
 
+#include "gui/charts/column_painter.hpp"
 #include "gui/widgets/preferences.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
@@ -28,25 +28,6 @@ void unstack(SeriesSet& set) {
     std::ranges::transform(sum.values, series.values, sum.values.begin(), std::plus());
   }
   if (needs_sum) set.series.push_back(std::move(sum));
-}
-
-void fill_columns(QPainter& painter, const QList<QRectF>& columns, const QColor& colour) {
-  if (painter.paintEngine()->type() == QPaintEngine::Raster) {
-    for (const QRectF& column : columns) {
-      if (column.height() > 0) painter.fillRect(column, colour);
-    }
-    return;
-  }
-  // Viewers of SVG and PDF show hairlines between rectangles that touch, so these get one outline.
-  QPolygonF outline;
-  for (const QRectF& column : columns)
-    outline << column.bottomLeft() << column.topLeft() << column.topRight() << column.bottomRight();
-  std::for_each(columns.rbegin(), columns.rend(), [&](const QRectF& column) {
-    outline << column.bottomRight() << column.bottomLeft();
-  });
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(colour);
-  painter.drawPolygon(outline);
 }
 
 }  // namespace
@@ -162,6 +143,7 @@ void SeriesPlot::paint_series(QPainter& painter, const Frame& frame, const Scale
   std::ranges::transform(columns, tallest.begin(),
                          [this](const Slot& slot) { return stack_.find(slot.first, slot.end); });
   std::vector<double> heights(columns.size());
+  ColumnPainter stack(painter, frame.area.toRect());
   const auto pixel = [&](double value) {
     return value > 0 ? std::min(std::round(scale.y(value)), scale.bottom - 1) : scale.bottom;
   };
@@ -174,8 +156,9 @@ void SeriesPlot::paint_series(QPainter& painter, const Frame& frame, const Scale
       rectangles.append(
           {QPointF(columns[c].left, pixel(heights[c])), QPointF(columns[c].right, pixel(below))});
     }
-    fill_columns(painter, rectangles, colour_of(s));
+    stack.add(rectangles, colour_of(s));
   }
+  stack.finish();
   for (std::size_t s = 0; s < set_.series.size(); ++s) {
     if (!shown_[s] || set_.series[s].role == Series::Role::Stacked) continue;
     QPolygonF line;

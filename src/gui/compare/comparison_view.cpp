@@ -56,6 +56,7 @@ QWidget* ComparisonView::make_sides() {
     }
     for (QTabWidget* tabs : view->findChildren<QTabWidget*>()) lift_corner(tabs);
     auto* area = new QScrollArea;
+    area->setFocusPolicy(Qt::NoFocus);
     area->setWidgetResizable(true);
     area->setFrameShape(QFrame::NoFrame);
     area->setWidget(view);

@@ -24,9 +24,7 @@ struct Differences::Cache {
 };
 
 Differences::Differences(const Session& first, const Session& second)
-    : a(first.shared_report(), first.trace_work()),
-      b(second.shared_report(), second.trace_work()),
-      cache_(std::make_unique<Cache>()) {}
+    : a(first.shared_report()), b(second.shared_report()), cache_(std::make_unique<Cache>()) {}
 
 Differences::~Differences() = default;
 

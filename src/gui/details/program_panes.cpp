@@ -154,7 +154,9 @@ ValueTreePane* make_program_debug(Session& session) {
         [id](const Report& report, const Progress& progress) {
           const std::vector<ContextId> contexts = program_contexts(report, id, progress);
           if (contexts.empty())
-            throw_not_captured({}, "The compiler added this program, so it has no debug context");
+            throw_not_captured(
+                {}, QObject::tr("The compiler added this program, so it has no debug context")
+                        .toStdString());
           ValueTree chain = context_chain(report, contexts.back(), progress);
           if (contexts.size() > 1)
             chain.children.insert(

@@ -26,6 +26,8 @@ Window window_around(const QRectF& rect) {
 GraphPlot::GraphPlot(std::shared_ptr<const GraphLayout> layout, const CostColumn* metric,
                      std::optional<NodeId> focus)
     : layout_(std::move(layout)), metric_(metric), focus_(focus) {
+  for (const GraphLayout::Arrow& arrow : layout_->arrows)
+    label_points_.push_back(arrow.path.pointAtPercent(0.42));
   colours_ = {.ramp = ColourScale::Ramp::Cividis, .high = 0};
   for (const GraphLayout::Box& box : layout_->boxes) {
     if (metric_ != nullptr && !box.open)
@@ -99,7 +101,10 @@ void GraphPlot::paint_arrows(QPainter& painter, const QRectF& visible, double sc
       return item == arrow.link->from.value || item == arrow.link->to.value;
     });
     const QColor colour = chosen ? theme().accent : theme().muted;
-    painter.strokePath(arrow.path, QPen(colour, chosen ? 1.8 : 1));
+    // Qt draws a line of one pixel many times faster than one that is scaled.
+    QPen pen(colour, chosen ? 2 : 1);
+    pen.setCosmetic(true);
+    painter.strokePath(arrow.path, pen);
     const QPointF tip = arrow.path.currentPosition();
     const QLineF back(tip, arrow.path.elementAt(std::max(0, arrow.path.elementCount() - 2)));
     painter.setPen(Qt::NoPen);
@@ -123,7 +128,7 @@ void GraphPlot::paint_arrows(QPainter& painter, const QRectF& visible, double sc
         count > 1 ? qs(format_count(static_cast<std::int64_t>(count), "tensor"))
                   : qs(edge.shape_and_type.empty() ? edge.tensor : edge.shape_and_type).left(40);
     QRectF room(0, 0, QFontMetricsF(font).horizontalAdvance(text) + 8, 13);
-    room.moveCenter(arrow->path.pointAtPercent(0.42));
+    room.moveCenter(label_points_[static_cast<std::size_t>(arrow - layout_->arrows.data())]);
     if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(room); }))
       continue;
     taken.push_back(
@@ -202,7 +207,7 @@ QString GraphPlot::describe(Item item) const {
   const NodeId id{static_cast<std::uint32_t>(item)};
   Tooltip tooltip(qs(graph().path(id)));
   for (const CostColumn& column : cost_columns()) {
-    if (const auto value = column.of(graph()[id].costs, graph().operations.attribution.coverage))
+    if (const auto value = column.of(graph()[id].costs, graph().operations.attribution->coverage))
       tooltip.add(qs(column.title),
                   column.unit == Unit::Size ? exact_bytes_text(*value) : count_text(*value));
   }

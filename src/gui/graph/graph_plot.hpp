@@ -39,6 +39,8 @@ class GraphPlot : public Plot {
   const CostColumn* metric_;
   std::optional<OperationGraph::NodeId> focus_;
   ColourScale colours_;
+  /// For each arrow.
+  std::vector<QPointF> label_points_;
 };
 
 }  // namespace tilescope::gui

@@ -90,7 +90,7 @@ void GraphView::load() {
         if (graph_->edge_source == OperationGraph::EdgeSource::SerializedGraph)
           layers_.insert(layers_.begin(), "serialized graph");
         set_items(layer_, to_texts(layers_), qs(graph_->operations.layer));
-        set_items(metric_, metric_titles(graph_->operations.attribution.coverage)
+        set_items(metric_, metric_titles(graph_->operations.attribution->coverage)
                                << tr("No colour"));
         open_.clear();
         for (NodeId node{1}; node.value < graph_->nodes.size() && !open_paths.empty();
@@ -142,7 +142,7 @@ void GraphView::choose(NodeId node) {
 
 void GraphView::reveal(NodeId node) {
   selected_ = node;
-  details_->show({graph_, &graph_->operations.attribution}, graph_->as_operation(node));
+  details_->show(graph_->operations.attribution, graph_->as_operation(node));
   tensors_->invalidate();
   bool opened = false;
   for (NodeId above = (*graph_)[node].parent; above != OperationGraph::root;

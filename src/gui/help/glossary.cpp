@@ -1,17 +1,15 @@
 #include "gui/help/glossary.hpp"
 
-#include <QFile>
 #include <QRegularExpression>
 
 #include "gui/widgets/preferences.hpp"
+#include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {
 namespace {
 
 std::vector<Term> read_terms() {
-  QFile file(":/docs/glossary.md");
-  const QString text =
-      file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+  const QString text = QString::fromUtf8(resource("docs/glossary.md"));
   std::vector<Term> terms;
   for (const QRegularExpressionMatch& match :
        QRegularExpression(R"(### (.+)\n([^#]+))").globalMatch(text))
@@ -27,7 +25,11 @@ const Term* term_in(const QString& label) {
   static const std::vector<Term> terms = read_terms();
   const auto found = std::ranges::find_if(
       terms, [&](const Term& term) { return label.contains(term.name, Qt::CaseInsensitive); });
-  return found == terms.end() || !preferences::help_links ? nullptr : &*found;
+  // The name of an engine option, such as exchange.enablePrefetch, is not about its first word.
+  return found == terms.end() || (label.contains('.') && !label.contains(' ')) ||
+                 !preferences::help_links
+             ? nullptr
+             : &*found;
 }
 
 }  // namespace tilescope::gui

@@ -2,7 +2,7 @@
 
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QFile>
+
 #include <QListWidget>
 #include <QTextBlock>
 #include <QTextBrowser>
@@ -27,11 +27,6 @@ constexpr auto pages = std::to_array<std::pair<const char*, const char*>>(
      {"command-line", QT_TR_NOOP("Command line")},
      {"methods", QT_TR_NOOP("Methods")},
      {"formats", QT_TR_NOOP("Formats")}});
-
-QString resource(const QString& path) {
-  QFile file(":/" + path);
-  return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
-}
 
 void set_markdown(QTextBrowser* browser, const QString& text) {
   browser->setOpenLinks(false);

@@ -50,8 +50,8 @@ ChartPane* InsightsView::main_chart() {
 void InsightsView::load() {
   completing_.drop();
   list_->load(
-      [work = session_.trace_work()](const Report& report, const Progress& progress) {
-        return find_insights(report, *work, Depth::Quick, progress);
+      [](const Report& report, const Progress& progress) {
+        return find_insights(report, Depth::Quick, progress);
       },
       [this](Insights insights) {
         show_insights(std::move(insights));
@@ -70,8 +70,8 @@ void InsightsView::load_the_rest() {
   check_all_->hide();
   session_.jobs().run(
       completing_,
-      [report = session_.shared_report(), work = session_.trace_work()](const Progress& progress) {
-        return find_insights(*report, *work, Depth::Complete, progress);
+      [report = session_.shared_report()](const Progress& progress) {
+        return find_insights(*report, Depth::Complete, progress);
       },
       [this](Insights insights) { show_insights(std::move(insights)); },
       [this](const JobFailure&) { check_all_->show(); });
@@ -90,9 +90,9 @@ void InsightsView::show_insights(Insights insights) {
   check_all_->setVisible(!insights_.complete);
   list_->set_table(
       TableOf(findings)
-          .add("Finding", Unit::Text, &Finding::title)
-          .add("At stake", Unit::Count, &Finding::stake_text)
-          .add("Kind", Unit::Text,
+          .add(QObject::tr("Finding").toStdString(), Unit::Text, &Finding::title)
+          .add(QObject::tr("At stake").toStdString(), Unit::Count, &Finding::stake_text)
+          .add(QObject::tr("Kind").toStdString(), Unit::Text,
                [](const Finding& finding) { return to_string(finding.severity); })
           .table(),
       [findings](std::size_t row) { return findings[row].severity != Finding::Severity::Note; });

@@ -86,7 +86,7 @@ void WhatIfPage::load() {
         } catch (const std::invalid_argument& error) {
           const std::string_view cause = error.what();
           throw_not_captured({}, std::string(cause.substr(0, cause.find_last_not_of('.') + 1)),
-                             "Take that change back.");
+                             QObject::tr("Take that change back.").toStdString());
         }
       },
       [this](const WhatIf& outcome) { show_outcome(outcome); });

@@ -63,7 +63,8 @@ void LayersView::load_chart() {
           const Report& report, const Progress& progress) {
         const Layers layers = load_layers(report, progress);
         if (layers.log->layers.empty())
-          throw_not_captured({}, "The log has no whole layer", "The notice above says why.");
+          throw_not_captured({}, QObject::tr("The log has no whole layer").toStdString(),
+                             QObject::tr("The notice above says why.").toStdString());
         const CoreId core = layers.log->cores[std::min(position, layers.log->cores.size() - 1)].id;
         return std::pair(layers.log, std::make_shared<LayersPlot>(layers, core));
       },

@@ -82,31 +82,32 @@ VariablesGraph::VariablesGraph(Session& session)
 }
 
 void VariablesGraph::load_list() {
-  list_->load([](const Report& report,
-                 const Progress& progress) { return mapped_variables(report, progress); },
-              [this](std::vector<MappedVariable> variables) {
-                variables_ = std::move(variables);
-                list_->set_table(TableOf(variables_)
-                                     .add("Variable", Unit::Text, &MappedVariable::name)
-                                     .add("Size", Unit::Size, &MappedVariable::size)
-                                     .table());
-                // By name, since ids do not survive a reload. At first, the largest.
-                std::vector<std::size_t> rows;
-                for (std::size_t row = 0; row < variables_.size(); ++row) {
-                  const MappedVariable& variable = variables_[row];
-                  const bool as_before =
-                      chosen_.empty()
-                          ? row == 0
-                          : std::ranges::count(chosen_, variable.name, &MappedVariable::name) > 0;
-                  if (wanted_
-                          ? variable.file == FileKind::Profile && variable.index == wanted_->value
-                          : as_before)
-                    rows.push_back(row);
-                }
-                wanted_.reset();
-                list_->select_rows(rows);
-                take_choice();
-              });
+  list_->load(
+      [](const Report& report, const Progress& progress) {
+        return mapped_variables(report, progress);
+      },
+      [this](std::vector<MappedVariable> variables) {
+        variables_ = std::move(variables);
+        list_->set_table(
+            TableOf(variables_)
+                .add(QObject::tr("Variable").toStdString(), Unit::Text, &MappedVariable::name)
+                .add(QObject::tr("Size").toStdString(), Unit::Size, &MappedVariable::size)
+                .table());
+        // By name, since ids do not survive a reload. At first, the largest.
+        std::vector<std::size_t> rows;
+        for (std::size_t row = 0; row < variables_.size(); ++row) {
+          const MappedVariable& variable = variables_[row];
+          const bool as_before = chosen_.empty() ? row == 0
+                                                 : std::ranges::count(chosen_, variable.name,
+                                                                      &MappedVariable::name) > 0;
+          if (wanted_ ? variable.file == FileKind::Profile && variable.index == wanted_->value
+                      : as_before)
+            rows.push_back(row);
+        }
+        wanted_.reset();
+        list_->select_rows(rows);
+        take_choice();
+      });
 }
 
 void VariablesGraph::choose_only(UnloweredId id) {

@@ -73,19 +73,19 @@ void OperationsView::load() {
         layers_ = std::move(loaded.layers);
         operations_ = std::move(loaded.operations);
         set_items(layer_, to_texts(layers_), qs(operations_->layer));
-        const bool has_rest = operations_->attribution.coverage.bytes;
+        const bool has_rest = operations_->attribution->coverage.bytes;
         table_->set_table(operation_table(operations_),
                           [has_rest, last = operations_->rows.size() - 1](std::size_t row) {
                             return has_rest && row == last;
                           });
-        table_->set_note(qs(operations_->attribution.summary()));
+        table_->set_note(qs(operations_->attribution->summary()));
         chart_->invalidate();
         follow_operation();
       });
 }
 
 void OperationsView::load_chart() {
-  if (!operations_ || !operations_->attribution.coverage.bytes) {
+  if (!operations_ || !operations_->attribution->coverage.bytes) {
     chart_->show_message({},
                          operations_ ? tr("The report has no bytes to draw.") : table_->message());
     return;
@@ -123,7 +123,7 @@ void OperationsView::show_row(std::optional<std::size_t> row) {
   table_->select_rows(row ? std::vector{*row} : std::vector<std::size_t>());
   chart_->set_selected(row ? std::vector{static_cast<Item>(*row)} : std::vector<Item>());
   if (row) {
-    details_->show({operations_, &operations_->attribution}, operations_->rows[*row]);
+    details_->show(operations_->attribution, operations_->rows[*row]);
   } else {
     details_->clear();
   }

@@ -96,8 +96,10 @@ void RemoteDialog::browse(const QString& address, bool typing) {
       browsing_,
       [text = text.toStdString()](const Progress&) {
         if (!SshAddress::parse(text))
-          throw_unreadable(text, "is no remote address",
-                           "Write it as user@host:path, or as ssh://user@host:port/path.");
+          throw_unreadable(
+              text, QObject::tr("is no remote address").toStdString(),
+              QObject::tr("Write it as user@host:path, or as ssh://user@host:port/path.")
+                  .toStdString());
         const Location location = locate(text);
         const std::optional<FileInfo> info = location.stat();
         const bool is_file = info && info->kind == FileInfo::Kind::Regular;

@@ -5,14 +5,18 @@
 #include <QFileInfo>
 #include <QLoggingCategory>
 #include <QRegularExpression>
-#include <QThreadPool>
+
 #include <clocale>
 #include <iostream>
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
 
 #include "gui/remote/ssh_prompts.hpp"
 #include "gui/shell/main_window.hpp"
 #include "gui/widgets/preferences.hpp"
 #include "gui/widgets/saving.hpp"
+#include "gui/widgets/threads.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -195,6 +199,7 @@ void export_chart(const Options& options) {
 }
 
 int run(int argc, char** argv) {
+  set_up_allocator();
   const Options options = parse(argc, argv);
   const bool exporting = !options.export_path.isEmpty();
   if (exporting) {
@@ -216,7 +221,7 @@ int run(int argc, char** argv) {
   set_up_ssh(options.ssh_config, exporting);
   if (options.theme || exporting) apply_theme(options.theme.value_or(ThemeName::Light));
   // Jobs post their results to the application, so it must outlast them.
-  const auto drain = qScopeGuard([] { QThreadPool::globalInstance()->waitForDone(); });
+  const auto drain = qScopeGuard(wait_for_background);
   if (exporting) {
     export_chart(options);
     return 0;
@@ -229,6 +234,14 @@ int run(int argc, char** argv) {
 }
 
 }  // namespace
+
+void set_up_allocator() {
+#if defined(__GLIBC__)
+  // Left alone, the threshold rises, and the large temporaries of each thread are never given back.
+  ::mallopt(M_MMAP_THRESHOLD, 1024 * 1024);
+  ::mallopt(M_TRIM_THRESHOLD, 4 * 1024 * 1024);
+#endif
+}
 
 void set_up_appearance() {
   // Qt has just taken the user's locale, and Graphviz reads its numbers with the C library.

@@ -1,7 +1,9 @@
 #include "gui/shell/log_controls.hpp"
 
-#include <QFileDialog>
+#include <QFile>
+
 #include <QMenu>
+#include "gui/widgets/file_dialogs.hpp"
 
 #include "gui/widgets/settings.hpp"
 #include "gui/widgets/text.hpp"
@@ -62,14 +64,10 @@ LogOptions LogControls::confirm() {
 }
 
 void LogControls::choose_file(const QString& title, const std::function<void(Location)>& take) {
-  auto* dialog = new QFileDialog(this, title);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this, [this, take](const QString& path) {
+  ask_for_file(this, title, [this, take](const QString& path) {
     take({local_file_system(), QFile::encodeName(path).toStdString()});
     Q_EMIT changed();
   });
-  dialog->open();
 }
 
 QWidget* make_chip_question(const ReportFiles& files, QObject* owner,

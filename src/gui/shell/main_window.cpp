@@ -2,7 +2,7 @@
 
 #include <QActionGroup>
 #include <QDragEnterEvent>
-#include <QFileDialog>
+#include <QFile>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QTabBar>
@@ -10,6 +10,7 @@
 #include "gui/help/help_window.hpp"
 #include "gui/remote/remote_dialog.hpp"
 #include "gui/shell/preferences_dialog.hpp"
+#include "gui/widgets/file_dialogs.hpp"
 #include "gui/widgets/preferences.hpp"
 
 namespace tilescope::gui {
@@ -77,15 +78,12 @@ void MainWindow::with_session(const std::function<void(Session&)>& action) const
 }
 
 void MainWindow::choose(bool folder) {
-  auto* dialog =
-      new QFileDialog(this, folder ? tr("Open a report folder") : tr("Open any file of a report"));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
-  dialog->setOption(QFileDialog::ReadOnly);
-  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-    open({path_bytes(path), {}});
-  });
-  dialog->open();
+  const auto chosen = [this](const QString& path) { open({path_bytes(path), {}}); };
+  if (folder) {
+    ask_for_folder(this, tr("Open a report folder"), chosen);
+  } else {
+    ask_for_file(this, tr("Open any file of a report"), chosen);
+  }
 }
 
 void MainWindow::compare_with(std::string other, std::shared_ptr<const FileSystem> connection) {
@@ -102,12 +100,8 @@ void MainWindow::compare_with(std::string other, std::shared_ptr<const FileSyste
 void MainWindow::fill_compare_menu(QMenu* menu) {
   menu->clear();
   menu->addAction(tr("A &Folder…"), this, [this] {
-    auto* dialog = new QFileDialog(this, tr("Choose the report after the change"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::Directory);
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this](const QString& path) { compare_with(path_bytes(path)); });
-    dialog->open();
+    ask_for_folder(this, tr("Choose the report after the change"),
+                   [this](const QString& path) { compare_with(path_bytes(path)); });
   });
   menu->addAction(tr("A Re&mote Report…"), this, [this] { choose_remote(true); });
   menu->addSeparator();
@@ -118,14 +112,8 @@ void MainWindow::fill_compare_menu(QMenu* menu) {
 void MainWindow::choose_html_file() {
   Workspace* workspace = current_tab() == nullptr ? nullptr : current_tab()->workspace();
   if (workspace == nullptr) return;
-  auto* dialog = new QFileDialog(this, tr("Export as HTML"),
-                                 QDir::home().filePath("tilescope.html"), "HTML (*.html)");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix("html");
-  connect(dialog, &QFileDialog::fileSelected, workspace,
-          [workspace](const QString& path) { workspace->export_html(path_bytes(path)); });
-  dialog->open();
+  ask_where_to_save(workspace, tr("Export as HTML"), "tilescope.html", tr("HTML (*.html)"),
+                    [workspace](const QString& path) { workspace->export_html(path_bytes(path)); });
 }
 
 void MainWindow::choose_remote(bool to_compare) {
@@ -145,13 +133,10 @@ void MainWindow::choose_remote(bool to_compare) {
 void MainWindow::choose_copy_folder() {
   Workspace* workspace = current_tab() == nullptr ? nullptr : current_tab()->workspace();
   if (workspace == nullptr) return;
-  auto* dialog = new QFileDialog(
-      this, tr("Choose an empty folder for the copy, or that of an unfinished one"));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::Directory);
-  connect(dialog, &QFileDialog::fileSelected, workspace,
-          [workspace](const QString& path) { workspace->save_copy(path_bytes(path)); });
-  dialog->open();
+  ask_for_folder(
+      workspace, tr("Choose an empty folder for the copy, or that of an unfinished one"),
+      [workspace](const QString& path) { workspace->save_copy(path_bytes(path)); },
+      FolderUse::Writing);
 }
 
 void MainWindow::add_file_menu() {

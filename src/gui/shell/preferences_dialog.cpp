@@ -1,12 +1,13 @@
 #include "gui/shell/preferences_dialog.hpp"
 
 #include <QDialogButtonBox>
-#include <QFileDialog>
+#include <QDir>
 #include <QFormLayout>
 #include <QSpinBox>
 
 #include "gui/remote/ssh_prompts.hpp"
 #include "gui/widgets/controls.hpp"
+#include "gui/widgets/file_dialogs.hpp"
 #include "gui/widgets/jobs.hpp"
 #include "gui/widgets/preferences.hpp"
 #include "gui/widgets/text.hpp"
@@ -61,6 +62,8 @@ class PreferencesDialog : public QDialog {
     add(tr("Window"), preferences::compact_menu, tr("Show only &icons in the side menu"));
     add({}, preferences::help_links, tr("&Link terms to the glossary"));
     add({}, preferences::quit_with_last_report, tr("&Quit when the last report is closed"));
+    add(tr("Experimental"), preferences::reload_by_itself,
+        tr("&Reload a report when its files change"));
     return form;
   }
 
@@ -86,12 +89,9 @@ class PreferencesDialog : public QDialog {
       apply_ssh_preferences();
     });
     QPushButton* choose = make_button(tr("Choose…"), this, [this, key] {
-      auto* dialog =
-          new QFileDialog(this, tr("Choose a private key"), QDir::home().filePath(".ssh"));
-      dialog->setAttribute(Qt::WA_DeleteOnClose);
-      dialog->setFileMode(QFileDialog::ExistingFile);
-      connect(dialog, &QFileDialog::fileSelected, key, &QLineEdit::setText);
-      dialog->open();
+      ask_for_file(
+          this, tr("Choose a private key"), [key](const QString& path) { key->setText(path); },
+          QDir::home().filePath(".ssh"));
     });
     QPushButton* clear = make_button(tr("Clear"), this, [this] { measure_cache(true); });
     clear->setObjectName("clear-cache");

@@ -38,11 +38,14 @@ Opened open_reports(const ReportFiles& files, const OpenRequest& request,
   if (request.other) {
     std::vector<ReportFiles> found = find_reports(locate(*request.other), progress);
     if (found.size() > 1)
-      throw_unreadable(*request.other, "holds several reports", "Name the one to compare with.");
+      throw_unreadable(*request.other, QObject::tr("holds several reports").toStdString(),
+                       QObject::tr("Name the one to compare with.").toStdString());
     if (found.front().is_layer_log() != files.is_layer_log())
       throw_unreadable(
           *request.other,
-          "cannot be compared with this report: one is a SigmaStar log, and the other is not");
+          QObject::tr(
+              "cannot be compared with this report: one is a SigmaStar log, and the other is not")
+              .toStdString());
     found.front().log_options = {files.log_options.chip, files.log_options.frequency_mhz, {}, {}};
     recall_log_options(found.front());
     opened.other = std::make_shared<const Report>(found.front(), progress);

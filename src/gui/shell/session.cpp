@@ -21,7 +21,6 @@ void Session::drop_unknown_scopes(Selection& selection) const {
 void Session::replace_report(std::shared_ptr<const Report> report) {
   const Selection before = selection();
   report_ = std::move(report);
-  trace_work_ = std::make_shared<TraceWork>();
   for (Selection& entry : history_) drop_unknown_scopes(entry);
   Q_EMIT report_changed();
   announce(before);

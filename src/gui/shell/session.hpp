@@ -2,7 +2,7 @@
 
 #include "gui/shell/selection.hpp"
 #include "gui/widgets/jobs.hpp"
-#include "tilescope/analysis/trace_work.hpp"
+#include "tilescope/report/report.hpp"
 
 namespace tilescope::gui {
 
@@ -19,7 +19,6 @@ class Session : public QObject {
   [[nodiscard]] std::shared_ptr<const Report> shared_report() const { return report_; }
   /// The selection is kept, as far as the new report has it.
   void replace_report(std::shared_ptr<const Report> report);
-  [[nodiscard]] std::shared_ptr<TraceWork> trace_work() const { return trace_work_; }
   [[nodiscard]] JobRunner& jobs() { return *jobs_; }
   /// Whether the change being announced came from `select` or the history, and not from `amend`.
   [[nodiscard]] bool chosen_by_user() const { return chosen_by_user_; }
@@ -55,7 +54,6 @@ class Session : public QObject {
   void drop_unknown_scopes(Selection& selection) const;
 
   std::shared_ptr<const Report> report_;
-  std::shared_ptr<TraceWork> trace_work_ = std::make_shared<TraceWork>();
   JobRunner own_jobs_;
   JobRunner* jobs_;
   bool chosen_by_user_ = false;

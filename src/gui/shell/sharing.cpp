@@ -7,13 +7,13 @@ namespace tilescope::gui {
 
 std::function<bool(const Progress&)> html_export(const Session& session, const Pairing* pairing,
                                                  std::string path) {
-  return [report = session.shared_report(), work = session.trace_work(),
+  return [report = session.shared_report(),
           both = pairing == nullptr ? nullptr : pairing->differences(),
           path = std::move(path)](const Progress& progress) {
     constexpr std::size_t most_rows = 50;
     const Document document =
         both ? comparison_document(compare_all(both->a, both->b, progress), most_rows)
-             : analysis_document(*report, *work, progress);
+             : analysis_document(*report, progress);
     write_atomically(path, [&](std::ostream& out) { write_html(document, out); });
     return true;
   };

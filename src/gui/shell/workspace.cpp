@@ -175,7 +175,11 @@ void Workspace::check_disk() {
         });
       },
       [this](bool changed) {
-        if (changed) changed_->set_text(tr("This report's files have changed on disk."));
+        if (changed && preferences::reload_by_itself) {
+          if (!reloading_.running() && !reloading_other_.running()) reload();
+        } else if (changed) {
+          changed_->set_text(tr("This report's files have changed on disk."));
+        }
       });
 }
 

@@ -1,6 +1,8 @@
 #include "gui/source/source_view.hpp"
 
-#include <QFileDialog>
+#include <QFile>
+
+#include "gui/widgets/file_dialogs.hpp"
 
 #include "gui/remote/remote_dialog.hpp"
 #include "gui/widgets/settings.hpp"
@@ -77,13 +79,13 @@ void SourceView::load_lines() {
       },
       [this](std::shared_ptr<const SourceLines> lines) {
         lines_ = std::move(lines);
-        const Coverage& coverage = lines_->attribution.coverage;
+        const Coverage& coverage = lines_->attribution->coverage;
         set_items(metric_, metric_titles(coverage));
         metric_->setVisible(coverage.bytes);
         table_->set_table(source_line_table(lines_));
         table_->set_note(coverage.bytes ? tr("%1 of %2 have no line outside the SDK.")
                                               .arg(bytes_text(lines_->unattributed.bytes()),
-                                                   bytes_text(lines_->attribution.total.bytes()))
+                                                   bytes_text(lines_->attribution->total.bytes()))
                                         : qs(coverage.note()));
         if (lines_->lines.empty())
           table_->show_message({}, tr("No debug context has a line outside the SDK."));
@@ -116,7 +118,7 @@ void SourceView::follow_line() {
   }
   table_->select_rows({static_cast<std::size_t>(line - lines_->lines.begin())});
   chart_->set_selected({line - lines_->lines.begin()});
-  details_->show({lines_, &lines_->attribution},
+  details_->show(lines_->attribution,
                  {.name = short_text(*location), .costs = line->costs, .items = line->items});
 }
 
@@ -162,7 +164,7 @@ void SourceView::load_file() {
 }
 
 void SourceView::load_chart() {
-  if (!lines_ || !lines_->attribution.coverage.bytes) {
+  if (!lines_ || !lines_->attribution->coverage.bytes) {
     chart_->show_message({}, lines_ ? tr("The report has no bytes to draw.") : table_->message());
     return;
   }
@@ -188,17 +190,13 @@ void SourceView::choose_remote_root() {
 }
 
 void SourceView::choose_root() {
-  auto* dialog =
-      new QFileDialog(this, tr("The folder that holds your sources"),
-                      QString::fromStdString(settings::source_root(report_key()).value_or("")));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::Directory);
-  dialog->setOption(QFileDialog::ReadOnly);
-  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-    settings::set_source_root(report_key(), QFile::encodeName(path).toStdString());
-    file_->invalidate();
-  });
-  dialog->open();
+  ask_for_folder(
+      this, tr("The folder that holds your sources"),
+      [this](const QString& path) {
+        settings::set_source_root(report_key(), QFile::encodeName(path).toStdString());
+        file_->invalidate();
+      },
+      FolderUse::Reading, QString::fromStdString(settings::source_root(report_key()).value_or("")));
 }
 
 }  // namespace tilescope::gui

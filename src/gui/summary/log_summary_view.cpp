@@ -12,7 +12,8 @@ std::pair<std::shared_ptr<Plot>, std::vector<LayerId>> rank_layers(const Report&
   const Layers layers = load_layers(report, progress);
   const std::vector<Layer>& all = layers.log->layers;
   if (all.empty())
-    throw_not_captured({}, "The log has no whole layer", "The notice above says why.");
+    throw_not_captured({}, QObject::tr("The log has no whole layer").toStdString(),
+                       QObject::tr("The notice above says why.").toStdString());
   std::vector<LayerId> ids;
   for (LayerId id; id.value < all.size(); ++id.value) ids.push_back(id);
   std::ranges::stable_sort(ids, std::greater(), [&](LayerId id) { return all[id.value].cycles; });

@@ -21,7 +21,7 @@ constexpr std::size_t flame_styles = 8;
 LanesPlot::LanesPlot(TimeAxis time_axis, Lanes lanes,
                      const std::optional<std::vector<ExecutedId>>& matches)
     : TimePlot(std::move(time_axis)), lanes_(std::move(lanes)) {
-  for (const Lane& lane : lanes_.lanes) {
+  for (Lane& lane : lanes_.lanes) {
     std::vector<LaneRows::Bar> bars;
     bars.reserve(lane.bars.size());
     for (const Lane::Bar& bar : lane.bars) {
@@ -32,8 +32,11 @@ LanesPlot::LanesPlot(TimeAxis time_axis, Lanes lanes,
         style = first_flame_style + (bar.label.value % flame_styles);
       bars.push_back(
           {axis().span(bar.time), static_cast<std::uint8_t>(style),
-           matches && lane.has_steps() && !std::ranges::binary_search(*matches, bar.step)});
+           matches && lane.has_steps() && !std::ranges::binary_search(*matches, bar.step),
+           lane.has_steps() ? bar.step.value : static_cast<std::uint32_t>(bars.size())});
     }
+    // The id is all that is needed of a step, and there may be millions.
+    if (lane.has_steps()) lane.bars = std::vector<Lane::Bar>();
     rows_.add(qs(lane.title), lane.starts_group, std::move(bars));
   }
 }
@@ -49,9 +52,8 @@ LaneRows::Look LanesPlot::look() const {
     look.colours.push_back(theme().series((theme().name == ThemeName::Dark ? 16U : 8U) + index));
   look.label = [this](LaneRows::Place place) {
     const Lane& lane = lanes_.lanes[place.lane];
-    const Lane::Bar& bar = lane.bars[place.bar];
-    std::string_view label = lane.has_steps() ? trace().strings[trace().steps[bar.step.value].name]
-                                              : lanes_.labels[bar.label];
+    std::string_view label = lane.has_steps() ? trace().strings[trace().steps[place.bar].name]
+                                              : lanes_.labels[lane.bars[place.bar].label];
     if (lane.kind == Lane::Kind::Flame && label.find(": ") == std::string_view::npos)
       label.remove_prefix(label.rfind('/') + 1);
     return qs(label);
@@ -76,7 +78,8 @@ std::optional<Item> LanesPlot::item_at(const Frame& frame, QPointF pixel) const 
   const std::optional<LaneRows::Place> place = rows_.bar_at(frame, pixel);
   if (!place) return wait_at(frame, pixel);
   const Lane& lane = lanes_.lanes[place->lane];
-  if (lane.has_steps() || lane.kind == Lane::Kind::Flame) return lane.bars[place->bar].step.value;
+  if (lane.has_steps()) return static_cast<Item>(place->bar);
+  if (lane.kind == Lane::Kind::Flame) return lane.bars[place->bar].step.value;
   return (static_cast<Item>(place->lane + 1) * lane_items) + static_cast<Item>(place->bar);
 }
 

@@ -30,7 +30,8 @@ LogPlot::LogPlot(Layers layers, bool in_seconds, const std::string& search)
       bars.push_back(
           {{from, std::max(from, static_cast<double>(layer.start + layer.cycles))},
            static_cast<std::uint8_t>(unit ? static_cast<std::size_t>(*unit) : engine_kind_count),
-           !search.empty() && !found});
+           !search.empty() && !found,
+           static_cast<std::uint32_t>(bars.size())});
       items_.back().push_back(id.value);
       if (found) matches_.push_back(id);
       end_ = std::max(end_, bars.back().span.to);
@@ -40,7 +41,8 @@ LogPlot::LogPlot(Layers layers, bool in_seconds, const std::string& search)
       items_.emplace_back();
       for (const EngineLane::Bar& bar : lane.bars) {
         const EngineKind kind = core.instructions[bar.instruction].kind;
-        bars.push_back({span_of(bar.from, bar.to), static_cast<std::uint8_t>(kind)});
+        bars.push_back({span_of(bar.from, bar.to), static_cast<std::uint8_t>(kind), false,
+                        static_cast<std::uint32_t>(bars.size())});
         items_.back().push_back(-1 - ((Item{bar.instruction} * 2) + core.id.value));
         kinds_ = std::max(kinds_, static_cast<std::size_t>(kind) + 1);
         end_ = std::max(end_, bars.back().span.to);

@@ -18,7 +18,8 @@ QString kind_name(StepKind kind) {
 }
 
 QColor kind_colour(StepKind kind) {
-  if (is_sync(kind)) return kind == StepKind::InternalSync ? theme().neutral : theme().grid;
+  if (is_sync(kind))
+    return kind == StepKind::InternalSync ? theme().neutral : theme().neutral.darker(135);
   constexpr std::array<std::size_t, 4> series{0, 1, 3, 2};
   return theme().series(series.at(static_cast<std::size_t>(kind)));
 }
@@ -91,17 +92,21 @@ void TimePlot::paint_marks(QPainter& painter, const Frame& frame) const {
   veil.setAlpha(axis_.folded ? 150 : 40);
   const double reach = axis_.folded ? 3 : 0;
   if (!is_hidden(tr("Wait for the host"))) {
-    BarPainter veils(painter);
-    BarPainter marks(painter);
+    BarPainter veils(painter, area.toRect());
+    BarPainter marks(
+        painter,
+        QRectF(area.left() - reach, area.top() - 6, area.width() + 1 + (2 * reach), 4).toRect());
     for (int pixel = 0; pixel <= static_cast<int>(area.width()); ++pixel) {
       const double left = area.left() + pixel;
       const CycleRange* wait = wait_between(frame, left, left + 1);
       if (wait == nullptr) continue;
       // A wait shorter than a pixel gets only the mark above the chart.
       if (static_cast<double>(wait->to - wait->from) >= frame.window.x.size() / area.width())
-        veils.add(QRectF(left, area.top(), 1, area.height()), veil);
-      marks.add(QRectF(left - reach, area.top() - 6, 1 + (2 * reach), 4), theme().danger);
+        veils.add(left, left + 1, veil);
+      marks.add(left - reach, left + 1 + reach, theme().danger);
     }
+    veils.finish();
+    marks.finish();
   }
   painter.setPen(QPen(theme().text, 1, Qt::DashLine));
   painter.setBrush(Qt::NoBrush);

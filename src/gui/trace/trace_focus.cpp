@@ -19,7 +19,7 @@ std::pair<ExecutedId, ExecutedId> TraceFocus::steps(const Timeline& timeline) co
 }
 
 TimeAxis TraceFocus::axis(const Report& report, const Progress& progress) const {
-  TimeAxis axis{work->timeline(report, progress), folded, in_seconds, {}};
+  TimeAxis axis{timeline_of(report, progress), folded, in_seconds, {}};
   const Trace& trace = *axis.timeline->trace;
   axis.shown.to = trace.cycles;
   for (const Trace::Block& block : trace.blocks) axis.shown.to = std::max(axis.shown.to, block.to);

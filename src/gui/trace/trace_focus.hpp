@@ -8,7 +8,6 @@ namespace tilescope::gui {
 
 /// Which part of the trace the panes are about, and how time is shown. Jobs take a copy.
 struct TraceFocus {
-  std::shared_ptr<TraceWork> work;
   bool folded = true;
   bool in_seconds = false;
   std::optional<std::size_t> run;

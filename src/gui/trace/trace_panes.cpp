@@ -12,7 +12,7 @@ namespace {
 
 void require_step(const Trace& trace, ExecutedId id) {
   if (id.value >= trace.steps.size())
-    throw_not_captured({}, "The selected step is not in this trace");
+    throw_not_captured({}, QObject::tr("The selected step is not in this trace").toStdString());
 }
 
 /// Loads `pane` again whenever another step is selected.
@@ -52,13 +52,15 @@ StepDescription describe_step(const Report& report, const Timeline& timeline, Ex
 
 std::vector<Fact> summary_facts(const Report& report, const TraceFocus& focus, bool by_cause,
                                 const Progress& progress) {
-  const auto timeline = focus.work->timeline(report, progress);
+  const auto timeline = timeline_of(report, progress);
   const Trace& trace = *timeline->trace;
   if (trace.steps.empty())
-    throw_not_captured({}, "The run has blocks from lightweight profiling, and no steps");
+    throw_not_captured(
+        {},
+        QObject::tr("The run has blocks from lightweight profiling, and no steps").toStdString());
   const auto [first, end] = focus.steps(*timeline);
   const Ledger ledger =
-      make_ledger(trace, *focus.work->charges(report, progress), {std::pair(first, end), 1, {}});
+      make_ledger(trace, *charges_of(report, progress), {std::pair(first, end), 1, {}});
   if (by_cause) return cause_facts(ledger);
   std::vector<Fact> facts = trace_facts(trace, ledger, first, end);
   if (focus.run.value_or(0) < trace.runs.size() && (focus.run || trace.runs.size() == 1)) {
@@ -98,12 +100,12 @@ QWidget* make_trace_summary(Session& session, const TraceFocus& focus) {
                         {make_summary_pane(session, focus, true), 1}});
 }
 
-QWidget* make_step_details(Session& session, const TraceFocus& focus) {
+QWidget* make_step_details(Session& session) {
   auto* info = new InfoPane(session, "executed-step", {});
-  follow_step(session, info, [&session, &focus, info](ExecutedId id) {
+  follow_step(session, info, [&session, info](ExecutedId id) {
     info->load(
-        [work = focus.work, id](const Report& report, const Progress& progress) {
-          return describe_step(report, *work->timeline(report, progress), id, progress);
+        [id](const Report& report, const Progress& progress) {
+          return describe_step(report, *timeline_of(report, progress), id, progress);
         },
         [&session, info](const StepDescription& step) {
           Info text;
@@ -171,12 +173,12 @@ void LedgerPanes::load(DataPane* pane, const Callback& show) {
       [focus = focus_,
        query = LedgerQuery{std::nullopt, grouping_->path_depth(), grouping_->pattern()}](
           const Report& report, const Progress& progress) {
-        const auto timeline = focus.work->timeline(report, progress);
+        const auto timeline = timeline_of(report, progress);
         LedgerQuery focused = query;
         focused.steps = focus.steps(*timeline);
         return Loaded{timeline->trace,
-                      std::make_shared<const Ledger>(make_ledger(
-                          *timeline->trace, *focus.work->charges(report, progress), focused))};
+                      std::make_shared<const Ledger>(
+                          make_ledger(*timeline->trace, *charges_of(report, progress), focused))};
       },
       [this, show](Loaded loaded) {
         loaded_ = std::move(loaded);

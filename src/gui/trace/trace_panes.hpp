@@ -14,7 +14,7 @@ namespace tilescope::gui {
 /// The figures of the trace, the run or the range.
 QWidget* make_trace_summary(Session& session, const TraceFocus& focus);
 /// The selected step: its figures and links beside its cycles by tile.
-QWidget* make_step_details(Session& session, const TraceFocus& focus);
+QWidget* make_step_details(Session& session);
 
 /// The ledger as a picture and as a table, which share their grouping and their selection.
 class LedgerPanes : public QObject {

@@ -14,10 +14,8 @@ std::optional<std::uint32_t> chosen_in(const QComboBox* combo) {
 
 }  // namespace
 
-TraceView::TraceView(Session& session) : session_(session), focus_{session.trace_work()} {
-  // Before the panes are made, so that they load the new report with no work left from the old.
+TraceView::TraceView(Session& session) : session_(session) {
   connect(&session, &Session::report_changed, this, [this] {
-    focus_.work = session_.trace_work();
     axis_ = {};
     completion_.stop();
   });
@@ -28,7 +26,7 @@ TraceView::TraceView(Session& session) : session_(session), focus_{session.trace
   tiles_ = new ChartPane(session, "bsp", tr("What each tile is doing"));
   ledger_ = new LedgerPanes(session, focus_, this);
   summary_ = make_trace_summary(session, focus_);
-  details_ = make_step_details(session, focus_);
+  details_ = make_step_details(session);
   lanes_->set_loader([this] { load_lanes(); });
   tiles_->set_loader([this] { load_tiles(); });
   charts_ = make_tabs(

@@ -1,11 +1,24 @@
 #include "gui/widgets/data_pane.hpp"
 
-#include <QDir>
-#include <QFileDialog>
+#include "gui/widgets/file_dialogs.hpp"
 
 #include "gui/widgets/saving.hpp"
 
 namespace tilescope::gui {
+namespace {
+
+void name_content(Pane* pane, QWidget* content) {
+  // A pane without a title goes by that of its tab.
+  QString name = pane->title();
+  for (QWidget* page = pane; name.isEmpty() && page->parentWidget() != nullptr;
+       page = page->parentWidget()) {
+    if (const auto* tabs = qobject_cast<QTabWidget*>(page->parentWidget()->parentWidget()))
+      name = tabs->tabText(tabs->indexOf(page));
+  }
+  if (content != nullptr) content->setAccessibleName(name);
+}
+
+}  // namespace
 
 DataPane::DataPane(Session& session, const char* name, const QString& title)
     : Pane(name, title), session_(session), message_(new MessagePanel([this] { invalidate(); })) {
@@ -19,7 +32,6 @@ DataPane::DataPane(Session& session, const char* name, const QString& title)
 
 void DataPane::set_content(QWidget* content) {
   stack_->addWidget(content);
-  content->setAccessibleName(title());
 }
 
 void DataPane::invalidate() {
@@ -34,6 +46,7 @@ void DataPane::invalidate() {
 
 void DataPane::showEvent(QShowEvent* event) {
   Pane::showEvent(event);
+  name_content(this, stack_->widget(1));
   if (std::exchange(stale_, false) && loader_) loader_();
 }
 
@@ -51,6 +64,7 @@ void DataPane::cover() {
 void DataPane::show_content() {
   grace_.stop();
   stack_->setCurrentIndex(1);
+  name_content(this, stack_->widget(1));
 }
 
 void DataPane::show_message(const QString& title, const QString& detail) {
@@ -68,15 +82,10 @@ void DataPane::show_failure(const JobFailure& failure) {
 void DataPane::save_as(const QString& filters, const QString& suffix,
                        const std::function<QByteArray(const QString&)>& contents) {
   if (!has_content()) return;
-  auto* dialog = new QFileDialog(this, tr("Export"),
-                                 QDir::home().filePath(objectName() + "." + suffix), filters);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix(suffix);
-  connect(dialog, &QFileDialog::fileSelected, this, [this, contents, suffix](const QString& path) {
-    save_in_background(path, contents(suffix), this);
-  });
-  dialog->open();
+  ask_where_to_save(this, tr("Export"), objectName() + "." + suffix, filters,
+                    [this, contents, suffix](const QString& path) {
+                      save_in_background(path, contents(suffix), this);
+                    });
 }
 
 }  // namespace tilescope::gui

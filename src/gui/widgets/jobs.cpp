@@ -1,10 +1,9 @@
 #include "gui/widgets/jobs.hpp"
 
-#include <QCoreApplication>
-#include <QThreadPool>
 #include <algorithm>
 #include <mutex>
 
+#include "gui/widgets/threads.hpp"
 #include "tilescope/storage/interruption.hpp"
 #include "tilescope/storage/ssh.hpp"
 
@@ -18,6 +17,43 @@ struct Job {
   JobRunner* runner = nullptr;
   JobRunner::Failed failed;
 };
+
+namespace {
+
+using Completion = std::function<void()>;
+
+/// Returns what is then to be done on the GUI thread.
+Completion perform(const std::shared_ptr<Job>& job,
+                   const std::function<Completion(const Progress&)>& work) {
+  const auto failure = [job](const Absence& absence, bool disconnected = false) -> Completion {
+    return [job, absence, disconnected] {
+      if (job->failed) job->failed({false, absence, disconnected});
+    };
+  };
+  const Progress progress(job->stop.get_token(), [&job](std::string_view stage, double fraction) {
+    const std::scoped_lock lock(job->mutex);
+    job->activity = {QString::fromUtf8(stage), fraction};
+  });
+  const Interruption interruption(progress);
+  try {
+    return work(progress);
+  } catch (const ConnectionError& error) {
+    std::string_view message = error.what();
+    message.remove_suffix(message.ends_with('.') ? 1 : 0);
+    return failure({.cause = std::string(message)}, true);
+  } catch (const Unavailable& error) {
+    return failure(error.absence());
+  } catch (const std::bad_alloc&) {
+    return failure(
+        {.cause = JobRunner::tr("There is not enough memory for this").toStdString(),
+         .remedy =
+             JobRunner::tr("Close other reports, or raise the limit on memory.").toStdString()});
+  } catch (const std::exception& error) {
+    return failure({.cause = error.what()});
+  }
+}
+
+}  // namespace
 
 void JobSlot::drop() {
   if (job_) std::exchange(job_, nullptr)->stop.request_stop();
@@ -40,37 +76,10 @@ void JobRunner::start(JobSlot& slot, std::function<Completion(const Progress&)> 
   const auto job = slot.job_ = jobs_.emplace_back(std::make_shared<Job>());
   job->runner = this;
   job->failed = std::move(failed);
-  // Jobs often wait for the disk or for each other, and a short one must not queue behind them.
-  QThreadPool::globalInstance()->setMaxThreadCount(std::max(16, QThread::idealThreadCount()));
-  QThreadPool::globalInstance()->start([job, work = std::move(work)] {
-    const auto failure = [job](const Absence& absence, bool disconnected = false) -> Completion {
-      return [job, absence, disconnected] {
-        if (job->failed) job->failed({false, absence, disconnected});
-      };
-    };
-    const Progress progress(job->stop.get_token(), [&job](std::string_view stage, double fraction) {
-      const std::scoped_lock lock(job->mutex);
-      job->activity = {QString::fromUtf8(stage), fraction};
+  in_background([job, work = std::move(work)] {
+    on_gui_thread([job, completion = perform(job, work)] {
+      if (job->runner != nullptr) job->runner->finish(job, completion);
     });
-    const Interruption interruption(progress);
-    Completion completion;
-    try {
-      completion = work(progress);
-    } catch (const ConnectionError& error) {
-      std::string_view message = error.what();
-      message.remove_suffix(message.ends_with('.') ? 1 : 0);
-      completion = failure({.cause = std::string(message)}, true);
-    } catch (const Unavailable& error) {
-      completion = failure(error.absence());
-    } catch (const std::exception& error) {
-      completion = failure({.cause = error.what()});
-    }
-    QMetaObject::invokeMethod(
-        QCoreApplication::instance(),
-        [job, completion = std::move(completion)] {
-          if (job->runner != nullptr) job->runner->finish(job, completion);
-        },
-        Qt::QueuedConnection);
   });
   Q_EMIT busy_changed();
 }

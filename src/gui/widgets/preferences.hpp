@@ -29,6 +29,8 @@ inline Switch quit_with_last_report{"view/quit_with_last_report", false};
 inline Switch chart_statistics{"view/chart_statistics", false};
 inline Switch stacked_values{"view/stacked_values", true};
 inline Switch decimal_units{"view/decimal_units", false};
+/// Experimental: a compiler that is still writing can cause one reload after another.
+inline Switch reload_by_itself{"experimental/reload_by_itself", false};
 
 /// Reads them all from the settings.
 void load();

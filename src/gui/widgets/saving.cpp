@@ -4,7 +4,7 @@
 #include <QMessageBox>
 #include <QPointer>
 #include <QSaveFile>
-#include <QThreadPool>
+#include "gui/widgets/threads.hpp"
 
 namespace tilescope::gui {
 
@@ -17,10 +17,10 @@ QString save_file(const QString& path, const QByteArray& contents) {
 
 void save_in_background(const QString& path, const QByteArray& contents, QWidget* parent) {
   // Not a job: closing the report or pressing Cancel must not lose the file.
-  QThreadPool::globalInstance()->start([path, contents, owner = QPointer(parent)] {
+  in_background([path, contents, owner = QPointer(parent)] {
     const QString error = save_file(path, contents);
     if (error.isEmpty()) return;
-    QMetaObject::invokeMethod(QCoreApplication::instance(), [error, owner] {
+    on_gui_thread([error, owner] {
       auto* box = new QMessageBox(QMessageBox::Warning, QObject::tr("Export failed"), {},
                                   QMessageBox::Ok, owner);
       box->setAttribute(Qt::WA_DeleteOnClose);

@@ -2,6 +2,7 @@
 
 #include <QFont>
 #include <algorithm>
+#include <numeric>
 
 #include "gui/help/glossary.hpp"
 #include "gui/widgets/text.hpp"
@@ -25,33 +26,67 @@ QVariant colour_of(const Cell& cell, Unit unit) {
   return *number < 0 ? theme().danger : QVariant();
 }
 
+struct Arrangement {
+  Table table;
+  std::vector<std::string> words;
+  int sort_column = -1;
+  Qt::SortOrder order = Qt::AscendingOrder;
+
+  [[nodiscard]] bool passes(std::size_t row) const {
+    return std::ranges::all_of(words, [&](const std::string& word) {
+      return std::ranges::any_of(table.columns, [&](const Column& column) {
+        const Cell cell = column.cell(row);
+        return contains_ignoring_case(display_text(cell, column.unit), word) ||
+               display_text(cell, Unit::Id) == word;
+      });
+    });
+  }
+
+  std::vector<std::size_t> operator()(const Progress& progress) const {
+    std::vector<std::size_t> rows;
+    for (std::size_t row = 0; row < table.row_count; ++row) {
+      progress.throw_if_cancelled();
+      if (passes(row)) rows.push_back(row);
+    }
+    if (sort_column < 0) return rows;
+    std::vector<Cell> keys(table.row_count);
+    const Column& column = table.columns[static_cast<std::size_t>(sort_column)];
+    for (const std::size_t row : rows) keys[row] = column.cell(row);
+    std::ranges::stable_sort(rows, [&](std::size_t a, std::size_t b) {
+      // Missing values go last whichever way it is sorted.
+      if (keys[a].index() != keys[b].index()) return keys[a].index() > keys[b].index();
+      return order == Qt::AscendingOrder ? keys[a] < keys[b] : keys[b] < keys[a];
+    });
+    return rows;
+  }
+};
+
 }  // namespace
 
 void TableModel::set_table(Table table, std::function<bool(std::size_t)> emphasised) {
   beginResetModel();
   table_ = std::move(table);
   emphasised_ = std::move(emphasised);
-  arrange();
+  rows_.resize(table_.row_count);
+  std::iota(rows_.begin(), rows_.end(), 0);
   endResetModel();
+  arranging_.drop();
+  if (!words_.empty() || sort_column() >= 0) arrange();
 }
 
 void TableModel::set_filter(const QString& text) {
-  beginResetModel();
   words_.clear();
   for (const QString& word : text.split(' ', Qt::SkipEmptyParts))
     words_.push_back(word.toStdString());
   arrange();
-  endResetModel();
 }
 
 void TableModel::sort(int column, Qt::SortOrder order) {
-  beginResetModel();
   sort_title_ = column >= 0 && column < columnCount()
                     ? std::optional(table_.columns[static_cast<std::size_t>(column)].title)
                     : std::nullopt;
   order_ = order;
   arrange();
-  endResetModel();
 }
 
 int TableModel::sort_column() const {
@@ -59,30 +94,21 @@ int TableModel::sort_column() const {
   return found == table_.columns.end() ? -1 : static_cast<int>(found - table_.columns.begin());
 }
 
-bool TableModel::passes(std::size_t row) const {
-  return std::ranges::all_of(words_, [&](const std::string& word) {
-    return std::ranges::any_of(table_.columns, [&](const Column& column) {
-      const Cell cell = column.cell(row);
-      return contains_ignoring_case(display_text(cell, column.unit), word) ||
-             display_text(cell, Unit::Id) == word;
-    });
-  });
+void TableModel::arrange() {
+  constexpr std::size_t most_rows_at_once = 5000;
+  Arrangement arrangement{table_, words_, sort_column(), order_};
+  if (table_.row_count <= most_rows_at_once) {
+    show_rows(arrangement({}));
+  } else {
+    jobs_.run(arranging_, std::move(arrangement),
+              [this](std::vector<std::size_t> rows) { show_rows(std::move(rows)); });
+  }
 }
 
-void TableModel::arrange() {
-  rows_.clear();
-  for (std::size_t row = 0; row < table_.row_count; ++row) {
-    if (passes(row)) rows_.push_back(row);
-  }
-  if (sort_column() < 0) return;
-  std::vector<Cell> keys(table_.row_count);
-  const Column& column = table_.columns[static_cast<std::size_t>(sort_column())];
-  for (const std::size_t row : rows_) keys[row] = column.cell(row);
-  std::ranges::stable_sort(rows_, [&](std::size_t a, std::size_t b) {
-    // Missing values go last whichever way it is sorted.
-    if (keys[a].index() != keys[b].index()) return keys[a].index() > keys[b].index();
-    return order_ == Qt::AscendingOrder ? keys[a] < keys[b] : keys[b] < keys[a];
-  });
+void TableModel::show_rows(std::vector<std::size_t> rows) {
+  beginResetModel();
+  rows_ = std::move(rows);
+  endResetModel();
 }
 
 int TableModel::rowCount(const QModelIndex& parent) const {

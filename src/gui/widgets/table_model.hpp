@@ -2,17 +2,18 @@
 
 #include <QAbstractTableModel>
 
+#include "gui/widgets/jobs.hpp"
 #include "tilescope/core/table.hpp"
 
 namespace tilescope::gui {
 
 /// Shows a Table, sorted and filtered. "Row" means a row of the Table, and "position" a place in
-/// what is shown.
+/// what is shown. A long table is arranged in the background, and shown as it was until then.
 class TableModel : public QAbstractTableModel {
   Q_OBJECT
 
  public:
-  using QAbstractTableModel::QAbstractTableModel;
+  TableModel(JobRunner& jobs, QObject* parent) : QAbstractTableModel(parent), jobs_(jobs) {}
 
   /// The filter stays, and so does the sorting if a column of that title remains.
   void set_table(Table table, std::function<bool(std::size_t)> emphasised = {});
@@ -34,7 +35,10 @@ class TableModel : public QAbstractTableModel {
 
  private:
   void arrange();
-  [[nodiscard]] bool passes(std::size_t row) const;
+  void show_rows(std::vector<std::size_t> rows);
+
+  JobRunner& jobs_;
+  JobSlot arranging_;
 
   Table table_;
   std::function<bool(std::size_t)> emphasised_;

@@ -74,7 +74,7 @@ TablePane::TablePane(Session& session, const char* name, const QString& title)
   for (QWidget* widget : std::initializer_list<QWidget*>{view_, header}) {
     widget->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(widget, &QWidget::customContextMenuRequested, menu,
-            [menu] { menu->popup(QCursor::pos()); });
+            [menu, widget](QPoint at) { menu->popup(widget->mapToGlobal(at)); });
   }
   QLineEdit* filter = make_line_edit("filter", tr("Filter"), 150);
   filter->setClearButtonEnabled(true);
@@ -98,9 +98,15 @@ TablePane::TablePane(Session& session, const char* name, const QString& title)
 void TablePane::set_table(Table table, std::function<bool(std::size_t)> emphasised) {
   selected_.clear();
   model_->set_table(std::move(table), std::move(emphasised));
+
+  show_sorting();
+  QMetaObject::invokeMethod(this, &TablePane::fit_columns, Qt::QueuedConnection);
+}
+
+void TablePane::show_sorting() {
   const QSignalBlocker blocker(view_->horizontalHeader());
   view_->horizontalHeader()->setSortIndicator(model_->sort_column(), model_->sort_order());
-  QMetaObject::invokeMethod(this, &TablePane::fit_columns, Qt::QueuedConnection);
+  view_->horizontalHeader()->viewport()->update();
 }
 
 void TablePane::wrap_last_column() {
@@ -207,9 +213,19 @@ void TablePane::fill_menu(QMenu* menu) {
           tr("Export as CSV…"), this,
           [this] { save_as(tr("CSV (*.csv)"), "csv", [this](const QString&) { return csv(); }); })
       ->setEnabled(has_content());
+  QMenu* sorting = menu->addMenu(tr("Sort by"));
+
+  connect(menu, &QMenu::aboutToShow, sorting, &QObject::deleteLater);
+  sorting->setEnabled(has_content());
   menu->addSeparator();
   for (int section = 0; has_content() && section < model_->columnCount(); ++section) {
     const QString title = qs(model_->table().columns[static_cast<std::size_t>(section)].title);
+    sorting->addAction(without_mnemonics(title), this, [this, section] {
+      const bool again =
+          model_->sort_column() == section && model_->sort_order() == Qt::AscendingOrder;
+      model_->sort(section, again ? Qt::DescendingOrder : Qt::AscendingOrder);
+      show_sorting();
+    });
     QAction* action = menu->addAction(without_mnemonics(title), this, [this, title](bool shown) {
       QStringList hidden = settings::hidden_columns(objectName());
       hidden.removeAll(title);

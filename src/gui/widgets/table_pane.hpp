@@ -43,13 +43,14 @@ class TablePane : public DataPane {
  private:
   void take_selection();
   void restore_selection();
+  void show_sorting();
   void fit_columns();
   void fill_menu(QMenu* menu);
   void copy() const;
   [[nodiscard]] std::vector<std::size_t> shown_columns() const;
 
   QTableView* view_ = new QTableView;
-  TableModel* model_ = new TableModel(this);
+  TableModel* model_ = new TableModel(session().jobs(), this);
   QLabel* count_ = make_label({}, "muted");
   std::vector<std::size_t> selected_;
   bool restoring_ = false;

@@ -18,11 +18,6 @@ Theme& current() {
   return instance;
 }
 
-QByteArray resource(const QString& path) {
-  QFile file(":/" + path);
-  return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
 QPalette palette_of(const Theme& colours) {
   QPalette palette(colours.raised, colours.window);
   for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText,
@@ -71,6 +66,11 @@ QColor Theme::series(std::size_t index) const {
   if (round == 1)
     return {(colour.red() + 255) / 2, (colour.green() + 255) / 2, (colour.blue() + 255) / 2};
   return round == 0 ? colour : colour.darker(170);
+}
+
+QByteArray resource(const QString& path) {
+  QFile file(":/" + path);
+  return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
 const Theme& theme() {

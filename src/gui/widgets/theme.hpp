@@ -26,4 +26,7 @@ void apply_theme(ThemeName name);
 /// An icon from resources/icons, drawn in the colour of the theme of the moment.
 QIcon themed_icon(const QString& name);
 
+/// A file that is built into the program: "docs/glossary.md".
+QByteArray resource(const QString& path);
+
 }  // namespace tilescope::gui

@@ -48,6 +48,12 @@ std::vector<Stored> stored_entries() {
   return entries;
 }
 
+std::uint64_t bytes_of(const std::vector<Stored>& entries) {
+  std::uint64_t bytes = 0;
+  for (const Stored& entry : entries) bytes += entry.bytes;
+  return bytes;
+}
+
 bool make_private(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder.parent_path(), error);
@@ -60,9 +66,7 @@ bool make_private(const fs::path& folder) {
 }  // namespace
 
 std::uint64_t remote_cache_bytes() {
-  std::uint64_t bytes = 0;
-  for (const Stored& entry : stored_entries()) bytes += entry.bytes;
-  return bytes;
+  return bytes_of(stored_entries());
 }
 
 void clear_remote_cache() {
@@ -87,8 +91,9 @@ bool DiskCache::make_room(std::uint64_t bytes, const std::string& kept) {
   const std::scoped_lock lock(mutex_);
   if (allowance_bytes_ < bytes) {
     const std::uint64_t wanted = std::clamp<std::uint64_t>(limit_bytes_ / 16, bytes, 64U << 20U);
-    std::uint64_t used = remote_cache_bytes();
-    for (const Stored& entry : stored_entries()) {
+    const std::vector<Stored> entries = stored_entries();
+    std::uint64_t used = bytes_of(entries);
+    for (const Stored& entry : entries) {
       if (used + wanted > limit_bytes_ && entry.path != kept && ::unlink(entry.path.c_str()) == 0)
         used -= std::min(used, entry.bytes);
     }

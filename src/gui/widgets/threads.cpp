@@ -1,0 +1,64 @@
+#include "gui/widgets/threads.hpp"
+
+#include <QCoreApplication>
+#include <QThreadPool>
+#include <deque>
+#include <mutex>
+
+namespace tilescope::gui {
+namespace {
+
+/// Tasks go through this, and Qt only says when to take one, because ThreadSanitizer cannot see the
+/// locks of a Qt that was built without it.
+class Queue {
+ public:
+  void push(std::function<void()> task) {
+    const std::scoped_lock lock(mutex_);
+    tasks_.push_back(std::move(task));
+  }
+
+  void run_next() {
+    std::unique_lock lock(mutex_);
+    const std::function<void()> task = std::move(tasks_.front());
+    tasks_.pop_front();
+    lock.unlock();
+    task();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::deque<std::function<void()>> tasks_;
+};
+
+Queue& background_queue() {
+  static Queue queue;
+  return queue;
+}
+
+Queue& gui_queue() {
+  static Queue queue;
+  return queue;
+}
+
+}  // namespace
+
+void in_background(std::function<void()> task) {
+  // Jobs often wait for the disk or for each other, and a short one must not queue behind them.
+  QThreadPool::globalInstance()->setMaxThreadCount(std::max(16, QThread::idealThreadCount()));
+  background_queue().push(std::move(task));
+  QThreadPool::globalInstance()->start([] { background_queue().run_next(); });
+}
+
+void on_gui_thread(std::function<void()> task) {
+  gui_queue().push(std::move(task));
+  QMetaObject::invokeMethod(
+      QCoreApplication::instance(), [] { gui_queue().run_next(); }, Qt::QueuedConnection);
+}
+
+void wait_for_background() {
+  QThreadPool::globalInstance()->waitForDone();
+  // So that no task is left to be destroyed after the application.
+  QCoreApplication::sendPostedEvents(QCoreApplication::instance(), QEvent::MetaCall);
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,107 @@
+// The loops over every tile of a step. Opening a trace is little else, so they are built for the
+// widest vector instructions that the processor has.
+
+#include <algorithm>
+
+#include "tilescope/model/cycle_list.hpp"
+
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__) && \
+    !defined(__clang__)
+#define TILESCOPE_VECTORISED [[gnu::target_clones("avx512f", "avx2", "default")]]
+#else
+#define TILESCOPE_VECTORISED
+#endif
+
+namespace tilescope {
+
+struct CycleListLoops {
+  using Passage = CycleList::Passage;
+
+  template <bool Measured, typename Offset>
+  [[gnu::always_inline]] static void add_offsets(const CycleList& list, Cycles* __restrict clocks,
+                                                 std::size_t tiles, Passage& passage) {
+    constexpr Cycles never = std::numeric_limits<Cycles>::max();
+    const char* const offsets = list.offsets_;
+    const Cycles base = list.header_.base;
+    auto [earliest_start, latest_start, earliest_end, latest_end] = passage;
+    for (std::size_t tile = 0; tile < tiles; ++tile) {
+      const Cycles start = clocks[tile];
+      const Cycles end = clocks[tile] = start + base + CycleList::load<Offset>(offsets, tile);
+      if constexpr (Measured) {
+        const Cycles idle = start == end ? never : 0;
+        earliest_start = std::min(earliest_start, start | idle);
+        earliest_end = std::min(earliest_end, end | idle);
+        latest_start = std::max(latest_start, start & ~idle);
+        latest_end = std::max(latest_end, end & ~idle);
+      }
+    }
+    passage = {earliest_start, latest_start, earliest_end, latest_end};
+  }
+
+  template <bool Measured>
+  [[gnu::always_inline]] static void add_run(Cycles cycles, Cycles* clocks, std::size_t tiles,
+                                             Passage& passage) {
+    if (cycles == 0) return;
+    Cycles earliest = std::numeric_limits<Cycles>::max();
+    Cycles latest = 0;
+    for (std::size_t tile = 0; tile < tiles; ++tile) {
+      const Cycles start = clocks[tile];
+      clocks[tile] = start + cycles;
+      earliest = std::min(earliest, start);
+      latest = std::max(latest, start);
+    }
+    if constexpr (Measured) {
+      passage = {std::min(passage.earliest_start, earliest), std::max(passage.latest_start, latest),
+                 std::min(passage.earliest_end, earliest + cycles),
+                 std::max(passage.latest_end, latest + cycles)};
+    }
+  }
+
+  template <bool Measured>
+  [[gnu::always_inline]] static Passage add(const CycleList& list, std::span<Cycles> clocks) {
+    Passage passage{};
+    for (std::size_t run = 0, first = 0; run < list.header_.runs; first = list.end_of(run++))
+      add_run<Measured>(list.value(run), &clocks[first], list.end_of(run) - first, passage);
+    if (list.header_.runs > 0) return passage;
+    switch (list.header_.width_bytes) {
+      case 0:
+        add_run<Measured>(list.header_.base, clocks.data(), clocks.size(), passage);
+        break;
+      case 1:
+        add_offsets<Measured, std::uint8_t>(list, clocks.data(), clocks.size(), passage);
+        break;
+      case 2:
+        add_offsets<Measured, std::uint16_t>(list, clocks.data(), clocks.size(), passage);
+        break;
+      case 4:
+        add_offsets<Measured, std::uint32_t>(list, clocks.data(), clocks.size(), passage);
+        break;
+      default:
+        add_offsets<Measured, std::int64_t>(list, clocks.data(), clocks.size(), passage);
+    }
+    return passage;
+  }
+};
+
+namespace {
+
+TILESCOPE_VECTORISED void add_list(const CycleList& list, std::span<Cycles> totals) {
+  CycleListLoops::add<false>(list, totals);
+}
+
+TILESCOPE_VECTORISED CycleList::Passage advance_by_list(const CycleList& list,
+                                                        std::span<Cycles> clocks) {
+  return CycleListLoops::add<true>(list, clocks);
+}
+
+}  // namespace
+
+void CycleList::add_to(std::span<Cycles> totals) const {
+  add_list(*this, totals);
+}
+
+CycleList::Passage CycleList::advance(std::span<Cycles> clocks) const {
+  return advance_by_list(*this, clocks);
+}
+
+}  // namespace tilescope

@@ -1,0 +1,176 @@
+// Seeded random cases, each against the plainest way to get the same answer.
+
+#include <fmt/core.h>
+
+#include <catch2/catch.hpp>
+#include <numeric>
+#include <random>
+
+#include "formats/profile/blobs.hpp"
+#include "support/fixtures.hpp"
+#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/trace_pictures.hpp"
+
+namespace tilescope::test {
+namespace {
+
+using Values = std::vector<std::int64_t>;
+
+class Dice {
+ public:
+  explicit Dice(int seed) : random_(static_cast<unsigned>(seed)) {}
+
+  std::int64_t below(std::int64_t end) {
+    return static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(end));
+  }
+
+  /// In runs of some typical length, with zeros among them.
+  Values values(std::size_t count, std::int64_t most_bits) {
+    const std::int64_t end = std::int64_t{2} << below(most_bits);
+    const std::int64_t run = std::int64_t{1} << below(8);
+    Values list(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::int64_t fresh = below(4) == 0 ? 0 : below(end);
+      list[i] = i > 0 && below(run) > 0 ? list[i - 1] : fresh;
+    }
+    return list;
+  }
+
+  /// As blocks of repeats and of literals, cut anywhere.
+  Values blocks_of(const Values& list) {
+    Values blocks;
+    for (auto at = list.begin(); at != list.end();) {
+      const auto end = at + 1 + below(std::min<std::int64_t>(list.end() - at, 40));
+      const bool repeats = std::count(at, end, *at) == end - at;
+      blocks.push_back((2 * (end - at)) + (repeats ? 0 : 1));
+      blocks.insert(blocks.end(), at, repeats ? at + 1 : end);
+      at = end;
+    }
+    return blocks;
+  }
+
+ private:
+  std::mt19937_64 random_;
+};
+
+std::string as_varints(const Values& values) {
+  std::string blob;
+  for (std::int64_t value : values) {
+    std::string digits(1, static_cast<char>(128 + (value % 128)));
+    while ((value /= 128) > 0) digits.insert(digits.begin(), static_cast<char>(value % 128));
+    blob += digits;
+  }
+  return blob;
+}
+
+}  // namespace
+
+TEST_CASE("Any list survives varints, run lengths and packing") {
+  namespace profile = formats::profile;
+  Dice dice(GENERATE(range(0, 300)));
+  const Values list = dice.values(1 + static_cast<std::size_t>(dice.below(1500)), 39);
+  REQUIRE(profile::decode_varints(as_varints(list)) == list);
+  const std::string blob = as_varints(dice.blocks_of(list));
+  REQUIRE(profile::decode_run_lengths(blob, list.size()) == list);
+  const std::int64_t first = dice.below(std::ssize(list));
+  REQUIRE(profile::sum_run_lengths(blob, list.size(), static_cast<std::size_t>(first),
+                                   list.size()) == std::reduce(list.begin() + first, list.end()));
+
+  CycleLists lists;
+  const CycleList packed = lists[lists.add(list)];
+  CycleList::Cursor cursor(packed);
+  Values clocks = dice.values(list.size(), 30);
+  Values by_search;
+  Values by_cursor;
+  Values ends;
+  CycleList::Passage expected;
+  for (std::size_t tile = 0; tile < list.size(); ++tile) {
+    by_search.push_back(packed[tile]);
+    by_cursor.push_back(cursor[tile]);
+    ends.push_back(clocks[tile] + list[tile]);
+    if (list[tile] > 0)
+      expected = {std::min(expected.earliest_start, clocks[tile]),
+                  std::max(expected.latest_start, clocks[tile]),
+                  std::min(expected.earliest_end, ends[tile]),
+                  std::max(expected.latest_end, ends[tile])};
+  }
+  const CycleList::Passage passage = packed.advance(clocks);
+  REQUIRE((by_search == list && by_cursor == list && clocks == ends));
+  REQUIRE(std::tie(passage.earliest_start, passage.latest_start, passage.earliest_end,
+                   passage.latest_end) == std::tie(expected.earliest_start, expected.latest_start,
+                                                   expected.earliest_end, expected.latest_end));
+}
+
+TEST_CASE("For any live ranges, a tile's liveness equals a count at each step") {
+  const Scratch scratch;
+  copy_corpus("firehose-qr", scratch.path());
+  Dice dice(GENERATE(range(0, 8)));
+  // Ranges that overlap, touch and are empty.
+  std::string change = "BEGIN; DELETE FROM eq_class_step;";
+  for (const auto& row : query(scratch.path(), "SELECT id FROM eq_classes")) {
+    change += fmt::format("UPDATE eq_classes SET is_always_live = {} WHERE id = {};",
+                          dice.below(6) == 0, row[0]);
+    for (std::int64_t left = dice.below(5); left > 0; --left) {
+      const std::int64_t from = dice.below(111);
+      change += fmt::format("INSERT INTO eq_class_step VALUES ({}, {}, {});", row[0], from,
+                            from + dice.below(112 - from));
+    }
+  }
+  edit_profile(scratch.path(), change + "COMMIT");
+  const auto tile = static_cast<std::uint32_t>(dice.below(9));
+  Values expected;
+  for (const auto& row :
+       query(scratch.path(),
+             fmt::format(
+                 "WITH v AS MATERIALIZED (SELECT * FROM vars_info WHERE tile = {} AND bitset & 1) "
+                 "SELECT (SELECT ifnull(sum(size_bytes), 0) FROM v JOIN eq_classes c ON c.id = "
+                 "equivalence_class WHERE is_always_live OR EXISTS "
+                 "(SELECT 1 FROM eq_class_step WHERE eq_class_id = c.id AND step_id_from <= s.id "
+                 "AND s.id < step_id_to)) FROM depth_first_steps s ORDER BY s.id",
+                 tile)))
+    expected.push_back(row[0]);
+  LivenessCurve curve = liveness_curve(*open_report(scratch.path()), Scope(TileId{tile}));
+  for (Bytes& bytes : curve.not_always_live) bytes += curve.always_live;
+  CHECK(curve.not_always_live == expected);
+}
+
+TEST_CASE(
+    "For any trace, the ledger sums to the latest tile's cycles and each tile's steps are found") {
+  Dice dice(GENERATE(range(0, 60)));
+  constexpr std::array types{"OnTileExecute", "DoExchange", "GlobalExchange",
+                             "StreamCopy",    "Sync",       "Sync"};
+  const std::int64_t ipus = 1 + dice.below(3);
+  Values clocks(static_cast<std::size_t>(ipus * (1 + dice.below(60))));
+  const TileId watched{static_cast<std::uint32_t>(dice.below(std::ssize(clocks)))};
+  Values ends;
+  Json steps;
+  for (std::int64_t left = 1 + dice.below(150); left > 0; --left) {
+    const Values cycles = dice.values(clocks.size(), 20);
+    std::ranges::transform(clocks, cycles, clocks.begin(), std::plus());
+    ends.push_back(clocks[watched.value]);
+    steps.push_back({{"type", types.at(static_cast<std::size_t>(dice.below(6)))},
+                     {"name", std::to_string(dice.below(9))},
+                     {"syncType", dice.below(2) == 0 ? "Internal" : "External"},
+                     {"tileCyclesRLE", dice.blocks_of(cycles)}});
+  }
+  const Scratch scratch;
+  write_file(scratch / "execution.json",
+             Json{{"simulation", {{"steps", steps}}}, {"target", {{"numIPUs", ipus}}}}.dump());
+  const Json ledger = run_json({"ledger", scratch.path()});
+  Cycles sum = 0;
+  for (const Json& entry : ledger["entries"]) {
+    REQUIRE(entry["cycles"] > 0);
+    sum += entry["cycles"].get<Cycles>();
+  }
+  REQUIRE(sum == std::ranges::max(clocks));
+
+  const auto timeline = timeline_of(*open_report(scratch.path()));
+  for (int probe = 0; probe < 20 && ends.back() > 0; ++probe) {
+    const Cycles cycle = dice.below(ends.back());
+    REQUIRE(step_at(*timeline, watched, cycle) ==
+            ExecutedId{
+                static_cast<std::uint32_t>(std::ranges::upper_bound(ends, cycle) - ends.begin())});
+  }
+}
+
+}  // namespace tilescope::test

@@ -1,0 +1,143 @@
+#include "fuzz/questions.hpp"
+
+#include <sstream>
+
+#include "tilescope/analysis/chrome_trace.hpp"
+#include "tilescope/analysis/document.hpp"
+#include "tilescope/analysis/layers.hpp"
+#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/mapped_variables.hpp"
+#include "tilescope/analysis/operation_graph.hpp"
+#include "tilescope/analysis/program_facts.hpp"
+#include "tilescope/analysis/program_outline.hpp"
+#include "tilescope/analysis/scope_tables.hpp"
+#include "tilescope/analysis/source_lines.hpp"
+#include "tilescope/analysis/tile_images.hpp"
+#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/analysis/variable_tables.hpp"
+#include "tilescope/analysis/what_if.hpp"
+
+namespace tilescope::fuzz {
+namespace {
+
+/// Of a list whose entries are each asked about.
+constexpr std::size_t first_few = 12;
+
+void show(Table table) {
+  table.row_count = std::min(table.row_count, first_few);
+  to_csv(table);
+}
+
+void ask_about_profile(const Report& report) {
+  for (const auto table :
+       {details_table, compute_set_table, vertex_type_table, exchange_table, variable_size_table})
+    answers([&] { show(table(report, {Scope(TileId{1})}, {})); });
+  answers([&] {
+    const auto space = std::make_shared<const AddressSpace>(address_space(report, {0}));
+    show(tile_variable_table(space, 0, VariableSources(report)));
+    if (!space->entries.empty()) show(neighbour_table(neighbours(*space, space->entries.back())));
+  });
+  for (const Scope scope : {Scope(), Scope(TileId{1})}) {
+    answers([&] {
+      const LivenessChart chart = liveness_chart(report, {{scope}, LivenessStacking::ByVariable});
+      show(live_variable_table(live_variables(report, scope, chart.peak), std::nullopt));
+    });
+  }
+  answers([&] {
+    show(what_if_table(what_if(report, {{Change::Action::Spread, "weight", true}})));
+  });
+
+  answers([&] {
+    const ProgramOutline outline(report.programs());
+    for (ProgramId id; id.value < outline.programs().programs.size(); id.value += 7) {
+      const Part<ProgramDetails> details = report.program_details(id);
+      program_facts(outline.programs()[id], *details);
+      program_metrics(*details);
+    }
+  });
+}
+
+void ask_about_companions(const Report& report) {
+  answers([&] {
+    std::vector<MappedVariable> variables = mapped_variables(report);
+    variables.resize(std::min(variables.size(), first_few));
+    if (!variables.empty()) variable_series(report, variables);
+  });
+  answers([&] { tile_image_series(report); });
+  answers([&] { show(symbol_table(*report.tile_image({0}))); });
+  if (!report.debug_contexts())
+    answers([&] { show(tensor_table(operation_graph(report, {}), OperationGraph::root)); });
+  answers(
+      [&] { show(source_line_table(std::make_shared<const SourceLines>(source_lines(report)))); });
+  answers([&] {
+    const DebugContexts& contexts = *report.debug_contexts();
+    for (std::size_t i = 0; i < std::min(contexts.contexts.size(), first_few); ++i)
+      context_chain(report, contexts.contexts[i].id);
+    // With a profile, it is the profile that is being damaged.
+    for (const std::string& layer :
+         report.target() ? std::vector<std::string>{"poplar"} : software_layers(contexts))
+      show(tensor_table(operation_graph(report, layer), OperationGraph::root));
+  });
+}
+
+void ask_about_time(const Report& report, std::ostream& out) {
+  answers([&] {
+    const std::shared_ptr<const Timeline> timeline = timeline_of(report, {});
+    const Trace& trace = *timeline->trace;
+    write_chrome_trace(*timeline, false, out);
+    make_lanes(report, *timeline, Flame::NamePaths, std::nullopt);
+    const auto end = static_cast<double>(trace.cycles);
+    picture_tiles(*timeline, {{0, 1}, 1, {0, end / 2, end}}, Effort::Complete);
+    for (ExecutedId id; id.value < std::min(trace.steps.size(), first_few); ++id.value) {
+      step_facts(*timeline, id);
+      step_cycles_by_tile(trace, id);
+    }
+  });
+  answers([&] {
+    const Layers layers = load_layers(report);
+    show(layers_table(layers));
+    for (const LayerLog::Core& core : layers.log->cores) engine_lanes(core);
+    write_chrome_trace(*layers.log, true, out);
+  });
+  answers([&] { printout_facts(report); });
+  answers([&] { show(tensors_table(report)); });
+}
+
+}  // namespace
+
+void ask_for_differences(const Subject& subject) {
+  for (std::size_t section = 0; section < section_count; ++section) {
+    answers([&] {
+      if (compare(static_cast<Section>(section), subject, subject).delta != 0)
+        throw std::logic_error("a subject differs from itself");
+    });
+  }
+  answers([&] { show(totals_table(subject.totals(true), subject.totals(true))); });
+}
+
+std::shared_ptr<const Report> open_files(const Files& files, const std::string& chip) {
+  std::shared_ptr<const Report> report;
+  answers([&] {
+    ReportFiles found = find_reports(memory_folder(files)).front();
+    found.log_options.chip = chip;
+    report = std::make_shared<const Report>(std::move(found));
+  });
+  return report;
+}
+
+void ask_questions(const std::shared_ptr<const Report>& report, std::size_t seed) {
+  std::ostringstream out;
+  const bool profile = static_cast<bool>(report->target());
+  const auto picked = [&](std::size_t group) { return !profile || seed % 6 == group; };
+  if (picked(0)) answers([&] { write_html(analysis_document(*report), out); });
+  answers([&] { companion_facts(*report); });
+  // Refusals are slow under the sanitizers, so what cannot be answered is not asked.
+  if (profile && picked(1)) answers([&] { report->diagnose().require(); });
+  if (profile && picked(2)) ask_about_profile(*report);
+  if (!report->files().is_layer_log() && picked(3)) ask_about_companions(*report);
+  if (picked(4)) ask_about_time(*report, out);
+  if (picked(5) && (profile || report->trace() || report->layer_log()))
+    ask_for_differences(Subject(report));
+}
+
+}  // namespace tilescope::fuzz
