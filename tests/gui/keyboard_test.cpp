@@ -106,6 +106,12 @@ TEST_CASE("The keyboard picks in a chart") {
   gui.press(Qt::Key_Space, Qt::ShiftModifier);
   CHECK(gui.selection().scopes == std::vector{Scope(TileId{7}), Scope(TileId{8})});
 
+  // Backwards from the chart are its pane's last tools, from the right.
+  for (const char* name : {"full-screen", "more", "reset-zoom"}) {
+    gui.press(Qt::Key_Backtab, Qt::ShiftModifier);
+    CHECK(QApplication::focusWidget()->objectName() == name);
+  }
+
   gui.open_view(ViewId::Trace);
   gui.find<ChartPane>("lanes")->widget()->setFocus();
   for (const Qt::Key key : {Qt::Key_R, Qt::Key_J, Qt::Key_J, Qt::Key_R}) gui.press(key);

@@ -12,6 +12,7 @@
 #include "gui/shell/preferences_dialog.hpp"
 #include "gui/widgets/file_dialogs.hpp"
 #include "gui/widgets/preferences.hpp"
+#include "gui/widgets/tab_order.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -269,6 +270,11 @@ void MainWindow::dropEvent(QDropEvent* event) {
 void MainWindow::mousePressEvent(QMouseEvent* event) {
   if (event->button() == Qt::BackButton) with_session(&Session::go_back);
   if (event->button() == Qt::ForwardButton) with_session(&Session::go_forward);
+}
+
+bool MainWindow::focusNextPrevChild(bool next) {
+  setAttribute(Qt::WA_KeyboardFocusChange);
+  return focus_in_reading_order(this, next);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
