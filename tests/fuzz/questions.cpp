@@ -44,7 +44,9 @@ void ask_about_profile(const Report& report) {
     });
   }
   answers([&] {
-    show(what_if_table(what_if(report, {{Change::Action::Spread, "weight", true}})));
+    // To name no variable is the user's mistake, and is reported as one.
+    if (!report.variable_names()->by_id.empty())
+      show(what_if_table(what_if(report, {{Change::Action::Spread, "*"}})));
   });
 
   answers([&] {

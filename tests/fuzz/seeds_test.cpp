@@ -1,6 +1,7 @@
 // A good input or two for each fuzz target. With TILESCOPE_FUZZ_SEEDS set, they are written there.
 
 #include <catch2/catch.hpp>
+#include <random>
 
 #include "fuzz/edited_profile.hpp"
 #include "fuzz/targets.hpp"
@@ -95,6 +96,14 @@ TEST_CASE("Every parser reads its seeds, and reads or refuses them cut short") {
         REQUIRE_NOTHROW(target.run(std::string_view(seed).substr(0, size)));
     }
   }
+}
+
+TEST_CASE("A profile with a few cells changed at random is read or refused") {
+  const fuzz::Target& target = *std::ranges::find(fuzz::targets(), "profile", &fuzz::Target::name);
+  std::mt19937 random(GENERATE(range(0U, 200U)));
+  std::string edits(5 + (random() % 40), '\0');
+  for (char& byte : edits) byte = static_cast<char>(random());
+  REQUIRE_NOTHROW(target.run(edits));
 }
 
 }  // namespace tilescope::test

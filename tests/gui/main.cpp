@@ -7,6 +7,13 @@
 #include "support/fixtures.hpp"
 #include "support/runner.hpp"
 
+#if defined(__SANITIZE_THREAD__)
+/// Qt is not built with the sanitizer, so its own queues seem to have no locks.
+extern "C" const char* __tsan_default_suppressions() {
+  return "called_from_lib:libQt6Core.so.6\n";
+}
+#endif
+
 int main(int argc, char** argv) try {
   // Settings and the demo go here, and not into the user's own folders. It is static so that it
   // is removed even when a skipped test exits early.

@@ -60,6 +60,21 @@ TEST_CASE("The user chooses among several reports") {
   CHECK(gui.session().report().files().folder.name() == "training");
 }
 
+TEST_CASE("A report without a profile opens on a view that has something to show") {
+  const auto [folder, view] =
+      GENERATE(table<const char*, ViewId>({{"poplar-json/cluster-260", ViewId::Trace},
+                                           {"serialized-graph", ViewId::Graph},
+                                           {"tile-archive", ViewId::Memory}}));
+  const Path path = corpus(folder);
+  Driver gui;
+  const ReportTab* tab = gui.window().open({.path = path});
+  gui.settle();
+  CHECK(gui.selection().view == view);
+  const QList<ChartPane*> charts = tab->findChildren<ChartPane*>();
+  CHECK(std::ranges::any_of(
+      charts, [](const ChartPane* chart) { return chart->isVisible() && chart->has_content(); }));
+}
+
 TEST_CASE("A broken report says why and its readable files still open") {
   const Scratch scratch;
   sample::write_sample(small_sample(), scratch.path());

@@ -132,7 +132,7 @@ Table totals_table(const Totals& a, const Totals& b) {
       .add("A", Unit::Count, &Row::a)
       .add("B", Unit::Count, &Row::b)
       .add("Change", Unit::CountDifference, &Row::delta)
-      .add("Of A", Unit::Count, &Row::share)
+      .add("Relative", Unit::Count, &Row::share)
       .table();
 }
 

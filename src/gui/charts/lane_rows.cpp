@@ -84,6 +84,7 @@ void LaneRows::paint_lane(QPainter& painter, const Frame& frame, const Look& loo
   };
   std::span<const Bar> bars = rows_[lane].bars_for(frame);
   skip_to(bars, frame.window.x);
+  const bool has_labels = look.label && strip.height() > 8;
   BarPainter fill(painter, strip.toRect());
   std::vector<std::pair<QRectF, const Bar*>> labelled;
   for (double left = strip.left(); !strip.isEmpty() && !bars.empty() && left < strip.right();) {
@@ -97,12 +98,15 @@ void LaneRows::paint_lane(QPainter& painter, const Frame& frame, const Look& loo
     left = right;
     if (bar == nullptr || !look.colours[bar->style].isValid()) continue;
     fill.add(rect.left(), rect.right(), colour_of(*bar));
-    if (look.label && rect.width() > 14) labelled.emplace_back(rect, bar);
+    if (has_labels && rect.width() > 14) labelled.emplace_back(rect, bar);
   }
   fill.finish();
-  if (strip.height() < QFontMetricsF(painter.font()).height() - 2) return;
+  // By the height before rounding, so that all lanes have labels or none has.
+  const QRectF exact = frame.rect_of({frame.window.x, {top + 0.02, top + 0.98}});
+  if (strip.height() < exact.height() - 2) return;
   for (const auto& [rect, bar] : labelled)
-    paint_inside(painter, rect, look.label({lane, bar->index}), colour_of(*bar));
+    paint_inside(painter, {rect.left(), exact.top(), rect.width(), exact.height()},
+                 look.label({lane, bar->index}), colour_of(*bar));
 }
 
 void LaneRows::paint(QPainter& painter, const Frame& frame, const Look& look) const {

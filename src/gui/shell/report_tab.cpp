@@ -24,6 +24,17 @@ void require_something_readable(const Report& report, const Progress& progress) 
   throw_unreadable({}, note.chopped(note.endsWith('.') ? 1 : 0).toStdString());
 }
 
+/// The Summary would have little to show but what is missing.
+ViewId view_without_profile(const ReportFiles& files) {
+  if (files.is_layer_log()) return ViewId::Layers;
+  for (const auto& [kind, view] : {std::pair(FileKind::Trace, ViewId::Trace),
+                                   {FileKind::DebugInfo, ViewId::Operations},
+                                   {FileKind::SerializedGraph, ViewId::Graph}}) {
+    if (files.find(kind) != nullptr) return view;
+  }
+  return ViewId::Memory;
+}
+
 struct Opened {
   std::shared_ptr<const Report> report;
   std::shared_ptr<const Report> other;
@@ -54,7 +65,8 @@ Opened open_reports(const ReportFiles& files, const OpenRequest& request,
     const TileMemory* memory = report.tile_memory(progress).get();
     if (memory != nullptr && !check_fit(*report.target(), *memory).fits())
       opened.selection.view = ViewId::Insights;
-    if (files.is_layer_log()) opened.selection.view = ViewId::Layers;
+    if (files.find(FileKind::Profile) == nullptr)
+      opened.selection.view = view_without_profile(files);
   }
   return opened;
 }
@@ -112,6 +124,10 @@ void ReportTab::offer(std::vector<ReportFiles> reports) {
   choices_ = std::move(reports);
   auto* list = new QListWidget;
   list->setObjectName("choices");
+  list->setAccessibleName(tr("Reports"));
+  list->setAlternatingRowColors(true);
+  // Rows are measured once, and need the style sheet's padding by then.
+  list->ensurePolished();
   for (const ReportFiles& report : choices_) {
     const FileInfo& info = report.find(report.anchor_kind)->info;
     const QString modified = QDateTime::fromSecsSinceEpoch(info.modified_ns / 1'000'000'000)

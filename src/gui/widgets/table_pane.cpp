@@ -5,6 +5,7 @@
 #include <QHeaderView>
 #include <QScopedValueRollback>
 #include <QShortcut>
+#include <QStyledItemDelegate>
 
 #include "gui/widgets/settings.hpp"
 
@@ -13,6 +14,24 @@ namespace {
 
 constexpr int widest_column = 360;
 constexpr int narrowest_name = 220;
+
+/// Qt measures wrapped text without the style sheet's padding, and then cuts off the last line.
+class WrappingDelegate : public QStyledItemDelegate {
+ public:
+  explicit WrappingDelegate(QTableView* view) : QStyledItemDelegate(view), view_(view) {}
+
+  [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
+                               const QModelIndex& index) const override {
+    const int width = view_->columnWidth(index.column());
+    const QRect text = option.fontMetrics.boundingRect(0, 0, std::max(width - 18, 40), 0,
+                                                       Qt::TextWordWrap, index.data().toString());
+    const bool wraps = index.column() + 1 == index.model()->columnCount();
+    return wraps ? QSize(width, text.height() + 8) : QStyledItemDelegate::sizeHint(option, index);
+  }
+
+ private:
+  QTableView* view_;
+};
 
 /// Gives the first column of text whatever room the others leave.
 class StretchFirstText : public QObject {
@@ -111,6 +130,8 @@ void TablePane::show_sorting() {
 
 void TablePane::wrap_last_column() {
   view_->setWordWrap(true);
+  view_->setItemDelegate(new WrappingDelegate(view_));
+  view_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
   view_->verticalHeader()->setMinimumSectionSize(view_->verticalHeader()->defaultSectionSize());
   view_->horizontalHeader()->setStretchLastSection(true);
   connect(view_->horizontalHeader(), &QHeaderView::sectionResized, view_,
