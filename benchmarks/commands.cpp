@@ -33,20 +33,30 @@ void loop_over(const Path& folder, const std::string& columns) {
   REQUIRE(sum > 0);
 }
 
-}  // namespace
-
-TEST_CASE("Layers of a full log", "[layers]") {
+void write_log(const Path& folder, std::uint64_t mebibytes) {
   std::vector<test::Record> records;
-  records.reserve((8U << 20U) / 16);
+  records.reserve((mebibytes << 20U) / 16);
   constexpr std::array engines{0U, 2U, 3U, 4U, 5U, 11U, 12U};
   // As in the made-up logs of the corpus, 90 instructions to a layer; and not in order of time.
-  for (std::uint64_t i = 0; i < (8U << 20U) / 16; ++i)
+  for (std::uint64_t i = 0; i < (mebibytes << 20U) / 16; ++i)
     records.push_back(i % 91 == 0 ? test::Record{19, i * 400}
                                   : test::Record{engines.at(i % engines.size()),
                                                  (i * 400) + (i * 7919 % 1500), i * 104'729 % 3000,
                                                  i % 3 == 0});
+  test::write_file(folder / "m_core0.bin", test::encode_log(records));
+}
+
+void show_scaling(const std::string& name, const Cost& large, const Cost& tenth) {
+  show(name + ", large against a tenth", large.seconds, tenth.seconds, "s", Bound::AtMost, 12);
+  show("  its peak memory", large.peak_bytes / 1e6, tenth.peak_bytes / 1e6, "MB", Bound::AtMost,
+       12);
+}
+
+}  // namespace
+
+TEST_CASE("Layers of a full log", "[layers]") {
   const test::Scratch scratch;
-  test::write_file(scratch / "m_core0.bin", test::encode_log(records));
+  write_log(scratch.path(), 8);
   const double hashing = cost_of({"sha256sum", scratch / "m_core0.bin"}, 9).seconds;
   show("layers, 8 MiB, against sha256sum", cli({"layers", scratch.path(), "-v", "37X"}, 9).seconds,
        hashing, "s", Bound::AtMost, 3);
@@ -135,13 +145,15 @@ TEST_CASE("Ten times the input", "[scaling]") {
       arguments.insert(arguments.begin() + 1, report(size));
       return cli(arguments);
     };
-    const Cost tenth = on("tenth");
-    const Cost large = on("large");
-    show(command.front() + ", large against a tenth", large.seconds, tenth.seconds, "s",
-         Bound::AtMost, 12);
-    show("  its peak memory", large.peak_bytes / 1e6, tenth.peak_bytes / 1e6, "MB", Bound::AtMost,
-         12);
+    show_scaling(command.front(), on("large"), on("tenth"));
   }
+  const auto layers = [&](std::uint64_t mebibytes) {
+    // In a process of its own, since a command's peak of memory starts from this one's.
+    cost_in_child([&] { write_log(scratch / "log", mebibytes); });
+    return cli({"layers", scratch / "log", "-v", "37X"}, 3);
+  };
+  const Cost tenth_of_log = layers(8);
+  show_scaling("layers", layers(80), tenth_of_log);
   show("The large report's baseline, against 200 KB",
        static_cast<double>(std::filesystem::file_size(saved)) / 1e3, 200, "KB", Bound::AtMost, 1);
 }

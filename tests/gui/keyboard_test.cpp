@@ -1,5 +1,6 @@
 #include <QAccessible>
 #include <QApplication>
+#include <QDialog>
 #include <QTabBar>
 
 #include "gui/driver.hpp"

@@ -26,7 +26,10 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, cause_count>
      {"other_sync", "Other sync"}}};
 
 struct Account {
-  Ledger::Entry entry;
+  Cause cause = Cause::Compute;
+  StringId group;
+  ExecutedId worst;
+  std::uint32_t executions = 0;
   double cycles = 0;
   double worst_cycles = 0;
 };
@@ -45,16 +48,21 @@ Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery
   const auto group_of = name_grouper(query.group_depth, query.group_pattern);
   StringPool groups;
   const StringId host = groups.intern("Host");
-  std::map<std::tuple<StringId, StringId, StepKind>, StringId> group_by_label;
-  std::map<std::pair<Cause, StringId>, Account> accounts;
+  // A step without a name goes by its type and kind.
+  std::vector<std::optional<StringId>> group_by_name(trace.strings.size());
+  std::map<std::pair<StringId, StepKind>, std::optional<StringId>> group_by_type;
+  std::vector<Account> accounts;
+  // By group and cause: one more than its position in `accounts`, or 0.
+  std::vector<std::array<std::uint32_t, cause_count>> slots;
   const auto [first, end] = query.steps.value_or(
       std::pair(ExecutedId(), ExecutedId{static_cast<std::uint32_t>(trace.steps.size())}));
   for (ExecutedId id = first; id < end; ++id.value) {
     const Trace::Step& step = trace.steps.at(id.value);
-    const auto [group, added] = group_by_label.try_emplace({step.name, step.type, step.kind});
-    if (added)
-      group->second =
-          groups.intern(step.name.value == 0 ? trace.label(id) : group_of(trace.label(id)));
+    const bool named = step.name.value != 0;
+    std::optional<StringId>& group =
+        named ? group_by_name[step.name.value] : group_by_type[{step.type, step.kind}];
+    if (!group) group = groups.intern(named ? group_of(trace.label(id)) : trace.label(id));
+    slots.resize(groups.size());
     const Charges::OfStep& charge = charges.steps[id.value];
     for (const auto& [cause, cycles] : {std::pair(charge.work_cause, charge.work),
                                         {Cause::HostWait, charge.host_wait},
@@ -62,25 +70,33 @@ Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery
                                         {Cause::OtherSync, charge.other_sync}}) {
       if (cycles == 0) continue;
       // A wait for the host is one wait, whichever sync each tile spends it in.
-      Account& account = accounts[{cause, cause == Cause::HostWait ? host : group->second}];
+      const StringId owner = cause == Cause::HostWait ? host : *group;
+      std::uint32_t& slot = slots[owner.value].at(static_cast<std::size_t>(cause));
+      if (slot == 0) {
+        accounts.push_back({cause, owner});
+        slot = static_cast<std::uint32_t>(accounts.size());
+      }
+      Account& account = accounts[slot - 1];
       account.cycles += cycles;
-      ++account.entry.executions;
+      ++account.executions;
       if (cycles > account.worst_cycles)
-        std::tie(account.worst_cycles, account.entry.worst) = std::pair(cycles, id);
+        std::tie(account.worst_cycles, account.worst) = std::pair(cycles, id);
     }
   }
 
   // Rounding the running sum, and not each entry, keeps the total exact.
   Ledger ledger;
   long double running = 0;
-  for (auto& [key, account] : accounts) {
+  std::ranges::sort(accounts, {},
+                    [](const Account& account) { return std::pair(account.cause, account.group); });
+  for (const Account& account : accounts) {
     running += account.cycles;
     const Cycles cycles = std::llround(running) - ledger.cycles;
     ledger.cycles += cycles;
-    ledger.by_cause.at(static_cast<std::size_t>(key.first)) += cycles;
+    ledger.by_cause.at(static_cast<std::size_t>(account.cause)) += cycles;
     if (cycles > 0)
-      ledger.entries.push_back({key.first, std::string(groups[key.second]), cycles,
-                                account.entry.executions, account.entry.worst});
+      ledger.entries.push_back({account.cause, std::string(groups[account.group]), cycles,
+                                account.executions, account.worst});
   }
   std::ranges::stable_sort(ledger.entries, std::greater(), &Ledger::Entry::cycles);
   return ledger;

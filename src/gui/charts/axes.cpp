@@ -101,8 +101,10 @@ QRectF paint_tag(QPainter& painter, QPointF anchor, const QString& text, const Q
 void paint_inside(QPainter& painter, const QRectF& rect, const QString& text, const QColor& fill) {
   const QFontMetricsF font(painter.font());
   const double room = rect.width() - 6;
+  // Measuring text is slow, and no letter is narrower than a third of the average.
+  const bool too_long = static_cast<double>(text.size()) * font.averageCharWidth() / 3 > room;
   if (rect.height() < font.height() - 2 ||
-      (room < 8 * font.averageCharWidth() && room < font.horizontalAdvance(text)))
+      (room < 8 * font.averageCharWidth() && (too_long || room < font.horizontalAdvance(text))))
     return;
   const QString shown = font.elidedText(text, Qt::ElideMiddle, room);
   painter.setPen(qGray(fill.rgb()) > 125 ? Qt::black : Qt::white);

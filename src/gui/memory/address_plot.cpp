@@ -55,37 +55,48 @@ QMarginsF AddressPlot::margins(const QFontMetricsF& font) const {
 }
 
 template <typename Visit>
+void AddressPlot::for_each_block_of(const Frame& frame, Item item, const Visit& visit) const {
+  const AddressSpace::Entry& entry = space_->entries[static_cast<std::size_t>(item)];
+  const Span addresses = window_of({entry.variable.offset, entry.variable.end()}).x;
+  if (addresses.to <= frame.window.x.from || entry.variable.size == 0) return;
+  QRectF previous;
+  for (const StepRange& band : entry.bands) {
+    const QRectF rect = frame.visible_rect(
+        {addresses, {static_cast<double>(band.from.value), static_cast<double>(band.to.value)}});
+    if (std::exchange(previous, rect) != rect) visit(item, rect);
+  }
+}
+
+template <typename Visit>
 void AddressPlot::for_each_block(const Frame& frame, const Visit& visit) const {
   std::bitset<group_count> hidden;
   for (std::size_t group = 0; group < group_count; ++group)
     hidden[group] = is_hidden(group_name(group));
   for (std::size_t i = 0; i < groups_.size(); ++i) {
-    const AddressSpace::Entry& entry = space_->entries[i];
-    const Span addresses = window_of({entry.variable.offset, entry.variable.end()}).x;
-    if (addresses.from >= frame.window.x.to) break;
-    if (hidden[groups_[i]] || addresses.to <= frame.window.x.from || entry.variable.size == 0)
-      continue;
-    QRectF previous;
-    for (const StepRange& band : entry.bands) {
-      const QRectF rect = frame.visible_rect(
-          {addresses, {static_cast<double>(band.from.value), static_cast<double>(band.to.value)}});
-      if (std::exchange(previous, rect) != rect) visit(static_cast<Item>(i), rect);
-    }
+    if (static_cast<double>(base_ + space_->entries[i].variable.offset) >= frame.window.x.to) break;
+    if (!hidden[groups_[i]]) for_each_block_of(frame, static_cast<Item>(i), visit);
   }
 }
 
 void AddressPlot::paint_variables(QPainter& painter, const Frame& frame, bool labelled) const {
   QRectF previous;
+  std::array<QColor, group_count> colours;
+  for (std::size_t group = 0; group < group_count; ++group) colours.at(group) = group_colour(group);
   for_each_block(frame, [&](Item item, const QRectF& block) {
-    if (std::exchange(previous, block) == block) return;
+    // Variables that start in one pixel are drawn three wide, so the first stands for those like
+    // it.
+    const bool covered = block.width() <= 3 && block.left() < previous.left() + 2 &&
+                         block.top() == previous.top() && block.height() == previous.height();
+    if (covered) return;
+    previous = block;
     const auto position = static_cast<std::size_t>(item);
-    const QColor colour = group_colour(groups_[position]);
+    const QColor& colour = colours.at(groups_[position]);
     // A variable of a few bytes can be what pushes a tile over, so none is too small to see.
     const QRectF rect(block.topLeft(),
                       QSizeF(block.width() > 4 ? block.width() - 1 : std::max(block.width(), 3.0),
                              std::max(block.height(), 2.0)));
-    painter.fillRect(rect, colour);
-    if (labelled && rect.width() > 30)
+    painter.fillRect(rect.toRect(), colour);
+    if (labelled && rect.width() > 30 && rect.height() > 8)
       paint_inside(painter, rect.intersected(frame.area),
                    variable_text(space_->entries[position].variable.name), colour);
   });
@@ -151,9 +162,13 @@ void AddressPlot::paint(QPainter& painter, const Frame& frame) const {
   }
   paint_variables(painter, frame, true);
   painter.setPen(QPen(theme().text, 2));
-  for_each_block(frame, [&](Item item, const QRectF& block) {
-    if (std::ranges::count(selected(), item) > 0) painter.drawRect(block.adjusted(-1, 0, 1, 0));
-  });
+  for (const Item item : selected()) {
+    if (item < std::ssize(groups_) &&
+        !is_hidden(group_name(groups_[static_cast<std::size_t>(item)])))
+      for_each_block_of(frame, item, [&](Item, const QRectF& block) {
+        painter.drawRect(block.adjusted(-1, 0, 1, 0));
+      });
+  }
   painter.restore();
   paint_regions(painter, frame);
   paint_step_axis(painter, frame);

@@ -28,6 +28,8 @@ class AddressPlot : public Plot {
   /// Calls visit(item, rectangle) for each piece of a shown variable that is in view.
   template <typename Visit>
   void for_each_block(const Frame& frame, const Visit& visit) const;
+  template <typename Visit>
+  void for_each_block_of(const Frame& frame, Item item, const Visit& visit) const;
   void paint_variables(QPainter& painter, const Frame& frame, bool labelled) const;
   void paint_regions(QPainter& painter, const Frame& frame) const;
   void paint_step_axis(QPainter& painter, const Frame& frame) const;

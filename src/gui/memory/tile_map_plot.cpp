@@ -41,9 +41,13 @@ TileMapPlot::TileMapPlot(Series metric, TileLayout layout, ColourScale scale)
   const int columns = choose_columns(per_ipu, std::sqrt(per_ipu * aspect));
   block_ = {columns, divide_up(per_ipu, columns)};
   pitch_ = {block_.width() * 1.04, block_.height() * 1.2};
+  for (const Bytes value : metric_.values) colours_.push_back(scale_.colour_of(value));
+  // Where cells are too small to be apart, tiles over the limit come out on top, and then the
+  // fullest.
   std::iota(paint_order_.begin(), paint_order_.end(), 0);
-  std::ranges::stable_sort(paint_order_, {},
-                           [this](std::uint32_t tile) { return metric_.values[tile]; });
+  std::ranges::stable_sort(paint_order_, {}, [this](std::uint32_t tile) {
+    return std::pair(is_over(tile), metric_.values[tile]);
+  });
 }
 
 Window TileMapPlot::extent() const {
@@ -73,20 +77,18 @@ void TileMapPlot::paint_cells(QPainter& painter, const Frame& frame, bool labell
   const double gap = std::min(cell.width(), cell.height()) >= 6 ? 1 : 0;
   const bool show_within = !is_hidden(tr("Tiles"));
   const bool show_over = !is_hidden(tr("Over the limit"));
-  std::vector<QRectF> over;
+  const QColor danger = theme().danger;
   for (const std::uint32_t tile : paint_order_) {
-    const QRectF rect = frame.visible_rect(bounds_of(tile)).adjusted(0, 0, -gap, -gap);
-    if (!rect.intersects(frame.area)) continue;
-    const QColor colour = (is_over(tile) ? show_over : show_within)
-                              ? scale_.colour_of(metric_.values[tile])
-                              : theme().grid;
-    painter.fillRect(rect, colour);
+    QRect rect = frame.visible_rect(bounds_of(tile)).adjusted(0, 0, -gap, -gap).toRect();
+    if (!frame.area.intersects(rect)) continue;
+    const QColor colour = (is_over(tile) ? show_over : show_within) ? colours_[tile] : theme().grid;
+    if (is_over(tile) && show_over) {
+      painter.fillRect(rect.adjusted(-1, -1, 1, 1), danger);
+      rect.adjust(1, 1, -1, -1);
+    }
+    if (!rect.isEmpty()) painter.fillRect(rect, colour);
     if (labelled && cell.width() > 36) paint_inside(painter, rect, QString::number(tile), colour);
-    if (is_over(tile) && show_over) over.push_back(rect);
   }
-  painter.setBrush(Qt::NoBrush);
-  painter.setPen(QPen(theme().danger, 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
-  for (const QRectF& rect : over) painter.drawRect(rect);
 }
 
 void TileMapPlot::paint(QPainter& painter, const Frame& frame) const {

@@ -35,6 +35,8 @@ class TileMapPlot : public Plot {
   Series metric_;
   TileLayout layout_;
   ColourScale scale_;
+  /// By tile.
+  std::vector<QColor> colours_;
   /// Cells in a block, and blocks in the map.
   QSize block_;
   QSize blocks_;

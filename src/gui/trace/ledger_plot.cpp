@@ -50,14 +50,20 @@ void LedgerPlot::paint_bars(QPainter& painter, const Frame& frame, bool labelled
       painter.fillRect(frame.visible_rect(bar).intersected(frame.area), colour);
   }
   // Entries come largest first, so once one is too narrow to see, all the rest are.
-  for (std::size_t i = 0; labelled && i < bounds_.size() && frame.rect_of(bounds_[i]).width() >= 4;
-       ++i) {
+  const double narrowest = 4 * frame.window.x.size() / frame.area.width();
+  std::array<bool, cause_count> drawn{};
+  for (std::size_t row = 0; row < cause_count; ++row)
+    drawn.at(row) = is_drawn(static_cast<Cause>(row));
+  for (std::size_t i = 0; labelled && i < bounds_.size() && bounds_[i].x.size() >= narrowest; ++i) {
+    if (bounds_[i].x.to <= frame.window.x.from || bounds_[i].x.from >= frame.window.x.to) continue;
     const Ledger::Entry& entry = ledger_->entries[i];
     const QRectF rect = frame.visible_rect(bounds_[i]).intersected(frame.area);
-    if (!is_drawn(entry.cause) || rect.isEmpty()) continue;
-    painter.fillRect(rect, group_colour(is_waiting(entry.cause)));
-    painter.fillRect(QRectF(rect.right() - 1, rect.top(), 1, rect.height()), theme().surface);
-    paint_inside(painter, rect, qs(entry.name), group_colour(is_waiting(entry.cause)));
+    if (!drawn.at(static_cast<std::size_t>(entry.cause)) || rect.isEmpty()) continue;
+    painter.fillRect(rect.toRect(), group_colour(is_waiting(entry.cause)));
+    painter.fillRect(QRectF(rect.right() - 1, rect.top(), 1, rect.height()).toRect(),
+                     theme().surface);
+    if (rect.width() > 14)
+      paint_inside(painter, rect, qs(entry.name), group_colour(is_waiting(entry.cause)));
   }
 }
 

@@ -140,13 +140,12 @@ QWidget* make_step_details(Session& session) {
 }
 
 LedgerPanes::LedgerPanes(Session& session, const TraceFocus& focus, QObject* parent)
-    : QObject(parent),
-      session_(session),
-      focus_(focus),
-      chart_(
-          new ChartPane(session, "ledger-chart", tr("Where the cycles went, on the average tile"))),
-      table_(new TablePane(session, "ledger", tr("Ledger"))),
-      grouping_(new GroupingControls) {
+    : QObject(parent), session_(session), focus_(focus), grouping_(new GroupingControls) {
+  // Before the panes are made, so that they do not load the new report into the old ledger.
+  connect(&session, &Session::report_changed, this,
+          [this] { ledger_ = std::make_shared<SharedLedger>(); });
+  chart_ = new ChartPane(session, "ledger-chart", tr("Where the cycles went, on the average tile"));
+  table_ = new TablePane(session, "ledger", tr("Ledger"));
   table_->add_control(grouping_);
   chart_->set_loader([this] {
     load(chart_,
@@ -164,21 +163,24 @@ LedgerPanes::LedgerPanes(Session& session, const TraceFocus& focus, QObject* par
 }
 
 void LedgerPanes::invalidate() {
+  ledger_ = std::make_shared<SharedLedger>();
   chart_->invalidate();
   table_->invalidate();
 }
 
 void LedgerPanes::load(DataPane* pane, const Callback& show) {
   pane->load(
-      [focus = focus_,
+      [focus = focus_, shared = ledger_,
        query = LedgerQuery{std::nullopt, grouping_->path_depth(), grouping_->pattern()}](
           const Report& report, const Progress& progress) {
-        const auto timeline = timeline_of(report, progress);
-        LedgerQuery focused = query;
-        focused.steps = focus.steps(*timeline);
-        return Loaded{timeline->trace,
-                      std::make_shared<const Ledger>(
-                          make_ledger(*timeline->trace, *charges_of(report, progress), focused))};
+        return *shared->get(progress, [&] {
+          const auto timeline = timeline_of(report, progress);
+          LedgerQuery focused = query;
+          focused.steps = focus.steps(*timeline);
+          return Loaded{timeline->trace,
+                        std::make_shared<const Ledger>(
+                            make_ledger(*timeline->trace, *charges_of(report, progress), focused))};
+        });
       },
       [this, show](Loaded loaded) {
         loaded_ = std::move(loaded);

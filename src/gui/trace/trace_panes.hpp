@@ -5,6 +5,7 @@
 #include "gui/widgets/grouping_controls.hpp"
 #include "gui/widgets/info_pane.hpp"
 #include "gui/widgets/table_pane.hpp"
+#include "report/lazy.hpp"
 
 // The panes of the Trace view besides its time charts. `focus` outlives them, and the view
 // invalidates them when it changes.
@@ -37,9 +38,12 @@ class LedgerPanes : public QObject {
 
   Session& session_;
   const TraceFocus& focus_;
-  ChartPane* chart_;
-  TablePane* table_;
+  ChartPane* chart_ = nullptr;
+  TablePane* table_ = nullptr;
   GroupingControls* grouping_;
+  using SharedLedger = Lazy<Loaded>;
+  /// Made by whichever pane is shown first.
+  std::shared_ptr<SharedLedger> ledger_ = std::make_shared<SharedLedger>();
   Loaded loaded_;
 };
 

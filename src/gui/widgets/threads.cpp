@@ -2,8 +2,12 @@
 
 #include <QCoreApplication>
 #include <QThreadPool>
+#include <chrono>
 #include <deque>
 #include <mutex>
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
 
 namespace tilescope::gui {
 namespace {
@@ -30,6 +34,13 @@ class Queue {
   std::deque<std::function<void()>> tasks_;
 };
 
+/// After a long task, whose temporaries would otherwise stay with its thread.
+void give_back_memory() {
+#if defined(__GLIBC__)
+  ::malloc_trim(0);
+#endif
+}
+
 Queue& background_queue() {
   static Queue queue;
   return queue;
@@ -46,7 +57,12 @@ void in_background(std::function<void()> task) {
   // Jobs often wait for the disk or for each other, and a short one must not queue behind them.
   QThreadPool::globalInstance()->setMaxThreadCount(std::max(16, QThread::idealThreadCount()));
   background_queue().push(std::move(task));
-  QThreadPool::globalInstance()->start([] { background_queue().run_next(); });
+  QThreadPool::globalInstance()->start([] {
+    const auto start = std::chrono::steady_clock::now();
+    background_queue().run_next();
+    if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100))
+      give_back_memory();
+  });
 }
 
 void on_gui_thread(std::function<void()> task) {
