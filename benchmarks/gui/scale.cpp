@@ -74,7 +74,10 @@ TEST_CASE("50,000 operations", "[lists]") {
   write_operation_chain(scratch.path(), 50'000);
   Driver gui(scratch.path());
   print_time("Operations: open", [&] { gui.open_view(ViewId::Operations); });
-  print_time("Operations: filter", [&] { gui.find<QLineEdit>("filter")->setText("op4"); });
+  print_time("Operations: filter", [&] {
+    gui.find<QLineEdit>("filter")->setText("op4");
+    gui.settle();
+  });
   print_time("Graph: open", [&] { gui.open_view(ViewId::Graph); });
   print_time("Graph: search, and open two levels", [&] {
     gui.find<QLineEdit>("search")->setText("op43210");

@@ -36,69 +36,86 @@ double peak_megabytes() {
   return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
 }
 
-struct Visit {
-  /// By view and chart.
-  std::map<std::string, double> slow_frames;
-  double peak_after_views_mb = 0;
-  double peak_after_tabs_mb = 0;
-};
+std::vector<const ViewInfo*> views_of_a_profile() {
+  std::vector<const ViewInfo*> views;
+  for (const ViewInfo& view : all_views()) {
+    if (view.for_poplar != nullptr) views.push_back(&view);
+  }
+  return views;
+}
 
-void time_visible_charts(const Driver& gui, const ViewInfo& view, const QWidget* page,
-                         Visit& visit) {
-  gui.settle();
-  for (const ChartPane* chart : page->findChildren<ChartPane*>()) {
-    const std::string name = view.name + ("/" + chart->objectName().toStdString());
-    if (!chart->isVisible() || !chart->has_content() || visit.slow_frames.contains(name)) continue;
-    // The middle one of three, since a busy machine alone can make two frames in 200 slow.
-    std::array runs{slow_frame(chart->widget()), slow_frame(chart->widget()),
-                    slow_frame(chart->widget())};
-    std::ranges::sort(runs);
-    visit.slow_frames[name] = runs[1];
+View* current_view(Driver& gui) {
+  return gui.window().current_tab()->workspace()->current_view();
+}
+
+/// Shows each tab of the current view in turn, in all windows alike.
+void for_each_tab(const std::vector<Driver*>& windows, const std::function<void()>& visit) {
+  visit();
+  for (const QTabWidget* tabs : current_view(*windows.front())->findChildren<QTabWidget*>()) {
+    for (int page = tabs->count() - 1; page >= 0; --page) {
+      for (Driver* gui : windows) {
+        current_view(*gui)->findChild<QTabWidget*>(tabs->objectName())->setCurrentIndex(page);
+        gui->settle();
+      }
+      visit();
+    }
   }
 }
 
-Visit visit_every_view(const Path& folder) {
-  Visit visit;
-  Driver gui(folder);
-  const Workspace* workspace = gui.window().current_tab()->workspace();
-  std::vector<const ViewInfo*> views;
-  for (const ViewInfo& view : all_views()) {
-    if (view.for_poplar == nullptr) continue;
-    views.push_back(&view);
-    fmt::print("Opening {} of {}: {:.2f} s\n", view.name, folder.filename().string(),
-               seconds_of([&] { gui.open_view(view.id); }));
-    workspace->current_view()->main_chart();
-    time_visible_charts(gui, view, workspace, visit);
+/// By turns, since the machine's speed drifts. The middle one of five counts.
+void compare_frames(const std::string& name, ChartWidget* large, ChartWidget* small) {
+  std::array<double, 5> of_large{};
+  std::array<double, 5> of_small{};
+  for (std::size_t turn = 0; turn < of_large.size(); ++turn) {
+    of_large.at(turn) = slow_frame(large);
+    of_small.at(turn) = slow_frame(small);
   }
-  visit.peak_after_views_mb = peak_megabytes();
-  for (const ViewInfo* view : views) {
-    gui.open_view(view->id);
-    for (QTabWidget* tabs : workspace->current_view()->findChildren<QTabWidget*>()) {
-      for (int page = tabs->count() - 1; page >= 0; --page) {
-        tabs->setCurrentIndex(page);
-        time_visible_charts(gui, *view, workspace, visit);
-      }
-    }
-  }
-  visit.peak_after_tabs_mb = peak_megabytes();
-  return visit;
+  std::ranges::sort(of_large);
+  std::ranges::sort(of_small);
+  show("A slow frame of " + name + ", large against small", of_large[2], of_small[2], "ms",
+       Bound::AtMost, 2);
 }
 
 }  // namespace
 
 TEST_CASE("Every view", "[views]") {
-  const Visit small = visit_every_view(report("small"));
-  const Visit large = visit_every_view(report("large"));
-  for (const auto& [name, time] : large.slow_frames) {
-    if (small.slow_frames.contains(name))
-      show("A slow frame of " + name + ", large against small", time, small.slow_frames.at(name),
-           "ms", Bound::AtMost, 2);
-  }
   const double report_mb = static_cast<double>(report_bytes(report("large"))) / 1e6;
-  show("Peak memory after every view, against the report", large.peak_after_views_mb, report_mb,
-       "MB", Bound::AtMost, 1.0 / 3);
-  show("  and after every tab of every view", large.peak_after_tabs_mb, report_mb, "MB",
+  Driver large(report("large"));
+  for (const ViewInfo* view : views_of_a_profile()) {
+    fmt::print("Opening {}: {:.2f} s\n", view->name,
+               seconds_of([&] { large.open_view(view->id); }));
+    const ChartPane* chart = current_view(large)->main_chart();
+    large.settle();
+    slow_frame(chart->widget());
+  }
+  large.open_tab("trace-charts", "Tiles");
+  slow_frame(large.find<ChartPane>("bsp")->widget());
+  show("Peak memory after every view, against the report", peak_megabytes(), report_mb, "MB",
        Bound::AtMost, 1.0 / 3);
+  for (const ViewInfo* view : views_of_a_profile()) {
+    large.open_view(view->id);
+    for_each_tab({&large}, [] {});
+  }
+  show("  and after every tab of every view", peak_megabytes(), report_mb, "MB", Bound::AtMost,
+       1.0 / 3);
+
+  Driver small(report("small"));
+  for (const ViewInfo* view : views_of_a_profile()) {
+    for (const Driver* gui : {&large, &small}) gui->open_view(view->id);
+    QSet<QString> done;
+    for_each_tab({&large, &small}, [&] {
+      for (const ChartPane* chart : current_view(large)->findChildren<ChartPane*>()) {
+        const auto* twin = current_view(small)->findChild<ChartPane*>(chart->objectName());
+        const auto drawn = [](const ChartPane* pane) {
+          return pane->isVisible() && pane->has_content();
+        };
+        if (!drawn(chart) || !drawn(twin) || done.contains(chart->objectName())) continue;
+        done.insert(chart->objectName());
+        compare_frames(view->name + ("/" + chart->objectName().toStdString()), chart->widget(),
+                       twin->widget());
+      }
+    });
+  }
 }
 
 }  // namespace tilescope::bench

@@ -75,8 +75,15 @@ Json to_json(const Table& table) {
 std::string to_text(const Table& table, std::optional<std::size_t> rank_column, std::size_t top) {
   std::vector<std::size_t> order(table.row_count);
   std::iota(order.begin(), order.end(), 0);
-  if (rank_column)
-    std::ranges::stable_sort(order, std::greater(), table.columns.at(*rank_column).cell);
+  if (rank_column) {
+    std::vector<Cell> keys(order.size());
+    std::ranges::transform(order, keys.begin(), table.columns.at(*rank_column).cell);
+    const auto shown =
+        static_cast<std::ptrdiff_t>(top > 0 ? std::min(top, order.size()) : order.size());
+    std::ranges::partial_sort(order, order.begin() + shown, [&](std::size_t a, std::size_t b) {
+      return keys[a] != keys[b] ? keys[a] > keys[b] : a < b;
+    });
+  }
   if (top > 0 && order.size() > top) order.resize(top);
 
   std::vector<std::vector<std::string>> lines(1);

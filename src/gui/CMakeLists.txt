@@ -9,8 +9,8 @@ target_link_libraries(tilescope_gui PUBLIC tilescope_analysis Qt6::Widgets
 target_compile_definitions(tilescope_gui PUBLIC QT_NO_KEYWORDS)
 # This halves the time to build. The heavy loops are in Qt, the layers below and these few files.
 target_compile_options(tilescope_gui PRIVATE $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(charts/bar_painter.cpp charts/column_painter.cpp charts/lane_rows.cpp
-                            charts/series_plot.cpp trace/time_plot.cpp
+set_source_files_properties(charts/bar_painter.cpp charts/block_painter.cpp charts/column_painter.cpp
+                            charts/lane_rows.cpp charts/series_plot.cpp trace/time_plot.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(tilescope_gui PRIVATE <QtWidgets> <algorithm> <span> <stop_token>)
 

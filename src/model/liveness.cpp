@@ -18,6 +18,13 @@ Liveness::Liveness(std::uint32_t step_count,
     entry.range_count = static_cast<std::uint32_t>(own.size());
     ranges_.insert(ranges_.end(), own.begin(), own.end());
   }
+  // Unless ids are far apart, each hole gets a copy of the class after it. Every class is then at
+  // the position of its id, and a search for a hole still finds nothing.
+  if (classes_.empty() || classes_.back().id.value / 8 > classes_.size()) return;
+  std::vector<Entry> by_id;
+  by_id.reserve(std::size_t{classes_.back().id.value} + 1);
+  for (const Entry& entry : classes_) by_id.resize(std::size_t{entry.id.value} + 1, entry);
+  classes_ = std::move(by_id);
 }
 
 const Liveness::Entry* Liveness::search(EqClassId id) const {

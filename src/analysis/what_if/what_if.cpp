@@ -3,10 +3,11 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <bit>
 #include <bitset>
 #include <mutex>
 #include <set>
+
+#include "tilescope/model/live_peak.hpp"
 
 namespace tilescope {
 namespace {
@@ -77,47 +78,6 @@ Effects effects_of(const VariableNames& names, const std::vector<Change>& change
   }
   return effects;
 }
-
-/// The peak of one tile's variables, at a cost that follows their number and not that of the steps.
-class Peak {
- public:
-  explicit Peak(const Liveness& liveness)
-      : liveness_(&liveness),
-        changes_(std::size_t{liveness.step_count()} + 1),
-        touched_((changes_.size() + 63) / 64) {}
-
-  void add(EqClassId id, Bytes size) {
-    for (const StepRange& range : liveness_->ranges(id)) {
-      change(range.from.value, size);
-      change(range.to.value, -size);
-    }
-  }
-
-  /// With `forget`, it is then ready for another tile.
-  Bytes measure(bool forget) {
-    Bytes live = 0;
-    Bytes peak = 0;
-    for (std::size_t word = 0; word < touched_.size(); ++word) {
-      for (std::uint64_t bits = touched_[word]; bits != 0; bits &= bits - 1) {
-        Bytes& change = changes_[(word * 64) + static_cast<std::size_t>(std::countr_zero(bits))];
-        peak = std::max(peak, live += change);
-        if (forget) change = 0;
-      }
-      if (forget) touched_[word] = 0;
-    }
-    return peak;
-  }
-
- private:
-  void change(std::uint32_t step, Bytes size) {
-    changes_[step] += size;
-    touched_[step / 64] |= std::uint64_t{1} << (step % 64);
-  }
-
-  const Liveness* liveness_;
-  std::vector<Bytes> changes_;
-  std::vector<std::uint64_t> touched_;
-};
 
 /// A variable that is dealt out over an IPU, in whole multiples of its alignment.
 struct Dealt {
@@ -203,7 +163,7 @@ class Replay {
   WhatIf::Tile replay(TileId tile, std::span<const Piece> pieces) {
     std::unique_lock lock(mutex_);
     if (spare_.empty()) spare_.emplace_back(liveness_);
-    Peak peak = std::move(spare_.back());
+    LivePeak peak = std::move(spare_.back());
     spare_.pop_back();
     lock.unlock();
     for (const Piece& piece : pieces) peak.add(piece.eq_class, piece.size);
@@ -243,7 +203,7 @@ class Replay {
   std::set<TileId> visited_;
   /// By IPU.
   std::vector<DealtByName> dealt_;
-  std::vector<Peak> spare_;
+  std::vector<LivePeak> spare_;
   std::map<StringId, std::pair<Bytes, Bytes>> sizes_;
 };
 

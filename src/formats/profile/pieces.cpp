@@ -114,9 +114,15 @@ class Sums {
   using Key = std::array<std::uint32_t, 5>;
 
   void add(const Key& key, Bytes size) {
+    // Neighbouring tiles list the same variables in the same order, so most need no look-up.
+    if (++last_ < entries_.size() && entries_[last_].first == key) {
+      entries_[last_].second += size;
+      return;
+    }
     std::uint32_t& slot = slot_for(key);
+    last_ = slot == 0 ? entries_.size() : slot - 1;
     if (slot != 0) {
-      entries_[slot - 1].second += size;
+      entries_[last_].second += size;
       return;
     }
     entries_.emplace_back(key, size);
@@ -139,6 +145,7 @@ class Sums {
   }
 
   std::vector<std::pair<Key, Bytes>> entries_;
+  std::size_t last_ = 0;
   std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(1024);
 };
 

@@ -3,6 +3,7 @@
 #include <bitset>
 
 #include "gui/charts/axes.hpp"
+#include "gui/charts/block_painter.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 #include "tilescope/analysis/glossary.hpp"
@@ -80,6 +81,8 @@ void AddressPlot::for_each_block(const Frame& frame, const Visit& visit) const {
 
 void AddressPlot::paint_variables(QPainter& painter, const Frame& frame, bool labelled) const {
   QRectF previous;
+  BlockPainter blocks(painter, frame.area.toRect());
+  std::vector<std::pair<QRectF, std::size_t>> named;
   std::array<QColor, group_count> colours;
   for (std::size_t group = 0; group < group_count; ++group) colours.at(group) = group_colour(group);
   for_each_block(frame, [&](Item item, const QRectF& block) {
@@ -90,16 +93,19 @@ void AddressPlot::paint_variables(QPainter& painter, const Frame& frame, bool la
     if (covered) return;
     previous = block;
     const auto position = static_cast<std::size_t>(item);
-    const QColor& colour = colours.at(groups_[position]);
+
     // A variable of a few bytes can be what pushes a tile over, so none is too small to see.
     const QRectF rect(block.topLeft(),
                       QSizeF(block.width() > 4 ? block.width() - 1 : std::max(block.width(), 3.0),
                              std::max(block.height(), 2.0)));
-    painter.fillRect(rect.toRect(), colour);
-    if (labelled && rect.width() > 30 && rect.height() > 8)
-      paint_inside(painter, rect.intersected(frame.area),
-                   variable_text(space_->entries[position].variable.name), colour);
+    blocks.add(rect.toRect(), colours.at(groups_[position]));
+    if (labelled && rect.width() > 30 && rect.height() > 8) named.emplace_back(rect, position);
   });
+  blocks.finish();
+  for (const auto& [rect, position] : named)
+    paint_inside(painter, rect.intersected(frame.area),
+                 variable_text(space_->entries[position].variable.name),
+                 colours.at(groups_[position]));
 }
 
 void AddressPlot::paint_regions(QPainter& painter, const Frame& frame) const {

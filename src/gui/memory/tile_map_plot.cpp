@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "gui/charts/axes.hpp"
+#include "gui/charts/block_painter.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 
@@ -78,17 +79,22 @@ void TileMapPlot::paint_cells(QPainter& painter, const Frame& frame, bool labell
   const bool show_within = !is_hidden(tr("Tiles"));
   const bool show_over = !is_hidden(tr("Over the limit"));
   const QColor danger = theme().danger;
+  BlockPainter cells(painter, frame.area.toRect().adjusted(-1, -1, 1, 1));
+  std::vector<std::tuple<QRect, std::uint32_t, QColor>> numbered;
   for (const std::uint32_t tile : paint_order_) {
     QRect rect = frame.visible_rect(bounds_of(tile)).adjusted(0, 0, -gap, -gap).toRect();
     if (!frame.area.intersects(rect)) continue;
     const QColor colour = (is_over(tile) ? show_over : show_within) ? colours_[tile] : theme().grid;
     if (is_over(tile) && show_over) {
-      painter.fillRect(rect.adjusted(-1, -1, 1, 1), danger);
+      cells.add(rect.adjusted(-1, -1, 1, 1), danger);
       rect.adjust(1, 1, -1, -1);
     }
-    if (!rect.isEmpty()) painter.fillRect(rect, colour);
-    if (labelled && cell.width() > 36) paint_inside(painter, rect, QString::number(tile), colour);
+    cells.add(rect, colour);
+    if (labelled && cell.width() > 36) numbered.emplace_back(rect, tile, colour);
   }
+  cells.finish();
+  for (const auto& [rect, tile, colour] : numbered)
+    paint_inside(painter, rect, QString::number(tile), colour);
 }
 
 void TileMapPlot::paint(QPainter& painter, const Frame& frame) const {

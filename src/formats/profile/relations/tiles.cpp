@@ -7,6 +7,7 @@
 #include "formats/profile/memory.hpp"
 #include "formats/profile/relations/checker.hpp"
 #include "formats/profile/variables.hpp"
+#include "tilescope/model/live_peak.hpp"
 
 namespace tilescope::formats::profile {
 namespace {
@@ -18,6 +19,8 @@ struct Stored {
   Part<Categories> categories;
   Part<Liveness> liveness;
   Part<std::map<std::uint32_t, std::string>> allocation_order;
+  /// Kept from tile to tile, since making one costs what the steps cost.
+  mutable std::optional<LivePeak> peak;
 };
 
 using TileTest = void (*)(const Stored&, const TileVariables&, const Tally&);
@@ -119,10 +122,14 @@ void test_always_live(const Stored& stored, const TileVariables& tile, const Tal
 }
 
 void test_peak(const Stored& stored, const TileVariables& tile, const Tally& tally) {
-  LiveBytes live(*stored.liveness);
-  for (const Variable& variable : tile.variables) live.add(variable.eq_class, variable.size);
-  tally.expect_equal(stored_value(stored.memory->not_always_live_peak, tile.tile),
-                     std::ranges::max(live.not_always_live_by_step()), "tile", tile.tile.value);
+  LivePeak& live = stored.peak ? *stored.peak : stored.peak.emplace(*stored.liveness);
+  for (const Variable& variable : tile.variables) {
+    if (!stored.liveness->always_live(variable.eq_class))
+      live.add(variable.eq_class, variable.size);
+  }
+  const Bytes peak = live.measure(true);
+  tally.expect_equal(stored_value(stored.memory->not_always_live_peak, tile.tile), peak, "tile",
+                     tile.tile.value);
 }
 
 std::map<std::uint32_t, std::string> read_allocation_order(Reader& reader) {
