@@ -102,6 +102,27 @@ TEST_CASE("A load reports progress and can be cancelled and then tried again") {
   CHECK(report->variable_totals());
 }
 
+TEST_CASE("A report that is being written says so, keeps what it has read, and opens whole later") {
+  const std::string whole = read_file(corpus("firehose-qr/profile.pop"));
+  const Scratch scratch;
+  write_file(scratch / "profile_ab12.pop", whole);
+  const auto report = open_report(scratch.path());
+  CHECK_THAT(report->warnings().at(0), Catch::Contains("killed or is still running"));
+  REQUIRE(report->tile_memory()->total.at(0) == 8281);
+
+  // The compiler starts again, in the same file.
+  std::filesystem::resize_file(scratch / "profile_ab12.pop", 100'000);
+  CHECK_THAT(report->variable_totals().absence().message(),
+             Catch::Contains("profile_ab12.pop: was cut short after it was opened"));
+  CHECK(report->tile_memory()->total.at(0) == 8281);
+
+  write_file(scratch / "profile_ab12.pop", whole);
+  std::filesystem::rename(scratch / "profile_ab12.pop", scratch / "profile.pop");
+  const Report finished(find_again(report->files()));
+  CHECK(finished.variable_totals());
+  CHECK(finished.warnings().empty());
+}
+
 TEST_CASE("Threads that ask for one part together share one load") {
   const auto report = open_report(corpus("firehose-qr"));
   std::vector<std::future<const VariableTotals*>> results(6);

@@ -115,7 +115,8 @@ class Sums {
 
   void add(const Key& key, Bytes size) {
     // Neighbouring tiles list the same variables in the same order, so most need no look-up.
-    if (++last_ < entries_.size() && entries_[last_].first == key) {
+    ++last_;
+    if (last_ < entries_.size() && entries_[last_].first == key) {
       entries_[last_].second += size;
       return;
     }
