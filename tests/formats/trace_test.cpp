@@ -55,6 +55,15 @@ TEST_CASE("A JSON trace that is cut short gives its whole steps") {
   CHECK_THAT(warnings_of(result), Contains("execution.json: is cut short"));
 }
 
+TEST_CASE("A step of an unknown type is counted as compute, with a warning") {
+  const Scratch scratch;
+  write_file(scratch / "execution.json",
+             R"({"simulation": {"steps": [{"type": "sync", "tileCyclesRLE": [4, 9]}]}})");
+  const Json result = run_json({"ledger", scratch.path()});
+  CHECK(result["entries"].at(0)["cause"] == "compute");
+  CHECK_THAT(warnings_of(result), Contains("the type of 1 step is not known"));
+}
+
 TEST_CASE("A JSON trace may hold NaN wherever a read ends, and be named in capitals") {
   const Scratch scratch;
   const std::size_t padding = (1U << 18U) - GENERATE(range<std::size_t>(16, 40));

@@ -8,6 +8,7 @@
 #include "formats/json_trace/events.hpp"
 #include "formats/trace_builder.hpp"
 #include "tilescope/core/part.hpp"
+#include "tilescope/core/text.hpp"
 
 namespace tilescope::formats::json_trace {
 namespace {
@@ -83,6 +84,13 @@ class Collector final : public Listener {
           fmt::format("{}: says that it has {} cycles, but its steps add up to {}.", path_,
                       *stored_cycles_, trace.cycles));
     }
+    const auto unknown = std::ranges::count_if(trace.steps, [&](const Trace::Step& step) {
+      return step.kind == StepKind::Compute && trace.strings[step.type] != "OnTileExecute";
+    });
+    if (unknown > 0)
+      trace.warnings.push_back(
+          fmt::format("{}: the type of {} is not known, and is counted as compute.", path_,
+                      format_count(unknown, "step")));
     if (runs_ > 1)
       trace.warnings.push_back(fmt::format(
           "{}: does not say at which steps its {} runs start, so they are shown as one.", path_,
