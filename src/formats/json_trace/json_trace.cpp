@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include <cmath>
 
 #include "formats/file_checks.hpp"
