@@ -6,7 +6,7 @@
 namespace tilescope::gui {
 
 /// Fills thousands of small opaque rectangles. On a screen it writes them into one image, which
-/// takes a tenth of the time of as many calls of QPainter.
+/// spares a call of QPainter for each.
 class BlockPainter {
  public:
   BlockPainter(QPainter& painter, const QRect& area);

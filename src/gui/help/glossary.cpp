@@ -23,13 +23,12 @@ std::vector<Term> read_terms() {
 
 const Term* term_in(const QString& label) {
   static const std::vector<Term> terms = read_terms();
+  // The name of an engine option, such as exchange.enablePrefetch, is not about its first word.
+  const bool is_option = label.contains('.') && !label.contains(' ');
+  if (is_option || !preferences::help_links) return nullptr;
   const auto found = std::ranges::find_if(
       terms, [&](const Term& term) { return label.contains(term.name, Qt::CaseInsensitive); });
-  // The name of an engine option, such as exchange.enablePrefetch, is not about its first word.
-  return found == terms.end() || (label.contains('.') && !label.contains(' ')) ||
-                 !preferences::help_links
-             ? nullptr
-             : &*found;
+  return found == terms.end() ? nullptr : &*found;
 }
 
 }  // namespace tilescope::gui

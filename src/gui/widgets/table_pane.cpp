@@ -22,11 +22,12 @@ class WrappingDelegate : public QStyledItemDelegate {
 
   [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
                                const QModelIndex& index) const override {
+    if (index.column() + 1 < index.model()->columnCount())
+      return QStyledItemDelegate::sizeHint(option, index);
     const int width = view_->columnWidth(index.column());
     const QRect text = option.fontMetrics.boundingRect(0, 0, std::max(width - 18, 40), 0,
                                                        Qt::TextWordWrap, index.data().toString());
-    const bool wraps = index.column() + 1 == index.model()->columnCount();
-    return wraps ? QSize(width, text.height() + 8) : QStyledItemDelegate::sizeHint(option, index);
+    return {width, text.height() + 8};
   }
 
  private:
