@@ -39,8 +39,10 @@ foreach(layer model storage formats report analysis cli)
 endforeach()
 
 # GCC 12 vectorises loops of unknown length only at this level.
-set_source_files_properties(model/cycle_list_loops.cpp analysis/trace/tile_picture.cpp PROPERTIES
-                            COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(model/cycle_list_loops.cpp analysis/trace/charges.cpp
+                            analysis/trace/slower_tiles.cpp analysis/trace/tile_picture.cpp PROPERTIES
+                            COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>"
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(tilescope-cli cli/main.cpp)
 target_include_directories(tilescope-cli PRIVATE .)

@@ -5,6 +5,7 @@
 
 #include "tilescope/analysis/glossary.hpp"
 #include "tilescope/analysis/live_items.hpp"
+#include "tilescope/analysis/sources.hpp"
 #include "tilescope/analysis/timeline.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -41,20 +42,47 @@ void add_variables(const Report& report, Attribution& result, const Progress& pr
   }
 }
 
+/// For when the last items are the programs', in order. A function's cycles get an item for each
+/// caller.
+void add_steps(const Report& report, Attribution& result, const Progress& progress) {
+  const Trace* trace = report.trace(progress).get();
+  if (trace == nullptr) return;
+  const Programs& programs = *report.programs(progress);
+  const std::size_t first_program = result.items.size() - programs.programs.size();
+  std::map<std::pair<CallId, ProgramId>, Cycles> by_call;
+  for (ExecutedId id; id.value < trace->steps.size(); ++id.value) {
+    const Trace::Step& step = trace->steps[id.value];
+    if (!step.program || is_sync(step.kind)) continue;
+    result.coverage.measured_cycles = true;
+    const Cycles cycles = step_figures(*trace, id).cycles;
+    if (trace->call_of(id).value != 0) {
+      by_call[{trace->call_of(id), *step.program}] += cycles;
+    } else {
+      result.items[first_program + step.program->value].costs[Measure::MeasuredCycles] += cycles;
+    }
+  }
+  const DebugContexts* contexts = by_call.empty() ? nullptr : report.debug_contexts(progress).get();
+  for (const auto& [key, cycles] : by_call) {
+    const auto [call, program] = key;
+    CostItem item = result.items[first_program + program.value];
+    const ContextId in_body = item.contexts[item.contexts[0].value != 0 ? 0 : 1];
+    if (contexts != nullptr)
+      item.callers = caller_contexts(*contexts, programs, *trace, call, in_body);
+    item.costs = {};
+    item.costs[Measure::MeasuredCycles] = cycles;
+    if (item.callers[1].value == 0) {
+      result.items[first_program + program.value].costs += item.costs;
+    } else {
+      result.items.push_back(std::move(item));
+    }
+  }
+}
+
 void add_programs(const Report& report, Attribution& result, const Progress& progress) {
   const Programs& programs = *report.programs(progress);
   const ProgramCosts& costs = *report.program_costs(progress);
   std::vector<bool> counted(costs.compute_sets.size());
   Coverage& coverage = result.coverage;
-  std::vector<Cycles> measured(programs.programs.size());
-  if (const Trace* trace = report.trace(progress).get()) {
-    for (ExecutedId id; id.value < trace->steps.size(); ++id.value) {
-      const Trace::Step& step = trace->steps[id.value];
-      if (!step.program || is_sync(step.kind)) continue;
-      measured[step.program->value] += step_figures(*trace, id).cycles;
-      coverage.measured_cycles = true;
-    }
-  }
   result.items.reserve(result.items.size() + programs.programs.size());
   for (ProgramId id; id.value < programs.programs.size(); ++id.value) {
     const Program& program = programs[id];
@@ -62,7 +90,6 @@ void add_programs(const Report& report, Attribution& result, const Progress& pro
     CostItem item{
         {program.context.value_or(ContextId())}, id, program.compute_set, programs.label(id),
         std::string(programs.type(id)),          {}};
-    item.costs[Measure::MeasuredCycles] = measured[id.value];
     item.costs[Measure::ControlCode] = own.control_code;
     item.costs[Measure::ExchangeCode] = own.exchange_code;
     item.costs[Measure::TransferCycles] = own.transfer_cycles.value_or(0);
@@ -77,11 +104,19 @@ void add_programs(const Report& report, Attribution& result, const Progress& pro
       counted[position] = true;
       item.costs[Measure::ComputeCycles] = set->cycles.value_or(0);
       item.costs[Measure::Flops] = set->flops.value_or(0);
+      item.costs[Measure::MeasuredCycles] = set->measured_cycles.value_or(0);
+      coverage.measured_cycles = coverage.measured_cycles || set->measured_cycles;
       coverage.compute_cycles = coverage.compute_cycles || set->cycles;
       coverage.flops = coverage.flops || set->flops;
     }
     result.items.push_back(std::move(item));
   }
+  if (coverage.measured_cycles) {
+    result.warnings.emplace_back(
+        "The profile has no steps, so measured cycles are those of one execution of each compute "
+        "set, without exchanges.");
+  }
+  add_steps(report, result, progress);
 }
 
 Attribution attribute(const Report& report, const Progress& progress) {

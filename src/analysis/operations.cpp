@@ -23,28 +23,60 @@ bool is_operation(const DebugContext& context) {
 const DebugContext* owner_in(const DebugContexts& contexts, StringId layer, ContextId id,
                              bool outermost) {
   const DebugContext* owner = nullptr;
-  for (const DebugContext* at = contexts.find(id); at != nullptr; at = contexts.parent_of(*at)) {
-    if (at->layer != layer) continue;
+  for (const DebugContext* at = contexts.find(id); at != nullptr; at = contexts.owner_of(*at)) {
+    if (at->layer != layer || at->discarded) continue;
     if (owner == nullptr || outermost || is_operation(*at)) owner = at;
     if (!outermost && is_operation(*at)) break;
   }
   return owner;
 }
 
+void merge_into(Operation& whole, const Operation& part) {
+  if (whole.source != part.source) whole.source.reset();
+  if (whole.placement != part.placement) whole.placement = {};
+  whole.contexts.insert(whole.contexts.end(), part.contexts.begin(), part.contexts.end());
+  whole.costs += part.costs;
+  whole.items.insert(whole.items.end(), part.items.begin(), part.items.end());
+}
+
+/// For a layer that writes a context for each instruction that an operation becomes.
+std::vector<Operation> without_repeats(std::vector<Operation> operations) {
+  std::vector<Operation> distinct;
+  std::map<std::pair<std::string, std::string>, std::size_t> positions;
+  for (Operation& operation : operations) {
+    const auto [position, added] =
+        positions.try_emplace({operation.name, operation.type}, distinct.size());
+    if (added) {
+      distinct.push_back(std::move(operation));
+      continue;
+    }
+    // Only some of its instructions may have the line, or the IPU.
+    Operation& known = distinct[position->second];
+    if (!known.source) known.source = operation.source;
+    if (!known.placement.ipu) known.placement = operation.placement;
+    operation.source = known.source;
+    operation.placement = known.placement;
+    merge_into(known, operation);
+  }
+  return distinct;
+}
+
 std::vector<Operation> grouped(const std::vector<Operation>& operations,
                                const OperationQuery& query) {
   const auto key_of = name_grouper(query.group_depth, query.group_pattern);
   std::vector<Operation> groups;
+  std::vector<std::int64_t> sizes;
   std::unordered_map<std::string, std::size_t> positions;
   for (const Operation& operation : operations) {
     const auto [position, added] = positions.try_emplace(key_of(operation.name), groups.size());
-    if (added) groups.push_back({position->first, operation.type, operation.source, {}, {}, {}});
-    Operation& group = groups[position->second];
-    if (group.source != operation.source) group.source.reset();
-    group.contexts.push_back(operation.contexts.front());
-    if (!added) group.type = format_count(std::ssize(group.contexts), "operation");
-    group.costs += operation.costs;
-    group.items.insert(group.items.end(), operation.items.begin(), operation.items.end());
+    if (added) {
+      groups.push_back(operation);
+      groups.back().name = position->first;
+      sizes.push_back(1);
+      continue;
+    }
+    merge_into(groups[position->second], operation);
+    groups[position->second].type = format_count(++sizes[position->second], "operation");
   }
   return groups;
 }
@@ -57,19 +89,9 @@ std::string type_of(const DebugContexts& contexts, const DebugContext& context) 
 }  // namespace
 
 std::vector<std::string> software_layers(const DebugContexts& contexts) {
-  std::vector<bool> seen(contexts.strings.size());
   std::vector<std::string> layers;
-  for (const DebugContext& context : contexts.contexts) {
-    if (!seen[context.layer.value] && context.layer.value != 0)
-      layers.emplace_back(contexts.strings[context.layer]);
-    seen[context.layer.value] = true;
-  }
-  // A layer that is not listed is taken to be a framework's.
-  constexpr std::array<std::string_view, 7> order{"poptorch", "popart",  "onnx",  "popartbuilder",
-                                                  "",         "poplibs", "poplar"};
-  std::ranges::stable_sort(layers, {}, [&](const std::string& layer) {
-    return std::ranges::find(order, std::ranges::count(order, layer) > 0 ? layer : "");
-  });
+  layers.reserve(contexts.layers.size());
+  for (const StringId layer : contexts.layers) layers.emplace_back(contexts.strings[layer]);
   return layers;
 }
 
@@ -97,7 +119,8 @@ Operations summarise_operations(const Report& report, const OperationQuery& quer
                              user_line(contexts, context.id),
                              {context.id},
                              {},
-                             {}});
+                             {},
+                             placement_of(contexts, context.id)});
     return result.rows[position->second];
   };
   // A framework's tensors get a row only if they have costs of their own.
@@ -111,13 +134,16 @@ Operations summarise_operations(const Report& report, const OperationQuery& quer
   Costs attributed;
   for (std::uint32_t position = 0; position < result.attribution->items.size(); ++position) {
     const CostItem& item = result.attribution->items[position];
-    const DebugContext* owner = owner_in(contexts, layer, item.contexts[0], query.outermost);
-    if (owner == nullptr) owner = owner_in(contexts, layer, item.contexts[1], query.outermost);
+    const DebugContext* owner = nullptr;
+    for (const ContextId candidate : item.candidates()) {
+      if (owner == nullptr) owner = owner_in(contexts, layer, candidate, query.outermost);
+    }
     Operation& row = owner != nullptr ? row_for(*owner) : rest;
     row.items.push_back(position);
     row.costs += item.costs;
     if (owner != nullptr) attributed += item.costs;
   }
+  if (layer == contexts.repeating_layer) result.rows = without_repeats(std::move(result.rows));
   if (query.group_depth || !query.group_pattern.empty()) result.rows = grouped(result.rows, query);
   std::ranges::stable_sort(result.rows, std::greater(),
                            [](const Operation& row) { return row.costs.bytes(); });
@@ -127,7 +153,7 @@ Operations summarise_operations(const Report& report, const OperationQuery& quer
 }
 
 std::optional<std::uint32_t> Operations::row_of(const DebugContexts& contexts, ContextId id) const {
-  for (const DebugContext* at = contexts.find(id); at != nullptr; at = contexts.parent_of(*at)) {
+  for (const DebugContext* at = contexts.find(id); at != nullptr; at = contexts.owner_of(*at)) {
     if (contexts.strings[at->layer] != layer) continue;
     const auto row = std::ranges::find_if(rows, [at](const Operation& operation) {
       return std::ranges::count(operation.contexts, at->id) > 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tilescope/analysis/sources.hpp"
 #include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -50,6 +51,14 @@ std::vector<Fact> compilation_facts(const Report& report, const Progress& /*prog
           {"Compiled", or_missing(provenance->compiled_at)}};
 }
 
+Fact framework_fact(const Report& report, const Progress& progress) {
+  const Part<Framework>& framework = report.framework(progress);
+  if (framework) return {"Framework", std::string(title_of(*framework))};
+  if (report.files().find(FileKind::DebugInfo) == nullptr)
+    return {"Framework", "not known without debug.cbor"};
+  return {"Framework", "not known: debug.cbor " + framework.absence().cause};
+}
+
 std::vector<Fact> companion_facts(const Report& report, const Progress& progress) {
   std::vector<Fact> facts;
   if (const Trace* trace = report.trace(progress).get()) {
@@ -57,6 +66,7 @@ std::vector<Fact> companion_facts(const Report& report, const Progress& progress
                                {"Cycles", format_count(trace->cycles)},
                                {"Tiles", format_count(trace->tiles())}});
   }
+  if (report.framework(progress)) facts.push_back(framework_fact(report, progress));
   if (const DebugContexts* contexts = report.debug_contexts(progress).get())
     facts.push_back({"Debug contexts", format_count(std::ssize(contexts->contexts))});
   if (const SerializedGraph* graph = report.serialized_graph(progress).get()) {

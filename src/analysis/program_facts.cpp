@@ -61,6 +61,16 @@ std::vector<Fact> program_facts(const Program& program, const ProgramDetails& de
   }
   add_bytes("Sent", details.sent);
   add_bytes("Received", details.received);
+  if (!details.measured_cycles.empty()) {
+    facts.push_back(
+        {"Cycles, measured",
+         fmt::format("up to {}{}", format_count(std::ranges::max(details.measured_cycles)),
+                     spread_text(details.measured_cycles))});
+  } else if (!details.measured_cycles_by_ipu.empty()) {
+    facts.push_back(
+        {"Cycles, measured",
+         format_count(std::ranges::max(details.measured_cycles_by_ipu)) + " on the slowest IPU"});
+  }
   if (!details.estimated_cycles.empty()) {
     facts.push_back(
         {"Cycles, estimated",
@@ -91,6 +101,7 @@ std::vector<TileMetric> program_metrics(const ProgramDetails& details) {
   for (const ProgramDetails::Vertices& type : details.vertices)
     vertices.push_back({type.type, type.by_tile});
   add("Data moved", Unit::Size, {{"Sent", details.sent}, {"Received", details.received}});
+  add("Measured cycles", Unit::Count, {{"Measured cycles", details.measured_cycles}});
   add("Estimated cycles", Unit::Count, {{"Estimated cycles", details.estimated_cycles}});
   add("Vertices", Unit::Count, vertices);
   add("Estimated FLOPs", Unit::Count, {{"Estimated FLOPs", details.flops}});

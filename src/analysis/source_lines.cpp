@@ -20,7 +20,7 @@ SourceLines source_lines(const Report& report, const Progress& progress) {
     return result.lines[position->second];
   };
   for (const DebugContext& context : contexts.contexts) {
-    if (is_user_line(contexts, context)) line_for(context);
+    if (is_user_line(contexts, context) && !context.discarded) line_for(context);
     progress.throw_if_cancelled();
   }
   if (result.lines.empty() && !contexts.complete) {
@@ -33,8 +33,10 @@ SourceLines source_lines(const Report& report, const Progress& progress) {
   Costs attributed;
   for (std::uint32_t position = 0; position < result.attribution->items.size(); ++position) {
     const CostItem& item = result.attribution->items[position];
-    const DebugContext* context = user_context(contexts, item.contexts[0]);
-    if (context == nullptr) context = user_context(contexts, item.contexts[1]);
+    const DebugContext* context = nullptr;
+    for (const ContextId candidate : item.candidates()) {
+      if (context == nullptr) context = user_context(contexts, candidate);
+    }
     if (context == nullptr) continue;
     SourceLine& line = line_for(*context);
     line.items.push_back(position);

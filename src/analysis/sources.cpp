@@ -2,13 +2,35 @@
 
 #include <algorithm>
 
+#include "tilescope/analysis/glossary.hpp"
+
 namespace tilescope {
+namespace {
+
+/// The user's operation that a context in a function's body stands for in one call. 0 for none.
+ContextId original_in(const DebugContexts& contexts, ContextId call, ContextId in_body) {
+  for (const DebugContext* at = contexts.find(call); at != nullptr; at = contexts.parent_of(*at)) {
+    const auto pairs = contexts.outlined.find(at->id);
+    if (pairs == contexts.outlined.end()) continue;
+    for (const DebugContext* body = contexts.find(in_body); body != nullptr;
+         body = contexts.parent_of(*body)) {
+      const auto pair =
+          std::ranges::find(pairs->second, body->id, &DebugContexts::OutlinedOperation::in_body);
+      if (pair != pairs->second.end()) return pair->original;
+    }
+  }
+  return {};
+}
+
+}  // namespace
 
 bool is_sdk_file(std::string_view path) {
-  // Only the first has been seen in a real report. The others are where the SDK is installed.
-  constexpr std::array<std::string_view, 7> marks{
-      "/poplar_sdk",      "-packages/torch/",      "-packages/poptorch/", "-packages/popart/",
-      "-packages/popxl/", "-packages/tensorflow/", "-packages/keras/"};
+  // Only the first has been seen in a real report. The others are where the SDK is installed,
+  // and the folders of TensorFlow's and PopART's C++.
+  constexpr auto marks = std::to_array<std::string_view>(
+      {"/poplar_sdk", "-packages/torch/", "-packages/poptorch/", "-packages/popart/",
+       "-packages/popxl/", "-packages/tensorflow/", "-packages/keras/", "tensorflow/compiler/",
+       "willow/src/"});
   return path.starts_with("/opt/jenkins/") ||
          std::ranges::any_of(marks, [path](std::string_view mark) {
            return path.find(mark) != std::string_view::npos;
@@ -17,12 +39,12 @@ bool is_sdk_file(std::string_view path) {
 
 bool is_user_line(const DebugContexts& contexts, const DebugContext& context) {
   const std::string_view file = contexts.strings[context.file];
-  return context.line > 0 && !file.empty() && !is_sdk_file(file);
+  return context.line > 0 && !file.empty() && !context.located_in_framework && !is_sdk_file(file);
 }
 
 const DebugContext* user_context(const DebugContexts& contexts, ContextId id) {
   for (const DebugContext* context = contexts.find(id); context != nullptr;
-       context = contexts.parent_of(*context)) {
+       context = contexts.owner_of(*context)) {
     if (is_user_line(contexts, *context)) return context;
   }
   return nullptr;
@@ -53,15 +75,30 @@ std::string context_name(const DebugContexts& contexts, const DebugContext& cont
   return name;
 }
 
+StagePlacement placement_of(const DebugContexts& contexts, ContextId id) {
+  if (contexts.placements.empty()) return {};
+  for (const DebugContext* at = contexts.find(id); at != nullptr; at = contexts.owner_of(*at)) {
+    if (const auto found = contexts.placements.find(at->id); found != contexts.placements.end())
+      return found->second;
+  }
+  return {};
+}
+
 std::optional<Origin> origin_of(const DebugContexts& contexts, ContextId id) {
   const DebugContext* operation = contexts.find(id);
   if (operation == nullptr) return std::nullopt;
-  for (const DebugContext* above = operation; above != nullptr;
-       above = contexts.parent_of(*above)) {
-    if (above->role == DebugContext::Role::Operation) operation = above;
+  // PopART's user names are in its second layer, under the builder's calls.
+  const auto has_users_name = [&](const DebugContext& context) {
+    return context.role == DebugContext::Role::Operation && !contexts.layers.empty() &&
+           context.layer == contexts.layers.front();
+  };
+  for (const DebugContext* above = operation; above != nullptr; above = contexts.owner_of(*above)) {
+    if (above->role != DebugContext::Role::Operation) continue;
+    if (has_users_name(*above) || !has_users_name(*operation)) operation = above;
   }
   return Origin{operation->id, context_name(contexts, *operation),
-                std::string(contexts.strings[operation->layer]), user_line(contexts, id)};
+                std::string(contexts.strings[operation->layer]), user_line(contexts, id),
+                placement_of(contexts, id)};
 }
 
 std::vector<ContextId> program_contexts(const Report& report, ProgramId id,
@@ -82,6 +119,36 @@ std::optional<Origin> program_origin(const Report& report, ProgramId id, const P
       origin = origin_of(*report.debug_contexts(progress), context);
   }
   return origin;
+}
+
+std::array<ContextId, 2> caller_contexts(const DebugContexts& contexts, const Programs& programs,
+                                         const Trace& trace, CallId call, ContextId in_body) {
+  ContextId original;
+  ContextId caller;
+  for (; call.value != 0; call = trace.calls[call.value].caller) {
+    const std::optional<ContextId> context = programs[trace.calls[call.value].program].context;
+    if (!context) continue;
+    original = original_in(contexts, *context, in_body);
+    caller = *context;
+    // This call may itself be in the body of a function that was outlined later.
+    in_body = original.value != 0 ? original : caller;
+  }
+  return {original, caller};
+}
+
+std::optional<Origin> step_origin(const Report& report, ExecutedId id, const Progress& progress) {
+  const Trace& trace = *report.trace(progress);
+  const std::optional<ProgramId> program = trace.steps.at(id.value).program;
+  const DebugContexts* contexts = program ? report.debug_contexts(progress).get() : nullptr;
+  if (contexts == nullptr) return std::nullopt;
+  const std::vector<ContextId> own = program_contexts(report, *program, progress);
+  for (const ContextId caller :
+       caller_contexts(*contexts, *report.programs(progress), trace, trace.call_of(id),
+                       own.empty() ? ContextId() : own.front())) {
+    if (std::optional<Origin> origin = origin_of(*contexts, caller); origin && origin->line)
+      return origin;
+  }
+  return program_origin(report, *program, progress);
 }
 
 ValueTree context_chain(const Report& report, ContextId id, const Progress& progress) {
@@ -129,6 +196,26 @@ std::optional<Origin> VariableSources::origin(std::optional<UnloweredId> variabl
   return id ? origin_of(*contexts_, *id) : std::nullopt;
 }
 
+std::optional<TensorRole> VariableSources::role(std::optional<UnloweredId> variable,
+                                                std::string_view category,
+                                                std::optional<bool> always_live) const {
+  const CategoryGroup group = group_of(category);
+  if (group == CategoryGroup::Code || group == CategoryGroup::ExchangeCode) return TensorRole::Code;
+  const std::optional<ContextId> id = context(variable);
+  if (!id || group != CategoryGroup::Data) return std::nullopt;
+  const DebugContexts& contexts = *contexts_;
+  for (const DebugContext* at = contexts.find(*id); at != nullptr; at = contexts.parent_of(*at)) {
+    const auto tensor = contexts.tensors.find(at->id);
+    if (tensor != contexts.tensors.end() && tensor->second.role) return tensor->second.role;
+    const auto hint = contexts.role_hints.find(at->id);
+    if (hint == contexts.role_hints.end()) continue;
+    // An optimiser's operations also make temporaries, and a gradient's make lasting sums.
+    const bool should_last = hint->second == TensorRole::OptimiserState;
+    if (always_live == should_last && category == "variable") return hint->second;
+  }
+  return std::nullopt;
+}
+
 std::string VariableSources::why_no_line(std::optional<UnloweredId> variable) const {
   if (!variable) return "none: the compiler added it";
   if (const Absence* missing = absence()) return "unknown. " + missing->message();
@@ -139,6 +226,24 @@ std::string VariableSources::why_no_line(std::optional<UnloweredId> variable) co
 const Absence* VariableSources::absence() const {
   if (!contexts_) return &contexts_.absence();
   return by_variable_ ? nullptr : &by_variable_.absence();
+}
+
+std::string_view title_of(TensorRole role) {
+  return role == TensorRole::OptimiserState ? "optimiser state" : to_string(role);
+}
+
+std::string_view title_of(Framework framework) {
+  constexpr std::array<std::string_view, 5> titles{"PopTorch", "PopART", "PopXL", "TensorFlow",
+                                                   "None: plain Poplar"};
+  return titles.at(static_cast<std::size_t>(framework));
+}
+
+std::string placement_text(const StagePlacement& placement) {
+  std::string text;
+  if (placement.pipeline_stage)
+    text = "pipeline stage " + std::to_string(*placement.pipeline_stage);
+  if (placement.ipu) text += (text.empty() ? "IPU " : ", IPU ") + std::to_string(*placement.ipu);
+  return text;
 }
 
 std::string short_text(const SourceLocation& location) {

@@ -1,5 +1,7 @@
 #include "tilescope/analysis/variable_tables.hpp"
 
+#include <algorithm>
+
 #include "tilescope/core/table_of.hpp"
 
 namespace tilescope {
@@ -18,10 +20,23 @@ Table tile_variable_table(const std::shared_ptr<const AddressSpace>& space, Byte
            [base](const Entry& entry) { return base + entry.variable.offset; })
       .add("Category", Unit::Text, &Entry::category)
       .add("Always live", Unit::Text, &Entry::always_live);
-  if (sources)
+  if (sources) {
     table.add("Source", Unit::Text, [known = *sources](const Entry& entry) {
       return short_text(known.line(entry.variable.unlowered));
     });
+    const auto role = [known = *sources](const Entry& entry) {
+      return known.role(entry.variable.unlowered, entry.category, entry.always_live);
+    };
+    // Without a framework, only code has a role, and its category says that already.
+    const bool has_roles = std::ranges::any_of(space->entries, [&](const Entry& entry) {
+      return role(entry).value_or(TensorRole::Code) != TensorRole::Code;
+    });
+    if (has_roles) {
+      table.add("Role", Unit::Text, [role](const Entry& entry) {
+        return role(entry) ? std::optional(title_of(*role(entry))) : std::nullopt;
+      });
+    }
+  }
   return table
       .add("Alignment", Unit::Size, [](const Entry& entry) { return entry.variable.alignment; })
       .add("Element", Unit::Id,

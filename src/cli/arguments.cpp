@@ -97,6 +97,44 @@ class Declared {
   std::vector<CLI::Option*> formats_;
 };
 
+void declare_comparisons(CLI::App& app, Invocation& invocation) {
+  Options& options = invocation.options;
+  const auto add = [&](const char* name, const char* description,
+                       decltype(Invocation::command) run) {
+    return Declared(app, invocation, name, description, run);
+  };
+  const Declared pair =
+      add("diff", "What changed from REPORT to OTHER; either may be a baseline", diff)
+          .listing()
+          .logs()
+          .format("--markdown", Format::Markdown, "Print Markdown");
+  pair->add_option("OTHER", invocation.other, "The report after the change")->required();
+  pair->add_option("--html", options.output_path,
+                   "Also write the comparison, with charts, to this file");
+  add("baseline", "Save a small summary to check later reports against", baseline)
+      .logs()
+      ->add_option("-o,--output", options.output_path, "The file")
+      ->required();
+  const Declared gate =
+      add("check", "Exit 1 if it stops fitting, or the fullest tile or device time per run grows",
+          check)
+          .logs();
+  gate->add_option("--against", invocation.other, "A baseline, or a report")->required();
+  gate->add_option("--tolerance", options.tolerance_percent,
+                   "The growth that is allowed, in percent")
+      ->transform([](std::string text) { return text.erase(text.find_last_not_of('%') + 1); })
+      ->capture_default_str();
+  gate->add_option_function<std::vector<std::string>>(
+          "--require",
+          [&options](const std::vector<std::string>& parts) {
+            options.require_memory = std::ranges::count(parts, "memory") > 0;
+            options.require_time = std::ranges::count(parts, "time") > 0;
+          },
+          "Exit 3 if this cannot be checked; give it twice for both")
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember({"memory", "time"}));
+}
+
 void declare_commands(CLI::App& app, Invocation& invocation) {
   Options& options = invocation.options;
   const auto add = [&](const char* name, const char* description,
@@ -124,10 +162,10 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
                      "Count an operation that another of its layer calls as part of that one");
   add("source", "What each line of your source costs", source).listing();
   add("trace", "The steps that ran", trace).listing().chrome().logs();
-  add("ledger", "Where the cycles went, by cause and step", ledger)
-      .listing()
-      .grouping()
-      .index("--run", options.run, "One run only");
+  Declared by_cause =
+      add("ledger", "Where the cycles went, by cause and step", ledger).listing().grouping();
+  by_cause.index("--run", options.run, "One run only");
+  by_cause.index("--ipu", options.ipu, "One IPU's own account");
   add("layers", "A SigmaStar log's layers, and what bounds each", layers)
       .listing()
       .chrome()
@@ -162,26 +200,7 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
         ->type_name("NAME");
   }
   trial->add_flag("--regex", options.regex, "Those names are regular expressions");
-  const Declared pair =
-      add("diff", "What changed from REPORT to OTHER; either may be a baseline", diff)
-          .listing()
-          .logs()
-          .format("--markdown", Format::Markdown, "Print Markdown");
-  pair->add_option("OTHER", invocation.other, "The report after the change")->required();
-  pair->add_option("--html", options.output_path,
-                   "Also write the comparison, with charts, to this file");
-  add("baseline", "Save a small summary to check later reports against", baseline)
-      .logs()
-      ->add_option("-o,--output", options.output_path, "The file")
-      ->required();
-  const Declared gate =
-      add("check", "Exit 1 if it stops fitting, or the fullest tile or device time grows", check)
-          .logs();
-  gate->add_option("--against", invocation.other, "A baseline, or a report")->required();
-  gate->add_option("--tolerance", options.tolerance_percent,
-                   "The growth that is allowed, in percent")
-      ->transform([](std::string text) { return text.erase(text.find_last_not_of('%') + 1); })
-      ->capture_default_str();
+  declare_comparisons(app, invocation);
   add("html", "Write the whole analysis as one HTML file", html)
       .logs()
       ->add_option("-o,--output", options.output_path, "The file")

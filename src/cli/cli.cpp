@@ -19,8 +19,10 @@ class ProgressLine {
   explicit ProgressLine(std::ostream& terminal) : terminal_(terminal) {}
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() {
-    if (shown_) terminal_ << "\r\x1b[K";
+  ~ProgressLine() { clear(); }
+
+  void clear() {
+    if (std::exchange(shown_, false)) terminal_ << "\r\x1b[K";
   }
 
   void update(std::string_view stage, double fraction) {
@@ -45,13 +47,37 @@ bool is_stray_json(const Location& location, const Progress& progress) {
   const std::optional<FileInfo> info = location.stat();
   if (!info || info->kind != FileInfo::Kind::Regular || !info->name.ends_with(".json"))
     return false;
-  // An unknown file with no report beside it is tried as a profile.
-  const auto is_this = [&](const ReportFile& file) {
-    return file.info.name == info->name && file.kind != FileKind::Profile;
-  };
   return std::ranges::none_of(find_reports(location, progress), [&](const ReportFiles& report) {
-    return std::ranges::any_of(report.files, is_this);
+    const auto own = std::ranges::find(report.files, info->name,
+                                       [](const ReportFile& file) { return file.info.name; });
+    // An unknown file is tried as a profile, so that kind alone shows nothing.
+    return own != report.files.end() &&
+           (own->kind != FileKind::Profile || Report(report, progress).provenance());
   });
+}
+
+void add_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  for (const std::string& text : more) {
+    if (std::ranges::count(list, text) == 0) list.push_back(text);
+  }
+}
+
+void print_warnings(const std::vector<std::string>& warnings, std::ostream& err) {
+  for (const std::string& warning : warnings)
+    err << program_name << ": warning: " << printable(warning) << '\n';
+}
+
+/// JSON has them under a key. Where the result must stay a bare table, they go with the messages.
+void print_files_read(const std::vector<std::string>& paths, const Result& result, Format format,
+                      std::ostream& out, std::ostream& err) {
+  if (format == Format::Json || paths.empty()) return;
+  std::string list;
+  for (const std::string& path : paths) list += (list.empty() ? "" : ", ") + printable(path);
+  if (format == Format::Text && !result.fixed_layout) {
+    out << "\nRead " << list << '\n';
+  } else {
+    err << program_name << ": read " << list << '\n';
+  }
 }
 
 /// The reports and baselines that a command reads.
@@ -85,31 +111,59 @@ class Inputs {
     if (location && (is_baseline(*location) || is_stray_json(*location, progress))) {
       Baseline baseline = read_baseline(*location);
       synthetic_ = synthetic_ || baseline.totals.synthetic;
+      baselines_.push_back(*location);
       return Subject(std::move(baseline));
     }
     open(path, progress);
+    reject_self_comparison();
     return Subject(reports_.back());
+  }
+
+  [[nodiscard]] std::vector<std::string> warnings() const {
+    std::vector<std::string> all;
+    for (const auto& report : reports_) add_new(all, report->warnings());
+    return all;
+  }
+
+  /// With `names_only`, without their folders.
+  [[nodiscard]] std::vector<std::string> files_read(bool names_only) const {
+    std::vector<Location> files;
+    for (const auto& report : reports_)
+      std::ranges::copy(report->files_read(), std::back_inserter(files));
+    files.insert(files.end(), baselines_.begin(), baselines_.end());
+    std::vector<std::string> paths;
+    for (const Location& file : files)
+      add_new(paths, {names_only ? file.name() : file.display_path()});
+    return paths;
   }
 
   /// Puts their warnings before the result's own.
   void annotate(Result& result) const {
-    std::vector<std::string> warnings;
-    const auto add = [&](const std::vector<std::string>& more) {
-      for (const std::string& warning : more) {
-        if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
-      }
-    };
-    for (const auto& report : reports_)
-      add(result.anonymous ? std::vector<std::string>() : report->warnings());
-    add(result.warnings);
+    std::vector<std::string> all;
+    if (!result.anonymous) all = warnings();
+    add_new(all, result.warnings);
     if (synthetic_)
-      warnings.emplace_back("This report is synthetic: Tilescope's sample generator made it.");
-    result.warnings = warnings;
+      all.emplace_back("This report is synthetic: Tilescope's sample generator made it.");
+    result.warnings = all;
     result.fields["synthetic"] = synthetic_;
+    if (!result.fields.contains("files_read"))
+      result.fields["files_read"] = files_read(result.anonymous);
   }
 
  private:
+  /// A file that is no report leads to its folder's, which would then show no change from itself.
+  void reject_self_comparison() const {
+    if (reports_.size() < 2 || reports_.front()->files().anchor.display_path() !=
+                                   reports_.back()->files().anchor.display_path())
+      return;
+    for (const auto& report : reports_) {
+      if (const std::optional<Location>& bystander = report->files().bystander)
+        throw_unreadable(bystander->display_path(), "is neither a report nor a baseline");
+    }
+  }
+
   const Invocation& invocation_;
+  std::vector<Location> baselines_;
   std::vector<std::shared_ptr<const Report>> reports_;
   bool synthetic_ = false;
 };
@@ -138,12 +192,18 @@ ExitStatus execute(const Invocation& invocation, std::ostream& out, std::ostream
     } catch (const std::bad_alloc&) {
       throw_unreadable(invocation.report.path, "needs more memory than this process may use",
                        "Raise the limit, or read the report from another machine, as HOST:PATH.");
+    } catch (const std::exception&) {
+      // A warning may be the cause, such as that the profile is unfinished.
+      line.clear();
+      print_warnings(inputs.warnings(), err);
+      throw;
     }
   }
   inputs.annotate(result);
-  for (const std::string& warning : result.warnings)
-    err << program_name << ": warning: " << printable(warning) << '\n';
+  print_warnings(result.warnings, err);
   print(result, invocation.format, invocation.options.top, out);
+  print_files_read(result.fields["files_read"].get<std::vector<std::string>>(), result,
+                   invocation.format, out, err);
   if (!out.flush()) throw_unreadable("standard output", "cannot be written");
   return result.status;
 }

@@ -38,6 +38,8 @@ struct Options {
   std::vector<Change> changes;
   bool regex = false;
   double tolerance_percent = 1;
+  bool require_memory = false;
+  bool require_time = false;
   LayerMode layer_mode = LayerMode::Layers;
 };
 

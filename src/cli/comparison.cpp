@@ -51,10 +51,15 @@ Json comparison_json(const Comparison& comparison) {
             {"fits", {{"a", or_null(a.fits())}, {"b", or_null(b.fits())}}},
             {"worst_tile_delta", delta_of(a.worst_tile_bytes, b.worst_tile_bytes)},
             {"total_including_gaps_delta", delta_of(a.total_bytes, b.total_bytes)},
-            {"cycles_delta", delta_of(a.cycles, b.cycles)},
-            {"device_cycles_delta", delta_of(a.device_cycles, b.device_cycles)},
+            {"cycles_delta", nullptr},
+            {"device_cycles_delta", nullptr},
+            {"runs", {{"a", or_null(a.runs)}, {"b", or_null(b.runs)}}},
             {"options", Json::array()},
             {"tiles", nullptr}};
+  if (const std::vector<RunPair> pairs = pair_runs(a, b); !pairs.empty()) {
+    json["cycles_delta"] = pairs.front().b.cycles - pairs.front().a.cycles;
+    json["device_cycles_delta"] = pairs.front().b.device_cycles - pairs.front().a.device_cycles;
+  }
   for (const ChangedOption& option : changed_options(a, b))
     json["options"].push_back(
         {{"name", option.name}, {"a", or_null(option.a)}, {"b", or_null(option.b)}});
@@ -129,12 +134,16 @@ Result diff(const PairRequest& request) {
 }
 
 Result check(const PairRequest& request) {
-  const Check outcome = check_against(request.first, request.second,
-                                      request.options.tolerance_percent / 100, request.progress);
+  const Check outcome = check_with({.tolerance = request.options.tolerance_percent / 100,
+                                    .require_memory = request.options.require_memory,
+                                    .require_time = request.options.require_time},
+                                   request.first, request.second, request.progress);
   const bool passed = outcome.regressions.empty();
   using Regression = Check::Regression;
   Result result{
-      .fields = {{"ok", passed}, {"tolerance_percent", request.options.tolerance_percent}},
+      .fields = {{"ok", passed},
+                 {"tolerance_percent", request.options.tolerance_percent},
+                 {"checked", {{"memory", outcome.checked_memory}, {"time", outcome.checked_time}}}},
       .rows = TableOf(outcome.regressions)
                   .add("what", Unit::Text, &Regression::what)
                   .add("before", Unit::Count, &Regression::before)
@@ -158,6 +167,8 @@ Result check(const PairRequest& request) {
     result.heading += regression.message + "\n" + facts_text(causes);
   }
   for (const std::string& line : outcome.passed) result.heading += line + "\n";
+  if (!outcome.checked_memory) result.heading += "Memory was not checked.\n";
+  if (!outcome.checked_time) result.heading += "Time was not checked.\n";
   return result;
 }
 

@@ -7,7 +7,10 @@ namespace tilescope::cli {
 
 Result copy(const Request& request) {
   const std::string& folder = request.options.output_path;
-  return {.fields = {{"folder", folder}},
+  Json paths = Json::array();
+  for (const ReportFile& file : request.report.files().files)
+    paths.push_back(file.location.display_path());
+  return {.fields = {{"folder", folder}, {"files_read", paths}},
           .rows_key = "files",
           .rows = TableOf(save_local_copy(request.report.files(), folder, request.progress))
                       .add("name", Unit::Text, &CopiedFile::name)

@@ -88,6 +88,7 @@ Result layers(const Request& request) {
   }
   layers.types.require();
   result.heading = vendor_table(layers, mode);
+  result.fixed_layout = true;
   result.heading_only = true;
   if (mode == LayerMode::Total) result.rows = type_rows(layers);
   return result;

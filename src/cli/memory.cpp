@@ -65,6 +65,23 @@ Result variables(const Request& request) {
       .add("always_live", Unit::Text, &Entry::always_live);
   add_source_columns(
       table, [sources](const Entry& entry) { return sources.line(entry.variable.unlowered); });
+  table.add("role", Unit::Text, [sources](const Entry& entry) {
+    const std::optional<TensorRole> role =
+        sources.role(entry.variable.unlowered, entry.category, entry.always_live);
+    return role ? std::optional(to_string(*role)) : std::nullopt;
+  });
+  // A terminal has no room for the rest.
+  if (request.format != Format::Text) {
+    const auto origin = [sources](const Entry& entry) {
+      return sources.origin(entry.variable.unlowered);
+    };
+    table.add("operation", Unit::Text, [origin](const Entry& entry) {
+      const std::optional<Origin> found = origin(entry);
+      return found ? std::optional(found->operation_name) : std::nullopt;
+    });
+    add_placement_columns(
+        table, [origin](const Entry& entry) { return origin(entry).value_or(Origin()).placement; });
+  }
   result.rows = table.table();
   return result;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/commands.hpp"
 #include "cli/source_columns.hpp"
 #include "tilescope/analysis/source_lines.hpp"
@@ -63,6 +65,10 @@ Result operations(const Request& request) {
       .add("context", Unit::Id, [](const Operation& row) {
         return row.contexts.size() == 1 ? std::optional(row.contexts.front()) : std::nullopt;
       });
+  const bool any_placed = std::ranges::any_of(
+      table.rows(), [](const Operation& row) { return row.placement != StagePlacement(); });
+  if (request.format != Format::Text || any_placed)
+    add_placement_columns(table, [](const Operation& row) { return row.placement; });
   result.rows = table.table();
   return result;
 }

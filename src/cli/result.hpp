@@ -31,6 +31,8 @@ struct Result {
   /// Whether to leave out the report's own warnings, which hold paths.
   bool anonymous = false;
   ExitStatus status = ExitStatus::Done;
+  /// The text has a layout of someone else's, to which nothing may be added.
+  bool fixed_layout = false;
 };
 
 /// That of a command whose product is a file.

@@ -18,4 +18,11 @@ void add_source_columns(TableOf<Row>& table, const Locate& locate) {
   });
 }
 
+/// Adds `stage` and `assigned_ipu`. `place` gives a StagePlacement.
+template <typename Row, typename Place>
+void add_placement_columns(TableOf<Row>& table, const Place& place) {
+  table.add("stage", Unit::Id, [place](const Row& row) { return place(row).pipeline_stage; });
+  table.add("assigned_ipu", Unit::Id, [place](const Row& row) { return place(row).ipu; });
+}
+
 }  // namespace tilescope::cli

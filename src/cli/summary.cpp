@@ -55,6 +55,7 @@ void add_profile_fields(const Request& request, Result& result) {
       });
   json["poplar_version"] = text_or_null(report.provenance()->poplar_version);
   json["schema_version"] = text_or_null(report.provenance()->schema_version);
+  json["compilation_id"] = text_or_null(report.provenance()->compilation_id);
   json["engine_options"] = part_json(report.engine_options(request.progress), result, options_json);
   json["target_options"] = part_json(report.target_options(request.progress), result, options_json);
 }
@@ -121,6 +122,8 @@ std::vector<Fact> changed_options(const Request& request) {
 Result summary(const Request& request) {
   const Report& report = request.report;
   Result result{.fields = {{"target", nullptr}, {"graph", nullptr}, {"fits", nullptr}}};
+  const Part<Framework>& framework = report.framework(request.progress);
+  result.fields["framework"] = framework ? Json(to_string(*framework)) : Json();
   if (report.files().find(FileKind::Profile) != nullptr) {
     add_profile_fields(request, result);
   } else if (report.files().is_layer_log()) {
@@ -141,7 +144,11 @@ Result summary(const Request& request) {
   };
   if (report.target()) add_section("Target", target_facts(report));
   if (report.graph_counts(request.progress)) add_section("Graph", graph_facts(report));
-  if (report.provenance()) add_section("Compilation", compilation_facts(report));
+  if (report.provenance()) {
+    std::vector<Fact> compilation = compilation_facts(report);
+    compilation.push_back(framework_fact(report, request.progress));
+    add_section("Compilation", compilation);
+  }
   if (report.files().is_layer_log()) {
     add_section("Log", log_facts(report, request.progress));
     if (const auto& printed = report.printouts(request.progress)) {

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "tilescope/analysis/chrome_trace.hpp"
 #include "tilescope/analysis/ledger.hpp"
+#include "tilescope/analysis/trace_pictures.hpp"
 #include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
 #include "tilescope/storage/atomic_file.hpp"
@@ -18,33 +19,77 @@ std::string times_text(const Trace& trace, Cycles wall, Cycles device) {
               : "");
 }
 
+Json list_or_null(const std::vector<Cycles>& values) {
+  return values.empty() ? Json() : Json(values);
+}
+
+Json runs_json(const Timeline& timeline) {
+  Json runs = Json::array();
+  const std::vector<CycleRange> times = timeline.run_times();
+  for (const Trace::Run& run : timeline.trace->runs) {
+    const CycleRange time = times[runs.size()];
+    runs.push_back({{"name", run.name},
+                    {"first_step", run.first.value},
+                    {"steps", run.end.value - run.first.value},
+                    {"cycles", time.to - time.from},
+                    {"device_cycles", time.to - time.from - timeline.waits.within(time)},
+                    {"stored_cycles", or_null(run.stored_cycles)},
+                    {"measured_clock_hz", or_null(run.measured_clock_hz)},
+                    {"start_cycles", list_or_null(run.start_cycles)},
+                    {"end_cycles", list_or_null(run.end_cycles)}});
+  }
+  return runs;
+}
+
+Table block_rows(const Trace& trace) {
+  using Block = Trace::Block;
+  return TableOf(trace.blocks)
+      .add("tile", Unit::Id, &Block::tile)
+      .add("name", Unit::Text, &Block::name)
+      .add("start", Unit::Count, &Block::from)
+      .add("cycles", Unit::Count, [](const Block& block) { return block.to - block.from; })
+      .add("end", Unit::Count, &Block::to)
+      .table();
+}
+
+Json trace_fields(const Timeline& timeline) {
+  const Trace& trace = *timeline.trace;
+  Json absent = Json::array();
+  for (const IpuId ipu : trace.absent_ipus) absent.push_back(ipu.value);
+  return {{"cycles", trace.cycles},
+          {"device_cycles", trace.steps.empty() ? Json() : Json(timeline.device_cycles())},
+          {"clock_hz", or_null(trace.clock_hz)},
+          {"tiles", trace.measured_ipus() * trace.tiles_per_ipu},
+          {"compute_timed_on_one_tile", trace.compute_timed_on_one_tile},
+          {"has_tile_cycles", !trace.steps.empty() && trace.has_tile_cycles()},
+          {"absent_ipus", absent},
+          {"runs", runs_json(timeline)}};
+}
+
 }  // namespace
 
 Result trace(const Request& request) {
   if (request.report.files().is_layer_log()) return layer_trace(request);
-  const auto timeline = std::make_shared<const Timeline>(
-      make_timeline(request.report.trace(request.progress), request.progress));
+  const auto timeline = timeline_of(request.report, request.progress);
   const Trace& trace = *timeline->trace;
-  Result result{.rows_key = "steps",
-                .heading = times_text(trace, trace.cycles, timeline->device_cycles()),
-                .rank_column = 3};
-  result.fields = {{"cycles", trace.cycles},
-                   {"device_cycles", timeline->device_cycles()},
-                   {"clock_hz", or_null(trace.clock_hz)},
-                   {"tiles", trace.tiles()},
-                   {"compute_timed_on_one_tile", trace.compute_timed_on_one_tile},
-                   {"runs", Json::array()}};
-  for (const Trace::Run& run : trace.runs)
-    result.fields["runs"].push_back({{"name", run.name},
-                                     {"first_step", run.first.value},
-                                     {"steps", run.end.value - run.first.value}});
+  Result result{.fields = trace_fields(*timeline), .rows_key = "steps", .rank_column = 3};
   if (!request.options.chrome_path.empty()) {
     write_atomically(request.options.chrome_path, [&](std::ostream& out) {
       write_chrome_trace(*timeline, request.report.synthetic(), out);
     });
     result.heading_only = true;
-    if (request.format == Format::Text) return result;
   }
+  if (trace.steps.empty()) {
+    result.heading = "Lightweight profiling: blocks on each tile's own clock, and no steps.\n" +
+                     facts_text(block_facts(trace));
+    result.fields["steps"] = Json::array();
+    result.rows_key = "blocks";
+    result.rows = block_rows(trace);
+    return result;
+  }
+  result.heading = times_text(trace, trace.cycles, timeline->device_cycles());
+  if (result.heading_only && request.format == Format::Text) return result;
+  if (request.format == Format::Json) result.fields["blocks"] = to_json(block_rows(trace));
   std::vector<ExecutedId> ids;
   for (ExecutedId id; id.value < trace.steps.size(); ++id.value) ids.push_back(id);
   const auto figure = [&trace](auto member) {
@@ -66,9 +111,14 @@ Result trace(const Request& request) {
 }
 
 Result ledger(const Request& request) {
-  const Timeline timeline = make_timeline(request.report.trace(request.progress), request.progress);
-  const Trace& trace = *timeline.trace;
+  const Trace& trace = *request.report.trace(request.progress);
+  trace.require_steps();
   const Options& options = request.options;
+  if (options.ipu && *options.ipu >= trace.ipus)
+    throw UsageError(fmt::format("IPU {} is not in this report, which has {}, counted from 0.",
+                                 *options.ipu, trace.ipus));
+  std::optional<IpuId> ipu;
+  if (options.ipu) ipu = IpuId{*options.ipu};
   LedgerQuery query{std::nullopt, options.group_depth, options.group_pattern};
   if (options.run && *options.run >= trace.runs.size())
     throw UsageError(fmt::format("Run {} is not in this report, which has {}, counted from 0.",
@@ -76,7 +126,7 @@ Result ledger(const Request& request) {
   if (options.run) query.steps = {trace.runs[*options.run].first, trace.runs[*options.run].end};
   Ledger ledger;
   try {
-    ledger = make_ledger(trace, charge_cycles(timeline, request.progress), query);
+    ledger = make_ledger(trace, *charges_of(request.report, ipu, request.progress), query);
   } catch (const std::invalid_argument& error) {
     throw UsageError(printable(error.what()));
   }
@@ -84,12 +134,14 @@ Result ledger(const Request& request) {
   Result result{.rows_key = "entries", .heading = times_text(trace, ledger.cycles, device) + "\n"};
   result.fields = {{"cycles", ledger.cycles},
                    {"device_cycles", device},
-                   {"compute_timed_on_one_tile", trace.compute_timed_on_one_tile}};
-  for (std::size_t index = 0; index < cause_count; ++index) {
-    const auto cause = static_cast<Cause>(index);
-    result.fields["causes"][std::string(to_string(cause))] = ledger.by_cause.at(index);
-    result.heading +=
-        fmt::format("  {:26}{:>15}\n", title_of(cause), format_count(ledger.by_cause.at(index)));
+                   {"compute_timed_on_one_tile", trace.compute_timed_on_one_tile},
+                   {"has_tile_cycles", trace.has_tile_cycles()},
+                   {"ipu", or_null(options.ipu)}};
+  if (ipu) result.heading.insert(0, Scope(*ipu).name() + ". ");
+  for (const Cause cause : causes_in_order) {
+    const Cycles cycles = ledger.by_cause.at(static_cast<std::size_t>(cause));
+    result.fields["causes"][std::string(to_string(cause))] = cycles;
+    result.heading += fmt::format("  {:26}{:>15}\n", title_of(cause), format_count(cycles));
   }
   using Entry = Ledger::Entry;
   result.rows =

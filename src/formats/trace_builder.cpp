@@ -1,60 +1,97 @@
 #include "formats/trace_builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "tilescope/core/part.hpp"
+#include "tilescope/core/text.hpp"
 
 namespace tilescope::formats {
-namespace {
 
-StepKind kind_of(std::string_view type, std::string_view sync_type) {
+std::optional<StepKind> kind_of_step(std::string_view type, std::string_view sync_type) {
+  if (type == "OnTileExecute") return StepKind::Compute;
   if (type == "DoExchange") return StepKind::Exchange;
   if (type == "GlobalExchange") return StepKind::GlobalExchange;
   if (type == "StreamCopy" || type == "StreamCopyMid") return StepKind::StreamCopy;
+  if (type == "CodeCopy") return StepKind::CodeCopy;
   // Inferred: they are the syncs that a JSON trace has on either side of a stream copy.
   if (type == "StreamCopyBegin" || type == "StreamCopyEnd") return StepKind::ExternalSync;
-  if (type != "Sync" && type != "SyncAns" && type != "Sans") return StepKind::Compute;
+  if (type != "Sync" && type != "SyncAns" && type != "Sans") return std::nullopt;
   return sync_type.empty() || sync_type == "Internal" ? StepKind::InternalSync
                                                       : StepKind::ExternalSync;
 }
 
-}  // namespace
-
 TraceBuilder::TraceBuilder(std::string path, std::uint32_t ipus, std::uint32_t tiles_per_ipu)
     : path_(std::move(path)),
       trace_{.ipus = ipus, .tiles_per_ipu = tiles_per_ipu},
-      clocks_(trace_.tiles()) {}
+      clocks_(trace_.tiles()),
+      latest_ends_(ipus) {}
 
 Trace::Step& TraceBuilder::add_step(std::string_view type, std::string_view sync_type,
                                     std::string_view name) {
   return trace_.steps.emplace_back(
       Trace::Step{.type = trace_.strings.intern(type),
                   .name = trace_.strings.intern(name),
-                  .kind = kind_of(type, sync_type),
+                  .kind = kind_of_step(type, sync_type).value_or(StepKind::Other),
                   .first_slice = static_cast<std::uint32_t>(trace_.slices.size())});
 }
 
-std::optional<Cycles> TraceBuilder::add_slice(IpuId ipu, CycleListId cycles) {
+void TraceBuilder::append_slice(IpuId ipu, CycleListId cycles, Cycles end) {
   // Over half an hour on an IPU. Times the most tiles, it still fits in Cycles.
   constexpr Cycles longest_trace = Cycles{1} << 42U;
-  trace_.slices.push_back({ipu, cycles});
-  ++trace_.steps.back().slice_count;
-  const Cycles end = trace_.lists[cycles]
-                         .advance(std::span(clocks_).subspan(
-                             std::size_t{ipu.value} * trace_.tiles_per_ipu, trace_.tiles_per_ipu))
-                         .latest_end;
   if (end > longest_trace)
     throw_unreadable(path_, "its trace is longer than 2^42 cycles, the limit");
+  trace_.slices.push_back({ipu, cycles});
+  ++trace_.steps.back().slice_count;
   trace_.cycles = std::max(trace_.cycles, end);
-  return end > 0 ? std::optional(end) : std::nullopt;
 }
 
-void TraceBuilder::check_end(std::optional<Cycles> computed, std::optional<Cycles> stored) {
-  if (!computed || !stored) return;
+CycleList::Passage TraceBuilder::add_slice(IpuId ipu, CycleListId cycles) {
+  const CycleList::Passage passage = trace_.lists[cycles].advance(std::span(clocks_).subspan(
+      std::size_t{ipu.value} * trace_.tiles_per_ipu, trace_.tiles_per_ipu));
+  append_slice(ipu, cycles, passage.latest_end);
+  return passage;
+}
+
+void TraceBuilder::add_stored_slice(IpuId ipu, CycleListId cycles,
+                                    const CycleList::Passage& times) {
+  append_slice(ipu, cycles, times.latest_end);
+  trace_.stored_times.push_back(times);
+  latest_ends_[ipu.value] = std::max(latest_ends_[ipu.value], times.latest_end);
+}
+
+Cycles TraceBuilder::clock_of(IpuId ipu) const {
+  if (!trace_.has_tile_cycles()) return latest_ends_[ipu.value];
+  return std::ranges::min(std::span(clocks_).subspan(std::size_t{ipu.value} * trace_.tiles_per_ipu,
+                                                     trace_.tiles_per_ipu));
+}
+
+void TraceBuilder::check_end(const CycleList::Passage& computed, std::optional<Cycles> stored) {
+  if (computed.latest_end == 0 || !stored) return;
   ++checked_;
-  if (*computed != *stored) ++different_;
+  if (computed.latest_end != *stored) ++different_;
+}
+
+void TraceBuilder::warn_of_unknown_types() {
+  constexpr std::size_t most_named = 5;
+  std::set<std::string_view> types;
+  std::int64_t steps = 0;
+  for (ExecutedId id; id.value < trace_.steps.size(); ++id.value) {
+    if (trace_.steps[id.value].kind != StepKind::Other) continue;
+    // Control flow that takes no cycles changes no figure.
+    const bool takes_cycles = std::ranges::any_of(
+        trace_.slices_of(id),
+        [&](const Trace::Slice& slice) { return trace_.lists[slice.cycles].header().largest > 0; });
+    if (!takes_cycles) continue;
+    ++steps;
+    if (types.size() < most_named) types.insert(trace_.strings[trace_.steps[id.value].type]);
+  }
+  if (steps == 0) return;
+  trace_.warnings.push_back(
+      fmt::format("{}: the type of {} is not known ({}). Their cycles are counted as 'other'.",
+                  path_, format_count(steps, "step"), fmt::join(types, ", ")));
 }
 
 Trace TraceBuilder::finish() {
@@ -65,6 +102,7 @@ Trace TraceBuilder::finish() {
         "that the step ends. The timeline and the ledger use those sums, and may be wrong.",
         path_, different_, checked_));
   }
+  warn_of_unknown_types();
   const ExecutedId covered = trace_.runs.empty() ? ExecutedId() : trace_.runs.back().end;
   if (covered.value < trace_.steps.size())
     trace_.runs.push_back({{}, covered, {static_cast<std::uint32_t>(trace_.steps.size())}, {}});

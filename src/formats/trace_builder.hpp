@@ -4,6 +4,14 @@
 
 namespace tilescope::formats {
 
+/// Empty for a type of step that is not known.
+std::optional<StepKind> kind_of_step(std::string_view type, std::string_view sync_type);
+
+/// Whether a file's own total is so far above its steps' that steps must be missing.
+inline bool lacks_steps(Cycles stored_total, Cycles total_of_steps) {
+  return stored_total - total_of_steps > stored_total / 100;
+}
+
 /// What both sources of a trace have in common: step types, and the check of each stored end
 /// against the per-tile timeline.
 class TraceBuilder {
@@ -12,16 +20,25 @@ class TraceBuilder {
 
   Trace& trace() { return trace_; }
   Trace::Step& add_step(std::string_view type, std::string_view sync_type, std::string_view name);
-  /// Adds to the last step. Returns when its last active tile ends, if any is active.
-  std::optional<Cycles> add_slice(IpuId ipu, CycleListId cycles);
-  void check_end(std::optional<Cycles> computed, std::optional<Cycles> stored);
+  /// Adds to the last step. Returns when its active tiles start and end.
+  CycleList::Passage add_slice(IpuId ipu, CycleListId cycles);
+  /// The same for a trace whose tiles have no timelines.
+  void add_stored_slice(IpuId ipu, CycleListId cycles, const CycleList::Passage& times);
+  /// How far all of the IPU's tiles have come.
+  [[nodiscard]] Cycles clock_of(IpuId ipu) const;
+  void check_end(const CycleList::Passage& computed, std::optional<Cycles> stored);
   /// Gives the steps that no run covers a run of their own.
   Trace finish();
 
  private:
+  void append_slice(IpuId ipu, CycleListId cycles, Cycles end);
+  void warn_of_unknown_types();
+
   std::string path_;
   Trace trace_;
   std::vector<Cycles> clocks_;
+  /// By IPU, for stored slices.
+  std::vector<Cycles> latest_ends_;
   std::int64_t checked_ = 0;
   std::int64_t different_ = 0;
 };

@@ -82,4 +82,11 @@ CycleListId CycleLists::add(std::span<const Cycles> by_tile) {
   return {id.value};
 }
 
+CycleListId CycleLists::add_totals(Cycles largest, Cycles sum, std::uint32_t active_tiles) {
+  std::string packed(sizeof(CycleList::Header), '\0');
+  char* at = packed.data();
+  store(at, CycleList::Header{.largest = largest, .sum = sum, .active_tiles = active_tiles});
+  return {pool_.intern(packed).value};
+}
+
 }  // namespace tilescope

@@ -3,14 +3,8 @@
 
 #include <algorithm>
 
+#include "core/vectorised.hpp"
 #include "tilescope/model/cycle_list.hpp"
-
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__) && \
-    !defined(__clang__)
-#define TILESCOPE_VECTORISED [[gnu::target_clones("avx512f", "avx2", "default")]]
-#else
-#define TILESCOPE_VECTORISED
-#endif
 
 namespace tilescope {
 
@@ -81,6 +75,37 @@ struct CycleListLoops {
     }
     return passage;
   }
+
+  template <typename Offset>
+  [[gnu::always_inline]] static void copy_offsets(const CycleList& list, double* __restrict cycles,
+                                                  std::size_t tiles) {
+    const char* const offsets = list.offsets_;
+    const auto base = static_cast<double>(list.header_.base);
+    for (std::size_t tile = 0; tile < tiles; ++tile)
+      cycles[tile] = base + static_cast<double>(CycleList::load<Offset>(offsets, tile));
+  }
+
+  [[gnu::always_inline]] static void copy(const CycleList& list, std::span<double> cycles) {
+    for (std::size_t run = 0, first = 0; run < list.header_.runs; first = list.end_of(run++))
+      std::fill_n(&cycles[first], list.end_of(run) - first, static_cast<double>(list.value(run)));
+    if (list.header_.runs > 0) return;
+    switch (list.header_.width_bytes) {
+      case 0:
+        std::fill_n(cycles.data(), cycles.size(), static_cast<double>(list.header_.base));
+        break;
+      case 1:
+        copy_offsets<std::uint8_t>(list, cycles.data(), cycles.size());
+        break;
+      case 2:
+        copy_offsets<std::uint16_t>(list, cycles.data(), cycles.size());
+        break;
+      case 4:
+        copy_offsets<std::uint32_t>(list, cycles.data(), cycles.size());
+        break;
+      default:
+        copy_offsets<std::int64_t>(list, cycles.data(), cycles.size());
+    }
+  }
 };
 
 namespace {
@@ -94,7 +119,15 @@ TILESCOPE_VECTORISED CycleList::Passage advance_by_list(const CycleList& list,
   return CycleListLoops::add<true>(list, clocks);
 }
 
+TILESCOPE_VECTORISED void copy_list(const CycleList& list, std::span<double> cycles) {
+  CycleListLoops::copy(list, cycles);
+}
+
 }  // namespace
+
+void CycleList::copy_to(std::span<double> cycles) const {
+  copy_list(*this, cycles);
+}
 
 void CycleList::add_to(std::span<Cycles> totals) const {
   add_list(*this, totals);

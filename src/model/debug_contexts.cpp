@@ -20,4 +20,11 @@ const DebugContext* DebugContexts::find(ContextId id) const {
   return found != contexts.end() && found->id == id ? &*found : nullptr;
 }
 
+const DebugContext* DebugContexts::owner_of(const DebugContext& context) const {
+  if (context.parent.value != 0 || context.role != DebugContext::Role::Tensor)
+    return parent_of(context);
+  const auto tensor = tensors.find(context.id);
+  return tensor == tensors.end() ? nullptr : find(tensor->second.operation);
+}
+
 }  // namespace tilescope

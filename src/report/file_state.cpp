@@ -1,5 +1,6 @@
 #include "formats/debug_info/debug_info.hpp"
 #include "formats/file_checks.hpp"
+#include "report/discovery/journal.hpp"
 #include "report/report_state.hpp"
 
 namespace tilescope {
@@ -28,7 +29,7 @@ FileState Report::file_state(FileKind kind, const Progress& progress) const {
   using Status = FileState::Status;
   if (files().find(kind) == nullptr) return {Status::Absent, std::string(capture_advice(kind))};
   try {
-    const File& file = state_->file(kind);
+    const File& file = **state_->handles.at(kind);
     if (!files().is_layer_log()) formats::reject_placeholder(file, file.read_string(0, 32));
     // Without a profile, the file that was asked for is all there is to show, so it is read now.
     const bool read_now = kind == files().anchor_kind;
@@ -39,6 +40,7 @@ FileState Report::file_state(FileKind kind, const Progress& progress) const {
         target().require();
         if (state.profile->claimed_size_bytes > file.size_bytes())
           known = {Status::Partial, "It is cut short."};
+        if (files().journal) known = {Status::Partial, unfinished_profile(files()).message()};
         break;
       case FileKind::DebugInfo:
         known = state_of(read_now ? &debug_contexts(progress) : state.debug_contexts.peek());

@@ -73,6 +73,7 @@ std::vector<CopiedFile> save_local_copy(const ReportFiles& files, const std::str
   const Location target{local_file_system(), std::filesystem::canonical(folder)};
   std::vector<ReportFile> sources = files.files;
   sources.insert(sources.end(), files.notes.begin(), files.notes.end());
+  if (files.journal) sources.push_back(*files.journal);
   std::uint64_t total = 0;
   for (const ReportFile& source : sources) total += source.info.size_bytes;
   std::vector<CopiedFile> copied;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "formats/profile/compilation.hpp"
-
 #include "formats/profile/relations/diagnose.hpp"
 #include "report/report_state.hpp"
 
@@ -16,6 +15,18 @@ void Report::State::warn(const std::vector<std::string>& more) {
   for (const std::string& warning : more) {
     if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
   }
+}
+
+const File& Report::State::file(FileKind kind) {
+  const File& opened = **handles.at(kind);
+  note_read(files.find(kind)->location);
+  return opened;
+}
+
+void Report::State::note_read(const Location& location) {
+  const std::scoped_lock lock(files_read_mutex);
+  if (std::ranges::count(files_read, location.path, &Location::path) == 0)
+    files_read.push_back(location);
 }
 
 Report::Report(ReportFiles files, const Progress& progress) : state_(std::make_unique<State>()) {
@@ -34,8 +45,10 @@ Report::Report(ReportFiles files, const Progress& progress) : state_(std::make_u
                          std::string(capture_advice(kind)));
     });
   }
-  state.profile = Part<profile::Profile>::from(
-      [&] { return profile::open_profile(*state.handles[FileKind::Profile], progress); });
+  state.profile = Part<profile::Profile>::from([&] {
+    state.file(FileKind::Profile);
+    return profile::open_profile(*state.handles[FileKind::Profile], progress);
+  });
   state.provenance = Part<Provenance>::from([&] { return state.profile->provenance; });
   state.target = Part<Target>::from([&] { return *state.profile->target; });
   if (state.profile) state.warn(state.profile->warnings);
@@ -49,6 +62,11 @@ Report::~Report() = default;
 
 const ReportFiles& Report::files() const {
   return state_->files;
+}
+
+std::vector<Location> Report::files_read() const {
+  const std::scoped_lock lock(state_->files_read_mutex);
+  return state_->files_read;
 }
 
 std::vector<std::string> Report::warnings() const {
@@ -84,10 +102,11 @@ const Part<std::vector<CompilerPhase>>& Report::compiler_phases(const Progress& 
   return state_->load(state_->compiler_phases, progress, profile::read_compiler_phases);
 }
 
-Report::Erased Report::derived(std::type_index type, const Progress& progress,
+Report::Erased Report::derived(std::type_index type, const std::string& key,
+                               const Progress& progress,
                                const std::function<Erased()>& make) const {
   std::unique_lock lock(state_->derived_mutex);
-  Lazy<Erased>& result = state_->derived[type];
+  Lazy<Erased>& result = state_->derived[{type, key}];
   lock.unlock();
   return *result.get(progress, make);
 }

@@ -36,6 +36,31 @@ void check_same_compilation(const formats::profile::ContextAgreement& agreement,
 
 }  // namespace
 
+const Part<Framework>& Report::framework(const Progress& progress) const {
+  return state_->framework.get(progress, [&] {
+    // Up to this size, all of debug.cbor is read, which also tells whether it is the profile's.
+    constexpr std::uint64_t small_bytes = 1U << 20U;
+    const ReportFile* debug_info = files().find(FileKind::DebugInfo);
+    const ReportFile* trace_file = files().find(FileKind::Trace);
+    const bool has_tensorflows_files =
+        files().find(FileKind::TensorMap) != nullptr ||
+        (trace_file != nullptr && trace_file->info.name.ends_with(".execute_report.json"));
+    if (debug_info == nullptr && has_tensorflows_files) return Framework::TensorFlow;
+    const File& file = state_->file(FileKind::DebugInfo);
+    std::optional<Framework> found;
+    if (file.size_bytes() <= small_bytes || state_->debug_contexts.peek() != nullptr) {
+      found = debug_contexts(progress)->framework;
+    } else {
+      found = formats::debug_info::find_framework(
+          file, debug_info->location.is_remote() ? small_bytes : file.size_bytes(), progress);
+    }
+    if (!found)
+      throw_not_captured(file.display_path(),
+                         "has the layers of no framework that Tilescope knows");
+    return *found;
+  });
+}
+
 const Part<ValueTree>& Report::framework_info(const Progress& progress) const {
   return state_->framework_info.get(progress, [&] {
     return formats::read_json_tree(state_->file(FileKind::Framework), progress);

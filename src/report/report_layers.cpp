@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "formats/sigmastar/sigmastar.hpp"
-#include "report/log_discovery.hpp"
+#include "report/discovery/logs.hpp"
 #include "report/report_state.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -17,6 +17,8 @@ namespace sigmastar = formats::sigmastar;
 struct OperatorList {
   std::string file;
   std::vector<std::string> types;
+  /// Of a table that was found among the folder's text files.
+  std::optional<Location> found_at;
 };
 
 OperatorList require_operators(const File& file) {
@@ -42,7 +44,9 @@ OperatorList find_saved_table(const ReportFiles& files, const LayerLog& log) {
       continue;
     const auto table =
         Part<OperatorList>::from([&] { return require_operators(*note.location.open()); });
-    if (table) tables.push_back(*table);
+    if (!table) continue;
+    tables.push_back(*table);
+    tables.back().found_at = note.location;
   }
   if (tables.empty())
     throw_not_captured(files.folder.display_path(), "has no operator types for these layers",
@@ -116,6 +120,7 @@ const Part<LayerLog>& Report::layer_log(const Progress& progress) const {
             !log.cores.empty() || (core.value == 0 && files().find(FileKind::CoreLog1) != nullptr);
         if (!other_core) throw;
         log.warnings.emplace_back(error.what());
+        log.defect = error.absence();
       }
     }
     return state_->noting_warnings(std::move(log));
@@ -129,11 +134,13 @@ const Part<std::vector<std::string>>& Report::layer_types(const Progress& progre
     OperatorList list;
     if (const std::optional<Location>& named = files().log_options.operators) {
       list = require_operators(*named->open());
+      state_->note_read(*named);
     } else {
       list = files().find(FileKind::Model) != nullptr
                  ? require_operators(state_->file(FileKind::Model))
                  : find_saved_table(files(), *log);
     }
+    if (list.found_at) state_->note_read(*list.found_at);
     std::vector<std::string> warnings;
     std::vector<std::string> types = assign_types(*log, list, warnings);
     state_->warn(warnings);
@@ -162,7 +169,10 @@ const Part<std::vector<ModelPrintout>>& Report::printouts(const Progress& progre
                            "is no printout of the board or of show_img_info.py");
         return found;
       });
-      if (read) models.insert(models.end(), read->begin(), read->end());
+      if (read) {
+        models.insert(models.end(), read->begin(), read->end());
+        state_->note_read(named[i]);
+      }
       if (!read && i < asked_for) state_->warn({read.absence().message()});
     }
     if (models.empty())

@@ -1,10 +1,11 @@
 // The parts of Report that describe programs and their steps.
 
 #include "formats/json_trace/json_trace.hpp"
-#include "formats/profile/execution.hpp"
+#include "formats/profile/execution/execution.hpp"
 #include "formats/profile/liveness.hpp"
 #include "formats/profile/program_details.hpp"
 #include "formats/profile/programs.hpp"
+#include "report/discovery/journal.hpp"
 #include "report/report_state.hpp"
 
 namespace tilescope {
@@ -49,7 +50,16 @@ const Part<Trace>& Report::trace(const Progress& progress) const {
     });
   }
   return state_->load(state_->trace, progress, [&](profile::Reader& reader) {
-    return state_->noting_warnings(profile::read_execution(reader, programs(progress).get()));
+    if (!files().journal)
+      return state_->noting_warnings(profile::read_execution(reader, programs(progress).get()));
+    // The rest of the run, or all of it, may be among the changes that were not read.
+    try {
+      Trace unfinished = profile::read_execution(reader, programs(progress).get());
+      unfinished.defect = unfinished_profile(files());
+      return state_->noting_warnings(std::move(unfinished));
+    } catch (const Unavailable&) {
+      throw Unavailable(unfinished_profile(files()));
+    }
   });
 }
 

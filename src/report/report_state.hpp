@@ -18,11 +18,14 @@ struct Report::State {
 
   std::mutex warnings_mutex;
   std::vector<std::string> warnings;
+  std::mutex files_read_mutex;
+  std::vector<Location> files_read;
 
   Lazy<GraphCounts> graph_counts;
   Lazy<std::vector<Option>> engine_options;
   Lazy<std::vector<Option>> target_options;
   Lazy<std::vector<CompilerPhase>> compiler_phases;
+  Lazy<Framework> framework;
   Lazy<ValueTree> framework_info;
   Lazy<ValueTree> app_info;
   Lazy<TileMemory> tile_memory;
@@ -51,10 +54,11 @@ struct Report::State {
   std::map<TileId, std::shared_ptr<Lazy<TileVariables>>> tiles;
 
   std::mutex derived_mutex;
-  std::map<std::type_index, Lazy<Erased>> derived;
+  std::map<std::pair<std::type_index, std::string>, Lazy<Erased>> derived;
 
-  /// Throws Unavailable when the report lacks the file.
-  [[nodiscard]] const File& file(FileKind kind) const { return **handles.at(kind); }
+  /// Notes that it is read. Throws Unavailable when the report lacks the file.
+  const File& file(FileKind kind);
+  void note_read(const Location& location);
   void warn(const std::vector<std::string>& more);
   template <typename T>
   T noting_warnings(T part) {

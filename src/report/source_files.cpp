@@ -35,6 +35,10 @@ Part<SourceFile> read_source_file(const Report& report, const std::string& recor
     if (path.size() > longest_path) path.clear();
     std::optional<Location> found = root ? find_under(*root, path) : std::nullopt;
     if (!found) found = find_under(report.files().folder, path);
+    const ReportFile* debug_info = report.files().find(FileKind::DebugInfo);
+    if (!found && debug_info != nullptr &&
+        debug_info->location.parent().path != report.files().folder.path)
+      found = find_under(debug_info->location.parent(), path);
     if (!found) {
       throw_not_captured(recorded_path,
                          root ? "is under neither the source root nor the report's folder"

@@ -15,16 +15,22 @@ Json step(const std::string& type, const std::string& detail, std::vector<Cycles
       {"type", type}, {type == "Sync" ? "syncType" : "name", detail}, {"tileCyclesRLE", cycles}};
 }
 
-std::map<std::string, Cycles> ledger_of(const Json& steps, int ipus = 1) {
-  const Scratch scratch;
-  write_file(scratch / "execution.json",
-             Json{{"simulation", {{"steps", steps}}}, {"target", {{"numIPUs", ipus}}}}.dump());
-  const Json result = run_json({"ledger", scratch.path()});
-  std::map<std::string, Cycles> entries;
+/// By cause and name.
+using Entries = std::map<std::string, Cycles>;
+
+Entries entries_of(const Json& result) {
+  Entries entries;
   for (const Json& entry : result["entries"])
     entries[entry["cause"].get<std::string>() + " " + entry["name"].get<std::string>()] =
         entry["cycles"].get<Cycles>();
   return entries;
+}
+
+Entries ledger_of(const Json& steps, int ipus = 1) {
+  const Scratch scratch;
+  write_file(scratch / "execution.json",
+             Json{{"simulation", {{"steps", steps}}}, {"target", {{"numIPUs", ipus}}}}.dump());
+  return entries_of(run_json({"ledger", scratch.path()}));
 }
 
 std::vector<Cycles> expand(const Json& list) {
@@ -114,9 +120,104 @@ TEST_CASE("An idle IPU is charged to the busy one's work and not to the host") {
                                   step("GlobalExchange", "hand over", {8, 8, 8, 8})},
                                  2);
   CHECK(entries == std::map<std::string, Cycles>{{"compute stage", 300},
-                                                 {"slower_tiles stage", 300},
+                                                 {"idle_ipus stage", 300},
                                                  {"other_sync External Sync", 50},
                                                  {"global_exchange hand over", 8}});
+}
+
+TEST_CASE("A wait is charged to the steps since the waiting tile last synchronised") {
+  CHECK(entries_of(run_json({"ledger", shared_case("ledger-partial-sync")})) ==
+        Entries{{"compute A", 2500},
+                {"compute B", 250},
+                {"slower_tiles A", 7500},
+                {"slower_tiles B", 750},
+                {"other_sync Internal Sync", 2}});
+}
+
+TEST_CASE("The blame follows a sync across to the tile that was last there") {
+  // Tile 1 is last at the end, but lost 800 of its 1,200 cycles waiting for tile 0's A.
+  const Entries entries = ledger_of(
+      {step("OnTileExecute", "A", {800, 0, 0, 0}), step("Sync", "Internal", {4, 804, 0, 0}),
+       step("OnTileExecute", "B", {0, 400, 0, 0}), step("Sync", "Internal", {404, 4, 1208, 1208})});
+  CHECK(entries.at("slower_tiles A") == 3 * 800 / 4);
+  CHECK(entries.at("slower_tiles B") == 3 * 400 / 4);
+}
+
+TEST_CASE("A slow step of other tiles is not blamed for a wait that it did not cause") {
+  // Tiles 0 and 1 sync by themselves, while tile 2 is in a far longer step.
+  const Entries entries = ledger_of({step("OnTileExecute", "elsewhere", {0, 0, 4000, 4000}),
+                                     step("OnTileExecute", "here", {400, 0, 0, 0}),
+                                     step("Sync", "Internal", {4, 404, 0, 0})});
+  CHECK(entries.at("slower_tiles here") == 100);
+  CHECK_FALSE(entries.contains("slower_tiles elsewhere"));
+}
+
+TEST_CASE("Each waiting tile blames the steps in which it was itself quicker") {
+  // Tile 0 is last. Tile 1 waits 120 for its a, and tile 2 waits 60 for its b.
+  const Entries entries = ledger_of({step("OnTileExecute", "a", {120, 0, 210}),
+                                     step("OnTileExecute", "b", {150, 150, 0}),
+                                     step("Sync", "Internal", {3, 123, 63})});
+  CHECK(entries.at("slower_tiles a") == 40);
+  CHECK(entries.at("slower_tiles b") == 20);
+}
+
+TEST_CASE("An IPU that waits for another idles, in the whole ledger and in its own") {
+  const Path folder = shared_case("ledger-two-ipus");
+  Entries expected{{"compute even", 7500},
+                   {"compute extra", 1000},
+                   {"idle_ipus extra", 1000},
+                   {"other_sync External Sync", 1},
+                   {"global_exchange send", 10}};
+  CHECK(entries_of(run_json({"ledger", folder})) == expected);
+  expected.erase("compute extra");
+  expected["idle_ipus extra"] = 2000;
+  CHECK(entries_of(run_json({"ledger", folder, "--ipu", "1"})) == expected);
+  expected.erase("idle_ipus extra");
+  expected["compute extra"] = 2000;
+  CHECK(entries_of(run_json({"ledger", folder, "--ipu", "0"})) == expected);
+  CHECK(run_cli({"ledger", folder, "--ipu", "2"}).status == 2);
+}
+
+TEST_CASE("Imbalance within an IPU is told apart from its wait for another") {
+  // IPU 1's tile 2 waits 200 for tile 3, and then both wait 800 for IPU 0. The order of the steps
+  // does not matter.
+  const Entries entries = ledger_of({step("OnTileExecute", "long", {1000, 1000, 0, 0}),
+                                     step("OnTileExecute", "uneven", {0, 0, 0, 200}),
+                                     step("OnTileExecute", "even", {80, 80, 80, 80}),
+                                     step("Sync", "External", {4, 4, 1004, 804})},
+                                    2);
+  CHECK(entries.at("slower_tiles uneven") == 200 / 4);
+  CHECK(entries.at("idle_ipus long") == 2 * 800 / 4);
+  CHECK_FALSE(entries.contains("idle_ipus even"));
+}
+
+TEST_CASE("Tiles that sit out their IPU's wait in an Internal sync idle too") {
+  const Entries entries = ledger_of(
+      {step("OnTileExecute", "stage", {1000, 1000, 0, 0}),
+       step("Sync", "External", {4, 4, 1004, 0}), step("Sync", "Internal", {4, 4, 4, 1008})},
+      2);
+  CHECK(entries.at("idle_ipus stage") == 500);
+  CHECK_FALSE(entries.contains("slower_tiles stage"));
+}
+
+TEST_CASE("An IPU's idling is passed on along a chain of IPUs") {
+  // IPU 2 waits for IPU 1, which waited for IPU 0.
+  const Entries entries = ledger_of(
+      {step("OnTileExecute", "first", {900, 0, 0}), step("Sync", "External", {3, 903, 0}),
+       step("OnTileExecute", "second", {0, 300, 0}), step("Sync", "External", {0, 3, 1206})},
+      3);
+  // IPUs 1 and 2 wait for the first. IPU 2 waits for the second, as does IPU 0 after its last step.
+  CHECK(entries.at("idle_ipus first") == Approx(2 * 900 / 3).margin(3));
+  CHECK(entries.at("idle_ipus second") == Approx(2 * 300 / 3).margin(3));
+}
+
+TEST_CASE("IPUs that sync apart in one step do not wait for each other") {
+  const Entries entries =
+      ledger_of({step("OnTileExecute", "work", {100, 300}), step("Sync", "External", {600, 600}),
+                 step("OnTileExecute", "rest", {300, 100})},
+                2);
+  CHECK(entries ==
+        Entries{{"compute work", 200}, {"compute rest", 200}, {"other_sync External Sync", 600}});
 }
 
 TEST_CASE("The tile picture from checkpoints equals a replay from the start") {
@@ -157,27 +258,6 @@ TEST_CASE("A complete picture keeps the one tile that works") {
   for (std::size_t row = 0; row < 10; ++row)
     CHECK(static_cast<StepKind>(picture.cells.at((row * 1000) + 500)) ==
           (row == 6 ? StepKind::Compute : StepKind::InternalSync));
-}
-
-TEST_CASE("The Chrome trace has every step and none overlaps on its thread") {
-  const Path folder = corpus("poplar-json/cluster-260");
-  const Scratch scratch;
-  REQUIRE(run_cli({"trace", folder, "--chrome", scratch / "out.json"}).status == 0);
-  const Json chrome = Json::parse(read_file(scratch / "out.json"));
-  std::map<int, double> ends;
-  int count = 0;
-  double last_end = 0;
-  for (const Json& event : chrome["traceEvents"]) {
-    if (event["ph"] != "X") continue;
-    ++count;
-    double& end = ends[event["tid"].get<int>()];
-    REQUIRE(event["ts"].get<double>() >= end - 1e-9);
-    end = event["ts"].get<double>() + event["dur"].get<double>();
-    last_end = std::max(last_end, end);
-  }
-  CHECK(count == 327);
-  CHECK(last_end == Approx(1'172'725 / 1600.0));
-  CHECK(run_cli({"trace", folder, "--chrome", scratch / "nowhere/out.json"}).status == 3);
 }
 
 }  // namespace tilescope::test

@@ -85,7 +85,7 @@ TEST_CASE("The outline lists functions apart and calls lead to them") {
   sample::write_sample(small_sample(), scratch.path());
   const ProgramOutline outline(open_report(scratch.path())->programs());
   CHECK(outline.size() == query_one(scratch.path(), "SELECT count(*) FROM programs"));
-  const ProgramOutline::LineId call = outline.search("call").at(1);
+  const ProgramOutline::LineId call = outline.search("call").back();
   CHECK(outline.role(call) == "Function 1");
   const ProgramId body = outline.programs()[outline[call].program].callee.value();
   CHECK(body.value ==

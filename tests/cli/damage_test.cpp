@@ -36,6 +36,7 @@ TEST_CASE("A damaged JSON trace or baseline is read or refused") {
   Json trace = Json::parse(read_file(corpus("poplar-json/cluster-260/execution.json")));
   Json& steps = trace["simulation"]["steps"];
   steps.erase(steps.begin() + 24, steps.end());
+  trace["simulation"].erase("cycles");
   const Scratch scratch;
   const std::string folder = scratch.path();
   write_file(scratch / "execution.json",

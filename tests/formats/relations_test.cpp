@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <set>
 
-#include "support/fixtures.hpp"
+#include "support/made_up_runs.hpp"
 
 namespace tilescope::test {
 namespace {
@@ -20,10 +20,12 @@ std::set<std::string> relations_with(Status status, const Path& folder) {
 /// The one test for real and generated reports alike.
 void check_every_relation_holds(const Path& folder) {
   const Part<Diagnosis> diagnosis = open_report(folder)->diagnose();
-  CHECK(diagnosis->relations.size() == 24);
+  CHECK(diagnosis->relations.size() == 33);
   for (const RelationResult& relation : diagnosis->relations) {
     INFO(relation.name << ": " << relation.detail);
-    CHECK(relation.status == Status::Holds);
+    // These reports lack a run, or some of a run's tables.
+    if (!relation.name.starts_with("run.") || relation.status != Status::Skipped)
+      CHECK(relation.status == Status::Holds);
   }
 }
 
@@ -92,6 +94,53 @@ TEST_CASE("Each relation fails when the real profile is changed to break it") {
   edit_profile(scratch.path(), change);
   INFO(change);
   CHECK(relations_with(Status::Fails, scratch.path()).contains(relation));
+}
+
+TEST_CASE("A run's arithmetic holds on runs that another program wrote") {
+  const std::string name = GENERATE("plain", "twice", "slower", "code-copy", "no-tile-cycles");
+  const Scratch scratch;
+  write_run_case(name, scratch.path());
+  check_every_relation_holds(scratch.path());
+  const std::set<std::string> holding = relations_with(Status::Holds, scratch.path());
+  CHECK(holding.contains("run.balances"));
+  CHECK(holding.contains("run.times") == (name != "no-tile-cycles"));
+}
+
+TEST_CASE("doctor finds the step whose stored balance is wrong") {
+  const Scratch scratch;
+  write_run_case("wrong-balance", scratch.path());
+  const CliRun run = run_cli({"doctor", scratch.path()});
+  CHECK(run.status == 1);
+  CHECK_THAT(run.out,
+             Catch::Contains("1 failed, first: step 5 on IPU 0: stored tile_balance 0.01") &&
+                 !Catch::Contains(scratch.path()));
+}
+
+TEST_CASE("Each relation of a run fails when the run is changed to break it") {
+  const auto [relation, change] = GENERATE(table<std::string, std::string>({
+      {"run.compilation", "INSERT INTO execution_info VALUES ('another')"},
+      {"run.steps", "UPDATE runs SET num_steps = 53"},
+      {"run.cycles", "UPDATE steps_by_ipu SET cycles = 1216 WHERE step_id = 1"},
+      {"run.active-tiles", "UPDATE steps_by_ipu SET active_tiles = 63 WHERE step_id = 1"},
+      {"run.balances", "UPDATE steps_by_ipu SET active_tile_balance = 0.9 WHERE step_id = 1"},
+      {"run.times", "UPDATE steps_by_ipu SET active_cycles_from_min = 1 WHERE step_id = 1"},
+      {"run.totals", std::string(add_stored_totals) +
+                         "UPDATE execution_cycle_totals SET tile_cycles_compute = 7"},
+      {"run.counters", "UPDATE runs SET start_cycles_by_ipu = x'80', end_cycles_by_ipu = x'e4'"},
+      // Compute set 0 takes 1,064 cycles, and list 3 is of 572.
+      {"run.compute-sets", "INSERT INTO compute_set_cycles_by_tile VALUES (0, x'83')"},
+  }));
+  const Scratch scratch;
+  write_run_case("plain", scratch.path());
+  edit_profile(scratch.path(), change);
+  CHECK(relations_with(Status::Fails, scratch.path()) == std::set{relation});
+}
+
+TEST_CASE("Totals that SQL sums from the stored figures hold") {
+  const Scratch scratch;
+  write_run_case(GENERATE("plain", "no-tile-cycles"), scratch.path());
+  edit_profile(scratch.path(), add_stored_totals);
+  CHECK(relations_with(Status::Holds, scratch.path()).contains("run.totals"));
 }
 
 TEST_CASE("Relations about missing tables are skipped and do not fail") {

@@ -58,7 +58,8 @@ TEST_CASE("The vendor's command lines carry over") {
   write_file(scratch / "a", read_file(folder / "model_log_core0.bin"));
   write_file(scratch / "b", read_file(folder / "model_log_core1.bin"));
   write_file(scratch / "c", std::string(32, '\0'));
-  const Json whole = run_json({"layers", folder / "model_log_core1.bin", "--chip", "36X"});
+  Json whole = run_json({"layers", folder / "model_log_core1.bin", "--chip", "36X"});
+  whole["files_read"] = {scratch / "a", scratch / "b"};
   CHECK(whole["layers"].size() == 24 + 21);
   CHECK(run_json({"-c0", scratch / "a", "-c1", scratch / "b", "-cc", scratch / "c", "-f", "800",
                   "-v", "36X"}) == whole);

@@ -55,13 +55,15 @@ TEST_CASE("A JSON trace that is cut short gives its whole steps") {
   CHECK_THAT(warnings_of(result), Contains("execution.json: is cut short"));
 }
 
-TEST_CASE("A step of an unknown type is counted as compute, with a warning") {
+TEST_CASE("A step of an unknown type is counted as other, with its name and a warning") {
   const Scratch scratch;
   write_file(scratch / "execution.json",
              R"({"simulation": {"steps": [{"type": "sync", "tileCyclesRLE": [4, 9]}]}})");
   const Json result = run_json({"ledger", scratch.path()});
-  CHECK(result["entries"].at(0)["cause"] == "compute");
-  CHECK_THAT(warnings_of(result), Contains("the type of 1 step is not known"));
+  CHECK(result["entries"].at(0)["cause"] == "other");
+  CHECK(result["entries"].at(0)["name"] == "sync");
+  CHECK(result["causes"]["compute"] == 0);
+  CHECK_THAT(warnings_of(result), Contains("the type of 1 step is not known (sync)"));
 }
 
 TEST_CASE("A JSON trace may hold NaN wherever a read ends, and be named in capitals") {
@@ -124,11 +126,12 @@ TEST_CASE("A profile's run is read and checked against its stored ends") {
   CHECK(result["runs"][1]["first_step"] ==
         query_one(scratch.path(), "SELECT num_steps FROM runs WHERE id = 0"));
   CHECK_THAT(warnings_of(result), !Contains("does not end"));
-  CHECK(
-      run_json({"operations", scratch.path()})["total"]["cycles"] ==
-      query_one(scratch.path(),
-                "SELECT sum(cycles) FROM steps JOIN steps_by_ipu ON id = step_id WHERE ipu < 2 AND "
-                "type IN ('OnTileExecute', 'DoExchange', 'GlobalExchange', 'StreamCopyMid')"));
+  CHECK(run_json({"operations", scratch.path()})["total"]["cycles"] ==
+        query_one(scratch.path(),
+                  "SELECT sum(longest) FROM (SELECT max(cycles) AS longest FROM steps JOIN "
+                  "steps_by_ipu ON id = step_id WHERE "
+                  "type IN ('OnTileExecute', 'DoExchange', 'GlobalExchange', 'StreamCopyMid') "
+                  "GROUP BY id)"));
 
   edit_profile(scratch.path(),
                "DELETE FROM steps_by_ipu WHERE step_id >= 100; UPDATE steps_by_ipu SET cycles_base "

@@ -46,6 +46,10 @@ Path corpus(const std::string& relative) {
   return std::filesystem::canonical(root / relative);
 }
 
+Path shared_case(const std::string& relative) {
+  return corpus("../cases/" + relative);
+}
+
 Scratch::Scratch() {
   std::string pattern = (std::filesystem::temp_directory_path() / "tilescope-test-XXXXXX").string();
   if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);

@@ -15,6 +15,9 @@ using Json = nlohmann::json;
 /// TILESCOPE_REQUIRE_CORPUS set, fails. Call it first in a test.
 Path corpus(const std::string& relative);
 
+/// The same for the small constructed inputs that lie beside the corpus.
+Path shared_case(const std::string& relative);
+
 /// A new folder that goes away with the object.
 class Scratch {
  public:

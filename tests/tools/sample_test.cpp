@@ -30,6 +30,32 @@ TEST_CASE("A seed always gives the same sample and another seed does not") {
         query(scratch / "c", "SELECT total FROM memory_by_tile"));
 }
 
+TEST_CASE("A sample's runs have partial syncs and replicas that differ, and still add up") {
+  const Scratch scratch;
+  sample::SampleOptions options = small_sample();
+  options.runs = 2;
+  options.replicas = 2;
+  sample::write_sample(options, scratch / "all");
+  const auto over_steps = [&](const std::string& figure, const std::string& condition) {
+    return query_one(
+        scratch / "all",
+        "SELECT " + figure + " FROM steps JOIN steps_by_ipu ON id = step_id WHERE " + condition);
+  };
+  for (const char* type : {"'Sans'", "'SyncAns'", "'StreamCopyBegin'"})
+    CHECK(over_steps("max(active_tiles)", std::string("type = ") + type) < 16);
+  CHECK(over_steps("sum(cycles)", "type = 'OnTileExecute' AND ipu = 0") <
+        over_steps("sum(cycles)", "type = 'OnTileExecute' AND ipu = 2"));
+  options.replica_to_profile = 1;
+  sample::write_sample(options, scratch / "one");
+  CHECK(run_json({"trace", scratch / "one"})["absent_ipus"] == Json{0, 1});
+  for (const char* name : {"all", "one"}) {
+    const Json diagnosis = run_json({"doctor", scratch / name});
+    for (const Json& relation : diagnosis["relations"]) {
+      if (relation["name"] != "run.compute-sets") CHECK(relation["status"] == "holds");
+    }
+  }
+}
+
 TEST_CASE("A sample is labelled synthetic and never overwrites a folder") {
   const Scratch scratch;
   sample::write_sample(small_sample(), scratch.path());

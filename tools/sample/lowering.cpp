@@ -268,12 +268,19 @@ void Lowering::stream(const Tensor& tensor, bool to_host, ContextId parent) {
   (to_host ? transfer.sent : transfer.received) = bytes;
   const auto index = append<Id<Transfer>>(plan_.transfers, transfer).value;
   const ContextId context = program_context(parent, "StreamCopy");
+  // As in real programs, the other tiles leave the syncs with the host, and join again after.
+  const auto add_sync = [&](ProgramType type) {
+    add_program(
+        {.type = type, .context = context, .control_code = {bytes.span, 4}, .operand = index});
+  };
+  add_sync(ProgramType::Sans);
   for (const ProgramType type :
        {ProgramType::StreamCopyBegin, ProgramType::StreamCopyMid, ProgramType::StreamCopyEnd}) {
     use(tensor,
         add_program(
             {.type = type, .context = context, .control_code = {bytes.span, 4}, .operand = index}));
   }
+  add_sync(ProgramType::SyncAns);
   keep_apart(tensor.placement,
              place(".text.supervisor.host_exchange_",
                    {.category = Category::HostExchangeCode, .bytes = {bytes.span, 128}}));

@@ -30,6 +30,9 @@ int run(int argc, char** argv) {
            "Most of an IPU's tiles that an operation uses, in percent", 100);
   add_size("--runs", options.runs, "Pipelined training steps to run", 100'000);
   add_size("--replicas", options.replicas, "Copies of the program", 16);
+  app.add_option("--replica-to-profile", options.replica_to_profile,
+                 "Measure this replica's runs only")
+      ->excludes(demo_flag);
   add_size("--planted-bytes", options.planted_bytes, "Plant a variable cache/table of this size",
            1'000'000'000);
   add_size("--planted-tiles", options.planted_tiles, "The tiles that it is mapped onto", 1472);

@@ -39,7 +39,7 @@ class Layer(nn.Module):
     def forward(self, x):
         x = F.layer_norm(x + self.attention(x), x.shape[-1:])
         wide = self.expand(x)
-        wide = F.gelu(wide)
+        wide = F.dropout(F.gelu(wide))
         return x + self.contract(wide)
 
 

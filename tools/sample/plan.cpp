@@ -65,6 +65,15 @@ std::vector<std::int64_t> Plan::by_tile(const Spread& spread) const {
   return values;
 }
 
+std::vector<std::int64_t> Plan::tiles_outside(const Transfer& transfer) const {
+  const std::uint32_t first = transfer.cycles.span.ipu.value * options.tiles_per_ipu;
+  std::vector<std::int64_t> tiles;
+  for (TileId tile{first}; tile.value < first + options.tiles_per_ipu; ++tile.value) {
+    if (transfer.cycles.at(tile, options.tiles_per_ipu) == 0) tiles.push_back(tile.value);
+  }
+  return tiles;
+}
+
 void assign_liveness(Plan& plan) {
   walk(plan, {0}, std::nullopt);
   std::vector<std::vector<std::uint32_t>> visits(plan.programs.size());

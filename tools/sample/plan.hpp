@@ -174,7 +174,9 @@ enum class ProgramType : std::uint8_t {
   StreamCopyMid = 18,
   StreamCopyEnd = 19,
   WriteUndef = 20,
-  Sync = 25
+  Sync = 25,
+  Sans = 27,
+  SyncAns = 28
 };
 
 struct Program {
@@ -184,7 +186,8 @@ struct Program {
   /// Its own control code, without its children's.
   Spread control_code;
   std::vector<ProgramId> children;
-  /// By type: the compute set, the transfer, the function, or the number of repeats.
+  /// By type: the compute set, the transfer, the function, or the number of repeats. A Sans or
+  /// a SyncAns has the transfer that its tiles sit out.
   std::uint32_t operand = 0;
 };
 
@@ -214,6 +217,8 @@ struct Plan {
 
   [[nodiscard]] std::uint32_t tile_count() const { return options.ipus * options.tiles_per_ipu; }
   [[nodiscard]] std::vector<std::int64_t> by_tile(const Spread& spread) const;
+  /// The tiles of a stream copy's IPU that take no part in it.
+  [[nodiscard]] std::vector<std::int64_t> tiles_outside(const Transfer& transfer) const;
   void add_by_tile(const Spread& spread, std::vector<std::int64_t>& sums) const;
 };
 

@@ -43,6 +43,8 @@ void write_sample(const SampleOptions& options, const std::filesystem::path& fol
   if (options.ipus == 0 || options.tiles_per_ipu == 0 || options.layers < options.ipus) {
     throw std::runtime_error("a sample needs at least one tile, and a layer for each IPU");
   }
+  if (options.replica_to_profile >= options.replicas)
+    throw std::runtime_error("the replica to profile is not among the replicas, counted from 0");
   std::filesystem::create_directories(folder);
   if (!std::filesystem::is_empty(folder))
     throw std::runtime_error(folder.string() + ": is not empty");

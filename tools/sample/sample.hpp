@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 
 #include "tilescope/core/progress.hpp"
 
@@ -31,6 +32,8 @@ struct SampleOptions {
   std::uint32_t planted_tiles = 4;
   /// More debug contexts under each library call, as real libraries write for their constants.
   std::uint32_t extra_contexts = 0;
+  /// The only replica whose runs are measured, as with profiler.replicaToProfile.
+  std::optional<std::uint32_t> replica_to_profile;
 };
 
 /// Two IPUs, with problems: it does not fit.

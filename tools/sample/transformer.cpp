@@ -168,7 +168,8 @@ class Transformer {
                                              {"domain", "ai.onnx"},
                                              {"input", names_of(inputs)},
                                              {"output", {name + ":0"}}}});
-    if (&op == &softmax) lowering_.call_random(ipu_, onnx);
+    // Each of these is followed by dropout, which every layer of an IPU draws by one function.
+    if (&op == &softmax || &op == &gelu) lowering_.call_random(ipu_, onnx);
     tape_.push_back({name, &op, onnx, inputs, compute(name, op, op.onnx, inputs, shape, onnx)});
     return tape_.back().output;
   }

@@ -85,6 +85,9 @@ void write_options(const Plan& plan, Database& database) {
            {"profiler.includeFlopEstimates", "true", false}}) {
     database.insert("compilation_parameters", {row.name, row.value, row.is_default});
   }
+  if (const std::optional<std::uint32_t> replica = plan.options.replica_to_profile)
+    database.insert("compilation_parameters",
+                    {"profiler.replicaToProfile", std::to_string(*replica), false});
   database.insert("target_parameters", {"GatewayMode", "1", false});
   database.insert("target_parameters", {"IpuLinkDomainSize", "64", true});
   database.insert("instrumentation_settings", {1, "Tile", 1, 1});
@@ -123,10 +126,11 @@ void write_compilation(const Plan& plan, const Allocation& allocation, Database&
   // The package hash is how Tilescope knows to label the report synthetic.
   database.insert("poplar_version", {"none: synthetic sample", "tilescope-sample", 3, 3, 0});
   database.insert("date_time", {""});
-  database.insert(
-      "compilation_info",
-      {"sample-" + std::to_string(mix(plan.options.seed +
-                                      static_cast<std::uint64_t>(allocation.variable_count)))});
+  const std::string id =
+      "sample-" + std::to_string(mix(plan.options.seed +
+                                     static_cast<std::uint64_t>(allocation.variable_count)));
+  database.insert("compilation_info", {id});
+  if (plan.options.runs > 0) database.insert("execution_info", {id});
   write_target(plan, database);
   write_options(plan, database);
   write_phases(plan, allocation.variable_count, database);

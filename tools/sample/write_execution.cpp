@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <numeric>
 
+#include "sample/run_recorder.hpp"
 #include "sample/writers.hpp"
 
 namespace tilescope::sample {
@@ -8,21 +8,19 @@ namespace {
 
 constexpr Cycles internal_sync_cycles = 60;
 constexpr Cycles external_sync_cycles = 600;
+constexpr Cycles sans_cycles = 6;
 
-/// Runs the plan in bulk-synchronous fashion, and writes each step as it happens.
+/// Runs the plan in bulk-synchronous fashion, on every replica.
 class Simulator {
  public:
   Simulator(const Plan& plan, Database& database, const Progress& progress)
       : plan_(plan),
-        database_(database),
         progress_(progress),
-        width_(plan.options.tiles_per_ipu),
-        clocks_(plan.options.ipus, Values(width_)) {}
+        recorder_(plan.options, database),
+        width_(plan.options.tiles_per_ipu) {}
 
   void run(std::uint32_t number) {
-    const std::int64_t first_step = steps_;
-    const std::int64_t first_program = programs_;
-    const Cycles start = now();
+    recorder_.begin_run();
     // The host is slow to start a run, and slowest to start the first.
     host_delay_ = number == 0 ? 90'000'000 : 30'000'000;
     for (const ProgramId child : plan_.programs.front().children) {
@@ -33,19 +31,32 @@ class Simulator {
         for (const ProgramId leaf : leaves_of(child)) execute(leaf);
       }
     }
-    sync_all_ipus();
-    const Cycles cycles = now() - start;
-    database_.insert("runs", {number, start / 1850, cycles / 1850,
-                              "training step " + std::to_string(number), programs_ - first_program,
-                              steps_ - first_step, std::nullopt, std::nullopt, std::nullopt});
-    database_.insert("execution_parameters", {"exchange.enablePrefetch", "true", true, number});
+    sync_ipus(Among::AllReplicas);
+    recorder_.end_run("training step " + std::to_string(number));
   }
 
  private:
-  [[nodiscard]] Cycles now() const {
+  enum class Among : std::uint8_t { EachReplica, AllReplicas };
+
+  /// The same IPU of each replica.
+  [[nodiscard]] std::vector<IpuId> copies_of(IpuId ipu) const {
+    std::vector<IpuId> copies;
+    copies.reserve(plan_.options.replicas);
+    for (std::uint32_t replica = 0; replica < plan_.options.replicas; ++replica)
+      copies.push_back({(replica * plan_.options.ipus) + ipu.value});
+    return copies;
+  }
+
+  /// The latest clock on IPUs [first, first + count).
+  [[nodiscard]] Cycles latest_on(std::uint32_t first, std::uint32_t count) const {
     Cycles latest = 0;
-    for (const Values& ipu : clocks_) latest = std::max(latest, std::ranges::max(ipu));
+    for (IpuId ipu{first}; ipu.value < first + count; ++ipu.value)
+      latest = std::max(latest, std::ranges::max(recorder_.clocks(ipu)));
     return latest;
+  }
+
+  [[nodiscard]] Cycles now() const {
+    return latest_on(0, plan_.options.ipus * plan_.options.replicas);
   }
 
   [[nodiscard]] std::vector<ProgramId> leaves_of(ProgramId id) const {
@@ -87,104 +98,123 @@ class Simulator {
   }
 
   void run_stage(const std::vector<ProgramId>& leaves, std::size_t stage) {
-    const IpuId ipu = plan_.programs[leaves.front().value].control_code.span.ipu;
-    const Cycles from = clocks_[ipu.value].front();
+    const std::vector<IpuId> ipus =
+        copies_of(plan_.programs[leaves.front().value].control_code.span.ipu);
+    Values starts;
+    for (const IpuId ipu : ipus) starts.push_back(recorder_.clocks(ipu).front());
     for (const ProgramId leaf : leaves) execute(leaf);
-    for (std::uint32_t replica = 0; replica < plan_.options.replicas; ++replica) {
-      database_.insert("blocks", {((replica * plan_.options.ipus) + ipu.value) * width_, from,
-                                  clocks_[ipu.value].front(), stage, 0});
-    }
+    for (std::size_t replica = 0; replica < ipus.size(); ++replica)
+      recorder_.add_block(ipus[replica], starts[replica], stage);
+  }
+
+  /// The part of a list for all of a replica's tiles that is on one IPU.
+  [[nodiscard]] Values on_ipu(const Spread& spread) const {
+    const Values all = plan_.by_tile(spread);
+    const auto first = all.begin() + (std::ptrdiff_t{spread.span.ipu.value} * width_);
+    return {first, first + width_};
   }
 
   void execute(ProgramId id) {
     progress_.throw_if_cancelled();
     const Program& program = plan_.programs[id.value];
-    const IpuId ipu = program.control_code.span.ipu;
-    database_.insert("program_trace", {programs_++, id});
-    if (program.type == ProgramType::StreamCopyBegin ||
-        program.type == ProgramType::StreamCopyEnd) {
-      const bool begins = program.type == ProgramType::StreamCopyBegin;
-      const Cycles ready = host_delay_ > 0 ? now() : std::ranges::max(clocks_[ipu.value]);
-      begin_step(begins ? "StreamCopyBegin" : "StreamCopyEnd", id, std::nullopt);
-      wait_until(ipu, ready + (begins ? 4000 + std::exchange(host_delay_, 0) : 200));
+    recorder_.note_program(id);
+    switch (program.type) {
+      case ProgramType::OnTileExecute:
+        work("OnTileExecute", id, plan_.compute_sets[program.operand].cycles);
+        break;
+      case ProgramType::DoExchange:
+        recorder_.begin_step("Sync", std::nullopt, "Internal");
+        sync_tiles(program.control_code.span.ipu, Values(width_, 1), 0, internal_sync_cycles);
+        work("DoExchange", id, plan_.transfers[program.operand].cycles);
+        break;
+      case ProgramType::GlobalExchange:
+        sync_ipus(Among::EachReplica);
+        work("GlobalExchange", id, plan_.transfers[program.operand].cycles);
+        break;
+      case ProgramType::StreamCopyMid:
+        work("StreamCopyMid", id, plan_.transfers[program.operand].cycles);
+        break;
+      default:
+        sync_around_stream(id);
+    }
+  }
+
+  /// Only the tiles of a stream copy meet the host. The others sit that out, from a Sans to a
+  /// SyncAns.
+  void sync_around_stream(ProgramId id) {
+    const Program& program = plan_.programs[id.value];
+    const Spread& copy = plan_.transfers[program.operand].cycles;
+    const Values streaming = on_ipu(copy);
+    if (program.type == ProgramType::StreamCopyBegin) {
+      recorder_.begin_step("StreamCopyBegin", id, std::nullopt);
+      const Cycles host_ready = host_delay_ > 0 ? now() + std::exchange(host_delay_, 0) : 0;
+      sync_tiles(copy.span.ipu, streaming, host_ready, 4000);
       return;
     }
-    const char* type =
-        program.type == ProgramType::OnTileExecute ? "OnTileExecute" : "StreamCopyMid";
-    if (program.type == ProgramType::DoExchange) {
-      type = "DoExchange";
-      begin_step("Sync", std::nullopt, "Internal");
-      wait_until(ipu, std::ranges::max(clocks_[ipu.value]) + internal_sync_cycles);
-    } else if (program.type == ProgramType::GlobalExchange) {
-      type = "GlobalExchange";
-      sync_all_ipus();
+    if (program.type == ProgramType::StreamCopyEnd) {
+      recorder_.begin_step("StreamCopyEnd", id, std::nullopt);
+      sync_tiles(copy.span.ipu, streaming, 0, 200);
+      return;
     }
-    const Values cycles = plan_.by_tile(program.type == ProgramType::OnTileExecute
-                                            ? plan_.compute_sets[program.operand].cycles
-                                            : plan_.transfers[program.operand].cycles);
-    begin_step(type, id, std::nullopt);
-    spend(ipu, std::span(cycles).subspan(std::size_t{ipu.value} * width_, width_));
-  }
-
-  void sync_all_ipus() {
-    const Cycles until = now() + external_sync_cycles;
-    begin_step("Sync", std::nullopt, "External");
-    for (IpuId ipu; ipu.value < plan_.options.ipus; ++ipu.value) wait_until(ipu, until);
-  }
-
-  void begin_step(const char* type, std::optional<ProgramId> program,
-                  std::optional<std::string_view> sync_type) {
-    database_.insert("steps", {steps_++, type, program, sync_type, std::nullopt, std::nullopt,
-                               std::nullopt, std::nullopt});
-  }
-
-  void wait_until(IpuId ipu, Cycles until) {
-    Values cycles = clocks_[ipu.value];
-    for (Cycles& value : cycles) value = until - value;
-    spend(ipu, cycles);
-  }
-
-  void spend(IpuId ipu, std::span<const Cycles> cycles) {
-    Values& clocks = clocks_[ipu.value];
-    const Cycles base = std::ranges::min(clocks);
-    Values starts;
-    Values ends;
-    for (std::size_t tile = 0; tile < width_; ++tile) {
-      if (cycles[tile] > 0) starts.push_back(clocks[tile] - base);
-      clocks[tile] += cycles[tile];
-      if (cycles[tile] > 0) ends.push_back(clocks[tile] - base);
+    Values others = streaming;
+    for (Cycles& cycles : others) cycles = cycles == 0 ? sans_cycles : 0;
+    if (std::ranges::max(others) == 0) return;
+    if (program.type == ProgramType::SyncAns) {
+      recorder_.begin_step("SyncAns", id, std::nullopt);
+      sync_tiles(copy.span.ipu, others, 0, internal_sync_cycles);
+      return;
     }
-    const Blob blob = run_lengths(cycles);
-    const auto [list, added] = lists_.try_emplace(blob.bytes, lists_.size());
-    if (added) database_.insert("cycles_by_tile", {list->second, blob});
-    const auto mean = [](const Values& values) {
-      return std::reduce(values.begin(), values.end()) / std::ssize(values);
-    };
-    const Cycles longest = std::ranges::max(cycles);
-    const double busy_tiles = static_cast<double>(std::reduce(cycles.begin(), cycles.end())) /
-                              static_cast<double>(longest);
-    const auto [first_start, last_start] = std::ranges::minmax(starts);
-    const auto [first_end, last_end] = std::ranges::minmax(ends);
-    const auto [earliest, latest] = std::ranges::minmax(clocks);
-    // Replicas run the same program, and here take exactly the same time.
-    for (std::uint32_t replica = 0; replica < plan_.options.replicas; ++replica) {
-      database_.insert(
-          "steps_by_ipu",
-          {steps_ - 1, (replica * plan_.options.ipus) + ipu.value, base, last_start, mean(starts),
-           first_start, last_end, mean(ends), first_end, latest - base, mean(clocks) - base,
-           earliest - base, longest, ends.size(), busy_tiles / static_cast<double>(ends.size()),
-           std::nullopt, busy_tiles / width_, list->second});
+    recorder_.begin_step("Sans", id, std::nullopt);
+    for (const IpuId ipu : copies_of(copy.span.ipu)) recorder_.spend(ipu, others);
+  }
+
+  /// Replicas have different data, so each after the first takes up to a tenth longer in a step.
+  void work(const char* type, ProgramId id, const Spread& spread) {
+    recorder_.begin_step(type, id, std::nullopt);
+    const Values planned = on_ipu(spread);
+    for (const IpuId ipu : copies_of(spread.span.ipu)) {
+      const std::uint64_t replica = ipu.value / plan_.options.ipus;
+      const auto percent =
+          static_cast<Cycles>(replica == 0 ? 0 : mix(mix(id.value) + replica) % 11);
+      Values cycles = planned;
+      for (Cycles& on_tile : cycles) on_tile += on_tile * percent / 100;
+      recorder_.spend(ipu, cycles);
+    }
+  }
+
+  /// On each replica, the tiles with a value other than 0 wait for each other, and until
+  /// `earliest`.
+  void sync_tiles(IpuId planned_ipu, const Values& taking_part, Cycles earliest, Cycles cost) {
+    for (const IpuId ipu : copies_of(planned_ipu)) {
+      Values cycles = recorder_.clocks(ipu);
+      Cycles last_arrival = earliest;
+      for (std::size_t tile = 0; tile < width_; ++tile) {
+        if (taking_part[tile] != 0) last_arrival = std::max(last_arrival, cycles[tile]);
+      }
+      for (std::size_t tile = 0; tile < width_; ++tile)
+        cycles[tile] = taking_part[tile] == 0 ? 0 : last_arrival + cost - cycles[tile];
+      recorder_.spend(ipu, cycles);
+    }
+  }
+
+  void sync_ipus(Among among) {
+    const std::uint32_t all = plan_.options.ipus * plan_.options.replicas;
+    const std::uint32_t together = among == Among::AllReplicas ? all : plan_.options.ipus;
+    recorder_.begin_step("Sync", std::nullopt, "External");
+    for (std::uint32_t first = 0; first < all; first += together) {
+      const Cycles until = latest_on(first, together) + external_sync_cycles;
+      for (IpuId ipu{first}; ipu.value < first + together; ++ipu.value) {
+        Values cycles = recorder_.clocks(ipu);
+        for (Cycles& value : cycles) value = until - value;
+        recorder_.spend(ipu, cycles);
+      }
     }
   }
 
   const Plan& plan_;
-  Database& database_;
   const Progress& progress_;
+  RunRecorder recorder_;
   std::uint32_t width_;
-  std::vector<Values> clocks_;
-  std::map<std::string, std::size_t> lists_;
-  std::int64_t steps_ = 0;
-  std::int64_t programs_ = 0;
   Cycles host_delay_ = 0;
 };
 

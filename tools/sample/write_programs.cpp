@@ -25,6 +25,8 @@ constexpr auto type_rows = std::to_array<TypeRow>({
     {ProgramType::StreamCopyEnd, "StreamCopyEnd"},
     {ProgramType::WriteUndef, "WriteUndef"},
     {ProgramType::Sync, "Sync", "program_type_sync"},
+    {ProgramType::Sans, "Sans", "program_type_sans"},
+    {ProgramType::SyncAns, "SyncAns", "program_type_sync_ans"},
 });
 
 constexpr std::nullopt_t null = std::nullopt;
@@ -177,6 +179,12 @@ class ProgramWriter {
         return index;
       case ProgramType::Sync:
         database_.insert("program_type_sync", {index, "External"});
+        return index;
+      case ProgramType::Sans:
+      case ProgramType::SyncAns:
+        database_.insert(
+            program.type == ProgramType::Sans ? "program_type_sans" : "program_type_sync_ans",
+            {index, varints(plan_.tiles_outside(plan_.transfers[program.operand]))});
         return index;
       case ProgramType::DoExchange:
       case ProgramType::GlobalExchange:

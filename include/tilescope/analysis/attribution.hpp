@@ -51,6 +51,14 @@ struct CostItem {
   /// A variable's category, or a program's type.
   std::string kind;
   Costs costs;
+  /// For what a function's program measured in one call: the contexts that answer for that call.
+  /// They are tried before `contexts`.
+  std::array<ContextId, 2> callers{};
+
+  /// Callers, then contexts.
+  [[nodiscard]] std::array<ContextId, 4> candidates() const {
+    return {callers[0], callers[1], contexts[0], contexts[1]};
+  }
 };
 
 /// Which measures a report has.

@@ -18,6 +18,9 @@ class Subject {
   [[nodiscard]] Totals totals(bool with_cycles, const Progress& progress = {}) const;
   /// Throws Unavailable when it has no such section.
   [[nodiscard]] Listing listing(Section section, const Progress& progress = {}) const;
+  /// The same, but with the steps of only the runs that are compared with `other`'s.
+  [[nodiscard]] Listing listing_against(const Subject& other, Section section,
+                                        const Progress& progress = {}) const;
 
  private:
   std::shared_ptr<const Report> report_;
@@ -26,6 +29,22 @@ class Subject {
 
 /// Under 200 KB for any report. Throws std::runtime_error if it has neither memory nor cycles.
 Baseline make_baseline(const Subject& subject, const Progress& progress = {});
+
+/// The cycles of one run on each side, as the mean of the runs that are compared.
+struct RunPair {
+  struct Side {
+    Cycles cycles = 0;
+    Cycles device_cycles = 0;
+  };
+
+  /// Empty for the main runs.
+  std::string name;
+  Side a;
+  Side b;
+};
+/// The main runs first, then any other groups of runs that both have. Empty when either has no
+/// cycles.
+std::vector<RunPair> pair_runs(const Totals& a, const Totals& b);
 
 /// "Variables", "Steps" and so on.
 std::string_view title_of(Section section);
@@ -67,7 +86,8 @@ struct Difference {
 /// "matched", "added" or "removed".
 std::string_view to_string(Difference::Status status);
 
-/// Items are matched by structure and name, never by id: docs/methods.md says how.
+/// Items are matched by structure and name, never by id: docs/answers.md says how. Cycles and
+/// counts of steps are per run.
 Difference compare(Section section, Listing a, Listing b, const Progress& progress = {});
 Difference compare(Section section, const Subject& a, const Subject& b,
                    const Progress& progress = {});
@@ -113,9 +133,22 @@ struct Check {
   /// A sentence for each figure that is within the tolerance.
   std::vector<std::string> passed;
   std::vector<std::string> warnings;
+  bool checked_memory = false;
+  bool checked_time = false;
 };
 
-/// `tolerance` is a fraction. Throws std::runtime_error when the two have no figure in common.
+struct CheckOptions {
+  /// The growth that is allowed, as a fraction.
+  double tolerance = 0.01;
+  bool require_memory = false;
+  bool require_time = false;
+};
+
+/// Throws std::runtime_error when the two have no figure in common, when a required figure cannot
+/// be checked, and when one side has a figure whose data on the other is damaged.
+Check check_with(const CheckOptions& options, const Subject& report, const Subject& baseline,
+                 const Progress& progress = {});
+/// The same, with nothing required.
 Check check_against(const Subject& report, const Subject& baseline, double tolerance,
                     const Progress& progress = {});
 

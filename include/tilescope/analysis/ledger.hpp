@@ -15,16 +15,27 @@ enum class Cause : std::uint8_t {
   HostTransfer,
   HostWait,
   SlowerTiles,
-  OtherSync
+  OtherSync,
+  IdleIpus,
+  CodeCopy,
+  Other
 };
-inline constexpr std::size_t cause_count = 8;
+inline constexpr std::size_t cause_count = 11;
+/// Work first, then waiting.
+inline constexpr std::array<Cause, cause_count> causes_in_order{
+    Cause::Compute,      Cause::Rearrangement, Cause::Exchange, Cause::GlobalExchange,
+    Cause::HostTransfer, Cause::CodeCopy,      Cause::Other,    Cause::HostWait,
+    Cause::SlowerTiles,  Cause::IdleIpus,      Cause::OtherSync};
+inline bool is_waiting(Cause cause) {
+  return cause >= Cause::HostWait && cause <= Cause::IdleIpus;
+}
 /// "compute", "rearrangement", "exchange", "global_exchange", "host_transfer", "host_wait",
-/// "slower_tiles" or "other_sync".
+/// "slower_tiles", "other_sync", "idle_ipus", "code_copy" or "other".
 std::string_view to_string(Cause cause);
 std::string_view title_of(Cause cause);
 
-/// Where every cycle of every tile went, charged to steps. In cycles averaged over all tiles, so
-/// that the whole sums to the trace's cycles.
+/// Where every cycle of every tile went, charged to steps. In cycles averaged over the measured
+/// tiles, or one IPU's, so that the whole sums to the trace's cycles.
 struct Charges {
   struct OfStep {
     Cause work_cause = Cause::Compute;
@@ -33,14 +44,20 @@ struct Charges {
     /// What other tiles waited because of this step.
     double slower_tiles = 0;
     double other_sync = 0;
+    /// What other IPUs waited because of this step.
+    double idle_ipus = 0;
   };
   /// Indexed by ExecutedId. The time after each tile's last step is in the trace's last.
   std::vector<OfStep> steps;
 };
 
 Charges charge_cycles(const Timeline& timeline, const Progress& progress = {});
-/// Made once for each report. Throws Unavailable when there is no trace.
+/// With an IPU, that IPU's own account. Throws Unavailable for one that was not measured.
+Charges charge_cycles(const Timeline& timeline, std::optional<IpuId> ipu, const Progress& progress);
+/// Made once for each report and IPU. Throws Unavailable when there are no steps.
 std::shared_ptr<const Charges> charges_of(const Report& report, const Progress& progress = {});
+std::shared_ptr<const Charges> charges_of(const Report& report, std::optional<IpuId> ipu,
+                                          const Progress& progress);
 
 struct LedgerQuery {
   /// Steps [first, end). Empty for all.

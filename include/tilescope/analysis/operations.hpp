@@ -24,11 +24,13 @@ struct Operation {
   std::string name;
   std::string type;
   std::optional<SourceLocation> source;
-  /// One for an operation, any number for a group, and none for what is unattributed.
+  /// One for an operation, or several where its layer repeats it. Any number for a group, and none
+  /// for what is unattributed.
   std::vector<ContextId> contexts;
   Costs costs;
   /// Positions in Attribution::items.
   std::vector<std::uint32_t> items;
+  StagePlacement placement;
 };
 
 struct Operations {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "tilescope/report/report.hpp"
 
 namespace tilescope {
@@ -18,6 +20,9 @@ std::optional<SourceLocation> user_line(const DebugContexts& contexts, ContextId
 /// without a name is called by its operation type, or by its kind and id.
 std::string context_name(const DebugContexts& contexts, const DebugContext& context);
 
+/// That of the nearest context with one, from `id` up.
+StagePlacement placement_of(const DebugContexts& contexts, ContextId id);
+
 /// What made something, in the user's terms.
 struct Origin {
   /// The outermost operation that it belongs to, or its own context when there is none.
@@ -25,6 +30,7 @@ struct Origin {
   std::string operation_name;
   std::string layer;
   std::optional<SourceLocation> line;
+  StagePlacement placement;
 };
 std::optional<Origin> origin_of(const DebugContexts& contexts, ContextId id);
 
@@ -33,6 +39,13 @@ std::vector<ContextId> program_contexts(const Report& report, ProgramId id,
                                         const Progress& progress);
 /// Reads debug.cbor.
 std::optional<Origin> program_origin(const Report& report, ProgramId id, const Progress& progress);
+
+/// The contexts that answer for a program of a function's body in one call: the original operation
+/// that it was outlined from, and the outermost call with a context. 0 is none.
+std::array<ContextId, 2> caller_contexts(const DebugContexts& contexts, const Programs& programs,
+                                         const Trace& trace, CallId call, ContextId in_body);
+/// That of the step's program, or for a step in a function, that of its caller.
+std::optional<Origin> step_origin(const Report& report, ExecutedId id, const Progress& progress);
 
 /// The context and its parents, innermost first, each with all of its keys.
 ValueTree context_chain(const Report& report, ContextId id, const Progress& progress = {});
@@ -49,6 +62,10 @@ class VariableSources {
   [[nodiscard]] std::optional<ContextId> context(std::optional<UnloweredId> variable) const;
   [[nodiscard]] std::optional<SourceLocation> line(std::optional<UnloweredId> variable) const;
   [[nodiscard]] std::optional<Origin> origin(std::optional<UnloweredId> variable) const;
+  /// Empty when unknown. Messages and copies do not have the role of the tensor that they carry.
+  [[nodiscard]] std::optional<TensorRole> role(std::optional<UnloweredId> variable,
+                                               std::string_view category,
+                                               std::optional<bool> always_live) const;
   /// A few words on why `line` is empty for this variable.
   [[nodiscard]] std::string why_no_line(std::optional<UnloweredId> variable) const;
   /// Why no variable has a source, if that is so.
@@ -58,6 +75,13 @@ class VariableSources {
   Part<DebugContexts> contexts_;
   Part<VariableContexts> by_variable_;
 };
+
+/// "optimiser state"
+std::string_view title_of(TensorRole role);
+/// "PopTorch"
+std::string_view title_of(Framework framework);
+/// "pipeline stage 2, IPU 1". Empty when nothing is known.
+std::string placement_text(const StagePlacement& placement);
 
 /// "model.py:12", with the folders left out.
 std::string short_text(const SourceLocation& location);

@@ -70,6 +70,7 @@ struct Timeline {
     };
     std::vector<Entry> entries;
     /// Each tile's clock before entry 0, before entry `checkpoint_interval`..., and at the end.
+    /// Empty for a trace without cycles by tile.
     std::vector<CycleListId> checkpoints;
     /// The earliest and latest of each checkpoint's clocks.
     std::vector<CycleRange> checkpoint_bounds;
@@ -92,6 +93,8 @@ struct Timeline {
   /// The time of its slowest tile, ending when the step does. A whole step can span far longer,
   /// when some of its tiles are waiting for the host.
   [[nodiscard]] CycleRange time_of(ExecutedId id) const;
+  /// For each of the trace's runs: from the end of the one before it to its own.
+  [[nodiscard]] std::vector<CycleRange> run_times() const;
 };
 
 Timeline make_timeline(Part<Trace> source, const Progress& progress = {});

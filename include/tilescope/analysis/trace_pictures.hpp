@@ -75,8 +75,11 @@ TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& quer
 /// The step that a tile is in at a cycle.
 std::optional<ExecutedId> step_at(const Timeline& timeline, TileId tile, Cycles cycle);
 
-/// Over all tiles; zero on IPUs that take no part.
+/// Zero on IPUs that take no part. It ends with the last IPU that was measured. Throws Unavailable
+/// for a step whose cycles by tile were not captured.
 SeriesSet step_cycles_by_tile(const Trace& trace, ExecutedId id);
 std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id);
+/// For a trace from lightweight profiling, which has blocks and no steps.
+std::vector<Fact> block_facts(const Trace& trace);
 
 }  // namespace tilescope

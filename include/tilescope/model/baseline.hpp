@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tilescope/core/ids.hpp"
+#include "tilescope/core/part.hpp"
 
 // A report reduced to what a comparison needs.
 namespace tilescope {
@@ -47,6 +48,18 @@ struct Listing {
   bool grouped = false;
   /// Items of at most this value may have been left out.
   std::int64_t omitted_up_to = 0;
+  /// How many runs its cycles are summed over.
+  std::int64_t runs = 1;
+};
+
+/// Runs that execute the same programs, such as every training step of a capture.
+struct RunGroup {
+  /// That of its first run, with # for each number.
+  std::string name;
+  std::int64_t runs = 0;
+  /// Summed over its runs.
+  Cycles cycles = 0;
+  Cycles device_cycles = 0;
 };
 
 /// A figure is empty when the report does not have it.
@@ -63,6 +76,7 @@ struct Totals {
   std::optional<Bytes> worst_tile_bytes;
   std::optional<Bytes> total_bytes;
   TileId worst_tile;
+  /// Over all runs, as is the next.
   std::optional<Cycles> cycles;
   /// Without waits for the host.
   std::optional<Cycles> device_cycles;
@@ -74,6 +88,12 @@ struct Totals {
   bool changed_options_only = false;
   /// Why figures are missing. It is not stored.
   std::vector<std::string> gaps;
+  /// The one that computes most comes first, and is the main one. Empty for a SigmaStar log, and
+  /// for a baseline that does not tell its runs apart.
+  std::vector<RunGroup> run_groups;
+  /// Why it has no memory, or no cycles. These are not stored either.
+  std::optional<Absence> memory_absence;
+  std::optional<Absence> time_absence;
 
   [[nodiscard]] std::optional<bool> fits() const {
     return worst_tile_bytes && bytes_per_tile ? std::optional(*worst_tile_bytes <= *bytes_per_tile)

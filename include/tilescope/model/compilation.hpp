@@ -14,6 +14,8 @@ struct Provenance {
   std::string compiled_at;
   /// Made by Tilescope's sample generator, not by Poplar.
   bool synthetic = false;
+  /// Poplar's code for one compilation of one graph.
+  std::string compilation_id;
 };
 
 struct GraphCounts {

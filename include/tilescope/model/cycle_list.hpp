@@ -50,6 +50,10 @@ class CycleList {
   }
 
   [[nodiscard]] const Header& header() const { return header_; }
+  /// False for one from CycleLists::add_totals, of which only the header means anything.
+  [[nodiscard]] bool has_tiles() const {
+    return header_.width_bytes > 0 || header_.base == header_.largest;
+  }
   [[nodiscard]] Cycles operator[](std::size_t tile) const;
 
   /// When the active tiles start and end. With none, the earliest are after the latest.
@@ -62,6 +66,7 @@ class CycleList {
 
   // These take a value for each tile, and use vector instructions.
   void add_to(std::span<Cycles> totals) const;
+  void copy_to(std::span<double> cycles) const;
   /// Adds to each tile's clock.
   Passage advance(std::span<Cycles> clocks) const;
 
@@ -102,6 +107,8 @@ class CycleLists {
  public:
   /// Throws Unavailable past 8 GiB.
   CycleListId add(std::span<const Cycles> by_tile);
+  /// For a step whose cycles by tile were not captured.
+  CycleListId add_totals(Cycles largest, Cycles sum, std::uint32_t active_tiles);
   [[nodiscard]] CycleList operator[](CycleListId id) const { return CycleList(pool_[{id.value}]); }
 
  private:

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "tilescope/core/ids.hpp"
 #include "tilescope/core/string_pool.hpp"
+#include "tilescope/model/framework.hpp"
 
 namespace tilescope {
 
@@ -40,8 +42,12 @@ struct DebugContext {
   StringId function;
   std::uint32_t line = 0;
   /// Where the reader finds its details again.
-  std::uint64_t record : 56 = 0;
+  std::uint64_t record : 48 = 0;
   Role role : 8 = Role::Other;
+  /// The framework optimised this operation away, so it never ran.
+  bool discarded : 1 = false;
+  /// Its location is in a framework's own code, whatever the file is called.
+  bool located_in_framework : 1 = false;
 };
 
 /// "operation", "compute set" and so on.
@@ -63,17 +69,44 @@ struct ContextFlow {
 };
 
 struct DebugContexts {
+  /// What a framework says about one of its tensors.
+  struct Tensor {
+    std::optional<TensorRole> role;
+    /// The user's operation that it belongs to, when none is among its parents. 0 for none.
+    ContextId operation;
+  };
+  /// An operation in a function's body, and the user's operation that it stands for in one call.
+  struct OutlinedOperation {
+    ContextId in_body;
+    ContextId original;
+  };
+
   /// In id order.
   std::vector<DebugContext> contexts;
   StringPool strings;
   /// False when the file was cut short before its names and file names.
   bool complete = true;
   std::vector<std::string> warnings;
+  /// Empty when the layers are of no framework that Tilescope knows.
+  std::optional<Framework> framework;
+  /// The software layers that wrote contexts, the one with the user's names first.
+  std::vector<StringId> layers;
+  /// A layer that writes several contexts for one operation of the user's. 0 for none.
+  StringId repeating_layer;
+  std::map<ContextId, Tensor> tensors;
+  /// Operations whose names suggest the role of the variables that they make.
+  std::map<ContextId, TensorRole> role_hints;
+  /// Of each placed operation, and of those above it that take it from their earliest.
+  std::map<ContextId, StagePlacement> placements;
+  /// By the context of the call.
+  std::map<ContextId, std::vector<OutlinedOperation>> outlined;
 
   [[nodiscard]] const DebugContext* find(ContextId id) const;
   [[nodiscard]] const DebugContext* parent_of(const DebugContext& context) const {
     return find(context.parent);
   }
+  /// Its parent; or for a tensor without one, such as a weight, the operation that it belongs to.
+  [[nodiscard]] const DebugContext* owner_of(const DebugContext& context) const;
   [[nodiscard]] std::size_t position_of(const DebugContext& context) const {
     return static_cast<std::size_t>(&context - contexts.data());
   }

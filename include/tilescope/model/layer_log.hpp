@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tilescope/core/ids.hpp"
+#include "tilescope/core/part.hpp"
 
 // What a SigmaStar IPU records: one or two cores that run a network layer by layer.
 namespace tilescope {
@@ -63,6 +64,8 @@ struct LayerLog {
   /// By core, then by start.
   std::vector<Layer> layers;
   std::vector<std::string> warnings;
+  /// Why layers may be missing from it, as when a core's log is cut short.
+  std::optional<Absence> defect;
 
   [[nodiscard]] const Core& core(CoreId id) const;
   [[nodiscard]] std::span<const Layer> layers_of(CoreId id) const;

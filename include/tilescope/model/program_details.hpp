@@ -39,6 +39,10 @@ struct ProgramDetails {
   std::string sync_type;
   /// How many tiles a Sans or SyncAns applies to.
   std::optional<std::int64_t> listed_tiles;
+  /// A compute set's cycles in one execution, as instrumentation measured them. The profile has
+  /// them by tile or by IPU, according to debug.computeInstrumentationLevel.
+  std::vector<Cycles> measured_cycles;
+  std::vector<Cycles> measured_cycles_by_ipu;
 };
 
 /// What each program and compute set costs, summed over tiles, with nothing in two entries.
@@ -59,6 +63,8 @@ struct ProgramCosts {
     /// An estimate for the slowest tile.
     std::optional<Cycles> cycles;
     std::optional<std::int64_t> flops;
+    /// Of the slowest tile, in one execution. Read only from a profile that has no steps.
+    std::optional<Cycles> measured_cycles;
   };
 
   /// Indexed by ProgramId.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -51,6 +52,8 @@ struct Programs {
   std::vector<ProgramId> functions;
   StringPool strings;
   std::vector<std::string> warnings;
+  /// Of the repeats whose count is fixed, by Program::kind_index.
+  std::map<std::uint32_t, std::int64_t> repeat_counts;
 
   [[nodiscard]] const Program& operator[](ProgramId id) const { return programs.at(id.value); }
   [[nodiscard]] std::string_view type(ProgramId id) const { return strings[(*this)[id].type]; }

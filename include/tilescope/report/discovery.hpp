@@ -68,6 +68,13 @@ struct ReportFiles {
   /// It comes from `report_of_logs`.
   bool named_one_by_one = false;
 
+  /// The file that the user named, when that is not the anchor but is one of `files`.
+  std::optional<Location> named;
+  /// The file that the user named, when it merely lies in the report's folder.
+  std::optional<Location> bystander;
+  /// A -wal or -journal file of SQLite's with changes that the profile does not have whole.
+  std::optional<ReportFile> journal;
+
   [[nodiscard]] const ReportFile* find(FileKind kind) const;
   [[nodiscard]] bool is_layer_log() const { return anchor_kind >= FileKind::CoreLog0; }
   [[nodiscard]] bool needs_chip() const {
@@ -77,7 +84,8 @@ struct ReportFiles {
 };
 
 /// The reports at `start`: a report's folder, any file in one, or a folder some levels above
-/// several. Never empty: it throws Unavailable when there are none.
+/// several. A named file that holds a part of a report is that part, whatever its name. Never
+/// empty: it throws Unavailable when there are none.
 std::vector<ReportFiles> find_reports(const Location& start, const Progress& progress = {});
 
 /// Whether a folder with these entries holds a report, as far as their names tell.

@@ -47,6 +47,8 @@ class Report {
   [[nodiscard]] const ReportFiles& files() const;
   /// As far as is known without reading a large file whole.
   [[nodiscard]] FileState file_state(FileKind kind, const Progress& progress = {}) const;
+  /// The files that the parts loaded so far came from.
+  [[nodiscard]] std::vector<Location> files_read() const;
   /// What is doubtful about the parts loaded so far.
   [[nodiscard]] std::vector<std::string> warnings() const;
   /// Absent when the report has no readable profile.
@@ -58,6 +60,8 @@ class Report {
   const Part<std::vector<Option>>& engine_options(const Progress& progress = {}) const;
   const Part<std::vector<Option>>& target_options(const Progress& progress = {}) const;
   const Part<std::vector<CompilerPhase>>& compiler_phases(const Progress& progress = {}) const;
+  /// Reads debug.cbor only as far as it must, and only the start of a remote one.
+  const Part<Framework>& framework(const Progress& progress = {}) const;
   const Part<ValueTree>& framework_info(const Progress& progress = {}) const;
   const Part<ValueTree>& app_info(const Progress& progress = {}) const;
 
@@ -133,18 +137,24 @@ class Report {
   /// Tests the profile against every known relation of its format. Reads everything.
   [[nodiscard]] Part<Diagnosis> diagnose(const Progress& progress = {}) const;
 
-  /// The one `T` that follows from this report, which `make` computes when it is first asked for.
-  /// Throws Unavailable if that did.
+  /// The `T` called `key` that follows from this report, which `make` computes when it is first
+  /// asked for. Throws Unavailable if that did.
+  template <typename T, typename Make>
+  [[nodiscard]] std::shared_ptr<const T> derived(const std::string& key, const Progress& progress,
+                                                 const Make& make) const {
+    return std::static_pointer_cast<const T>(
+        derived(typeid(T), key, progress, [&] { return std::make_shared<const T>(make()); }));
+  }
+  /// The same, for a type of which a report has only one.
   template <typename T, typename Make>
   [[nodiscard]] std::shared_ptr<const T> derived(const Progress& progress, const Make& make) const {
-    return std::static_pointer_cast<const T>(
-        derived(typeid(T), progress, [&] { return std::make_shared<const T>(make()); }));
+    return derived<T>(std::string(), progress, make);
   }
 
  private:
   using Erased = std::shared_ptr<const void>;
-  [[nodiscard]] Erased derived(std::type_index type, const Progress& progress,
-                               const std::function<Erased()>& make) const;
+  [[nodiscard]] Erased derived(std::type_index type, const std::string& key,
+                               const Progress& progress, const std::function<Erased()>& make) const;
 
   struct State;
   std::unique_ptr<State> state_;

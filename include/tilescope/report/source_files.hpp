@@ -12,8 +12,8 @@ struct SourceFile {
 };
 
 /// Finds a file that debug information names, by the longest end of its path that exists under
-/// `root` or else under the report's folder. A report chooses these paths, so nothing outside
-/// those two folders is ever read, whether through ".." or through a link.
+/// `root`, the report's folder, or that of its debug.cbor. A report chooses these paths, so nothing
+/// outside those folders is ever read, whether through ".." or through a link.
 Part<SourceFile> read_source_file(const Report& report, const std::string& recorded_path,
                                   const std::optional<Location>& root);
 

@@ -26,60 +26,130 @@ std::vector<Difference::Row> causes_in(std::initializer_list<Section> sections,
   return {};
 }
 
+using Causes = std::function<std::vector<Difference::Row>()>;
+
+/// Memory or time on one side, and why it is missing.
+struct Availability {
+  bool present = false;
+  std::optional<Absence> absence;
+
+  [[nodiscard]] bool damaged() const {
+    return absence && absence->kind == Absence::Kind::Unreadable;
+  }
+};
+
+class Gate {
+ public:
+  Gate(const CheckOptions& options, const Subject& report, const Subject& baseline,
+       const Progress& progress)
+      : options_(options),
+        report_(report),
+        baseline_(baseline),
+        progress_(progress),
+        before_(baseline.totals(true, progress)),
+        after_(report.totals(before_.cycles.has_value(), progress)) {}
+
+  Check run() {
+    check_.checked_memory =
+        can_check("Memory", options_.require_memory,
+                  {before_.worst_tile_bytes.has_value(), before_.memory_absence},
+                  {after_.worst_tile_bytes.has_value(), after_.memory_absence});
+    check_.checked_time =
+        can_check("Time", options_.require_time, {before_.cycles.has_value(), before_.time_absence},
+                  {after_.cycles.has_value(), after_.time_absence});
+    if (!check_.checked_memory && !check_.checked_time) {
+      throw std::runtime_error(
+          "The report and the baseline have neither memory nor cycles in common, so nothing was "
+          "checked." +
+          (after_.gaps.empty() ? "" : " " + after_.gaps.front()));
+    }
+    if (check_.checked_memory) check_memory();
+    if (check_.checked_time) check_time();
+    std::ranges::move(caveats(before_, after_), std::back_inserter(check_.warnings));
+    return std::move(check_);
+  }
+
+ private:
+  bool can_check(const std::string& what, bool required, const Availability& before,
+                 const Availability& after) {
+    if (before.present && after.present) return true;
+    const Availability& lacking = before.present ? after : before;
+    std::string reason = before.present ? "the baseline has it, and the report does not."
+                                        : "the baseline does not have it.";
+    if (lacking.absence) reason += " " + lacking.absence->message();
+    // Damage could hide any regression, whereas a part that was not captured is the user's choice.
+    if (required || lacking.damaged())
+      throw std::runtime_error(what + " cannot be checked: " + reason);
+    check_.warnings.push_back(what + " was not checked: " + reason);
+    return false;
+  }
+
+  void measure(const char* what, const std::string& name, const char* unit, std::int64_t before,
+               std::int64_t after, const Causes& causes) {
+    const auto growth = static_cast<double>(after - before);
+    const bool grew = growth > options_.tolerance * static_cast<double>(before);
+    const std::string text =
+        fmt::format("{} went from {} to {} {} ({:+.2f}%), {} the tolerance of {:g}%.", name,
+                    format_count(before), format_count(after), unit,
+                    100 * growth / static_cast<double>(std::max<std::int64_t>(before, 1)),
+                    grew ? "past" : "within", options_.tolerance * 100);
+    if (grew) {
+      check_.regressions.push_back({what, text, before, after, causes()});
+    } else {
+      check_.passed.push_back(text);
+    }
+  }
+
+  void check_memory() {
+    std::optional<std::vector<Difference::Row>> grown;
+    const auto causes = [&] {
+      if (!grown)
+        grown =
+            causes_in({Section::FullestTile, Section::Variables}, baseline_, report_, progress_);
+      return *grown;
+    };
+    if (before_.fits() == true && after_.fits() == false) {
+      check_.regressions.push_back(
+          {"fit",
+           fmt::format("The program no longer fits: tile {} needs {} of {} bytes.",
+                       after_.worst_tile.value, format_count(*after_.worst_tile_bytes),
+                       format_count(*after_.bytes_per_tile)),
+           *before_.worst_tile_bytes, *after_.worst_tile_bytes, causes()});
+    }
+    measure("worst_tile", "The fullest tile", "bytes", *before_.worst_tile_bytes,
+            *after_.worst_tile_bytes, causes);
+  }
+
+  void check_time() {
+    for (const RunPair& pair : pair_runs(before_, after_)) {
+      const bool is_main = pair.name.empty();
+      measure("device_cycles", "Device time per run" + (is_main ? "" : " of " + pair.name),
+              "cycles", pair.a.device_cycles, pair.b.device_cycles, [&] {
+                if (!is_main) return std::vector<Difference::Row>();
+                return causes_in({Section::Steps, Section::Layers}, baseline_, report_, progress_);
+              });
+    }
+  }
+
+  const CheckOptions& options_;
+  const Subject& report_;
+  const Subject& baseline_;
+  const Progress& progress_;
+  Totals before_;
+  Totals after_;
+  Check check_;
+};
+
 }  // namespace
+
+Check check_with(const CheckOptions& options, const Subject& report, const Subject& baseline,
+                 const Progress& progress) {
+  return Gate(options, report, baseline, progress).run();
+}
 
 Check check_against(const Subject& report, const Subject& baseline, double tolerance,
                     const Progress& progress) {
-  const Totals before = baseline.totals(true, progress);
-  const Totals after = report.totals(before.cycles.has_value(), progress);
-  Check check;
-  std::optional<std::vector<Difference::Row>> grown;
-  const auto memory_causes = [&] {
-    if (!grown)
-      grown = causes_in({Section::FullestTile, Section::Variables}, baseline, report, progress);
-    return *grown;
-  };
-  if (before.fits() == true && after.fits() == false) {
-    check.regressions.push_back(
-        {"fit",
-         fmt::format("The program no longer fits: tile {} needs {} of {} bytes.",
-                     after.worst_tile.value, format_count(*after.worst_tile_bytes),
-                     format_count(*after.bytes_per_tile)),
-         *before.worst_tile_bytes, *after.worst_tile_bytes, memory_causes()});
-  }
-  const auto measure = [&](const char* what, const char* name, const char* unit,
-                           std::optional<std::int64_t> Totals::*member,
-                           const std::function<std::vector<Difference::Row>()>& causes) {
-    if (before.*member && !(after.*member))
-      check.warnings.push_back(
-          fmt::format("{} is not checked: the baseline has it, and the report does not.", name));
-    if (!(before.*member) || !(after.*member)) return;
-    const auto [old, now] = std::pair(*(before.*member), *(after.*member));
-    const bool grew = static_cast<double>(now - old) > tolerance * static_cast<double>(old);
-    const std::string text = fmt::format(
-        "{} went from {} to {} {} ({:+.2f}%), {} the tolerance of {:g}%.", name, format_count(old),
-        format_count(now), unit,
-        100 * static_cast<double>(now - old) / static_cast<double>(std::max<std::int64_t>(old, 1)),
-        grew ? "past" : "within", tolerance * 100);
-    if (grew) {
-      check.regressions.push_back({what, text, old, now, causes()});
-    } else {
-      check.passed.push_back(text);
-    }
-  };
-  measure("worst_tile", "The fullest tile", "bytes", &Totals::worst_tile_bytes, memory_causes);
-  measure("device_cycles", "Device time", "cycles", &Totals::device_cycles, [&] {
-    return causes_in({Section::Steps, Section::Layers}, baseline, report, progress);
-  });
-  if (check.regressions.empty() && check.passed.empty())
-    throw std::runtime_error(
-        "The report and the baseline have neither memory nor cycles in common, so nothing was "
-        "checked." +
-        (after.gaps.empty() ? "" : " " + after.gaps.front()));
-  if (!check.warnings.empty())
-    check.warnings.insert(check.warnings.end(), after.gaps.begin(), after.gaps.end());
-  std::ranges::move(caveats(before, after), std::back_inserter(check.warnings));
-  return check;
+  return check_with({.tolerance = tolerance}, report, baseline, progress);
 }
 
 }  // namespace tilescope

@@ -30,7 +30,8 @@ std::string delta_text(std::int64_t delta, bool cycles) {
 
 std::string Difference::summary() const {
   const std::string total =
-      fmt::format("The rows sum to {}.", delta_text(delta, counts_cycles(section)));
+      fmt::format("The rows sum to {}{}.", delta_text(delta, counts_cycles(section)),
+                  section == Section::Steps ? " per run" : "");
   if (!counts)
     return total +
            " A baseline keeps only its largest items, with # for the numbers in names, so one that "
@@ -103,15 +104,19 @@ Table totals_table(const Totals& a, const Totals& b) {
   const auto add_pair = [&](const char* name, const std::function<Cell(const Totals&)>& get) {
     if (get(a) != Cell() || get(b) != Cell()) rows.push_back({name, get(a), get(b), {}, {}});
   };
+  const auto add_figures = [&](const std::string& name, std::optional<std::int64_t> of_a,
+                               std::optional<std::int64_t> of_b) {
+    if (!of_a && !of_b) return;
+    Row& row = rows.emplace_back(Row{name, to_cell(of_a), to_cell(of_b), {}, {}});
+    if (!of_a || !of_b) return;
+    const std::int64_t delta = *of_b - *of_a;
+    row.delta = delta;
+    if (*of_a > 0)
+      row.share = fmt::format("{}{:.2f}%", delta > 0 ? "+" : "",
+                              100 * static_cast<double>(delta) / static_cast<double>(*of_a));
+  };
   const auto add = [&](const char* name, std::optional<std::int64_t> Totals::*member) {
-    add_pair(name, [member](const Totals& side) { return to_cell(side.*member); });
-    if (!(a.*member) || !(b.*member)) return;
-    const std::int64_t delta = *(b.*member) - *(a.*member);
-    rows.back().delta = delta;
-    if (*(a.*member) > 0)
-      rows.back().share =
-          fmt::format("{}{:.2f}%", delta > 0 ? "+" : "",
-                      100 * static_cast<double>(delta) / static_cast<double>(*(a.*member)));
+    add_figures(name, a.*member, b.*member);
   };
   add_pair("Fits", [](const Totals& side) { return side.fits() ? Cell(*side.fits()) : Cell(); });
   add("Fullest tile, bytes with gaps", &Totals::worst_tile_bytes);
@@ -119,8 +124,16 @@ Table totals_table(const Totals& a, const Totals& b) {
     return side.worst_tile_bytes ? Cell("tile " + std::to_string(side.worst_tile.value)) : Cell();
   });
   add("All tiles, bytes with gaps", &Totals::total_bytes);
-  add("Device cycles", &Totals::device_cycles);
-  add("Wall cycles", &Totals::cycles);
+  // With cycles on one side only, that side is paired with itself for its figures.
+  for (const RunPair& pair : pair_runs(a.cycles ? a : b, b.cycles ? b : a)) {
+    const auto add_cycles = [&](const char* name, Cycles RunPair::Side::*member) {
+      add_figures(name + (pair.name.empty() ? "" : " of " + pair.name),
+                  a.cycles ? std::optional(pair.a.*member) : std::nullopt,
+                  b.cycles ? std::optional(pair.b.*member) : std::nullopt);
+    };
+    add_cycles("Device cycles per run", &RunPair::Side::device_cycles);
+    if (pair.name.empty()) add_cycles("Wall cycles per run", &RunPair::Side::cycles);
+  }
   add_pair("Runs", [](const Totals& side) { return to_cell(side.runs); });
   add_pair("Target",
            [](const Totals& side) { return side.target.empty() ? Cell() : Cell(side.target); });
@@ -147,8 +160,21 @@ std::vector<std::string> caveats(const Totals& a, const Totals& b) {
         "A has {} and B has {}. Totals are compared, and tiles only as far as both have them.",
         format_count(*a.tiles, "tile"), format_count(*b.tiles)));
   if (a.runs && b.runs && a.runs != b.runs)
-    found.push_back(fmt::format("A has {} and B has {}, and their cycles are those of all runs.",
+    found.push_back(fmt::format("A has {} and B has {}. Cycles are compared per run.",
                                 format_count(*a.runs, "run"), *b.runs));
+  const std::size_t groups = std::max(a.run_groups.size(), b.run_groups.size());
+  if (a.cycles && b.cycles && groups > 1) {
+    if (a.run_groups.empty() || b.run_groups.empty()) {
+      found.emplace_back(
+          "The runs execute different programs, which the baseline does not tell apart. So the "
+          "mean of all runs is compared. Make the baseline again to compare like with like.");
+    } else {
+      found.push_back(fmt::format(
+          "The runs execute different programs. Cycles and steps are those of the runs that "
+          "compute most. {} of the {} other groups of runs are matched, and compared apart.",
+          pair_runs(a, b).size() - 1, groups - 1));
+    }
+  }
   for (const auto& [name, side] : {std::pair('A', &a), {'B', &b}}) {
     const Totals& other = side == &a ? b : a;
     if (!side->worst_tile_bytes && other.worst_tile_bytes)
@@ -156,8 +182,11 @@ std::vector<std::string> caveats(const Totals& a, const Totals& b) {
     if (side->worst_tile_bytes && side->bytes_by_tile.empty())
       found.push_back(fmt::format(
           "Tiles are not compared one by one: {} is a baseline of too many to keep.", name));
-    if (!side->cycles && other.cycles)
-      found.push_back(fmt::format("Cycles are not compared: {} has no run.", name));
+    if (side->cycles || !other.cycles) continue;
+    const bool damaged =
+        side->time_absence && side->time_absence->kind == Absence::Kind::Unreadable;
+    found.push_back(damaged ? "Cycles are not compared. " + side->time_absence->message()
+                            : fmt::format("Cycles are not compared: {} has no run.", name));
   }
   return found;
 }

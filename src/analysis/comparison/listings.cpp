@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "analysis/comparison/run_groups.hpp"
 #include "tilescope/analysis/fit.hpp"
 #include "tilescope/analysis/layers.hpp"
 #include "tilescope/analysis/liveness.hpp"
@@ -128,46 +129,78 @@ Listing list_lines(const Report& report, const Progress& progress) {
   return in_natural_order(builder.finish());
 }
 
-/// A step is worth what the ledger charges it, so that the steps sum to the run.
-Listing list_steps(const Report& report, const Progress& progress) {
-  const Trace& trace = *report.trace(progress);
-  const std::shared_ptr<const Charges> charges = charges_of(report, progress);
-  Builder builder;
-  std::vector<double> cycles;
-  std::map<std::tuple<StringId, StringId, StepKind, StringId>, std::size_t> places;
-  double host = 0;
-  std::uint32_t next_named = 0;
-  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
-    if (id.value % 65536 == 0) progress.report("Listing the steps", id.value, trace.steps.size());
-    const Trace::Step& step = trace.steps[id.value];
-    // One without a name, such as a sync, is known by the named one that it leads up to.
-    for (next_named = std::max(next_named, id.value);
-         next_named < trace.steps.size() && trace.steps[next_named].name.value == 0;)
-      ++next_named;
-    const StringId next =
-        next_named < trace.steps.size() ? trace.steps[next_named].name : StringId();
-    const auto [place, added] = places.try_emplace({step.name, step.type, step.kind, next});
-    if (added) {
-      const std::string context =
-          step.name.value != 0
-              ? ""
-              : " before " + std::string(next.value == 0 ? "the end" : trace.strings[next]);
-      place->second = builder.place_of(trace.label(id) + context, trace.strings[step.type]);
-      cycles.resize(std::max(cycles.size(), place->second + 1));
+/// A step is worth what the ledger charges it, so that the steps sum to the runs.
+class StepLister {
+ public:
+  StepLister(const Trace& trace, const Charges& charges) : trace_(trace), charges_(charges) {}
+
+  void add(const Trace::Run& run, const Progress& progress) {
+    runs_ += run.engine_runs;
+    ExecutedId next_named;
+    for (ExecutedId id = run.first; id < run.end; ++id.value) {
+      if (id.value % 65536 == 0)
+        progress.report("Listing the steps", id.value, trace_.steps.size());
+      // One without a name, such as a sync, is known by the named one that it leads up to. That is
+      // looked for within the run, so that every run lists alike.
+      next_named = std::max(next_named, id);
+      while (next_named < run.end && trace_.steps[next_named.value].name.value == 0)
+        ++next_named.value;
+      const std::size_t place =
+          place_of(id, next_named < run.end ? trace_.steps[next_named.value].name : StringId());
+      const Charges::OfStep& charge = charges_.steps[id.value];
+      cycles_[place] += charge.work + charge.slower_tiles + charge.idle_ipus + charge.other_sync;
+      host_ += charge.host_wait;
+      builder_[place].members.push_back(id.value);
     }
-    const Charges::OfStep& charge = charges->steps[id.value];
-    cycles[place->second] += charge.work + charge.slower_tiles + charge.other_sync;
-    host += charge.host_wait;
-    builder[place->second].members.push_back(id.value);
   }
-  for (std::size_t place = 0; place < cycles.size(); ++place)
-    builder[place].value = std::llround(cycles[place]);
-  builder.add(host_wait_item, "", std::llround(host));
-  return builder.finish(trace.cycles);
+
+  Listing finish(Cycles total) {
+    for (std::size_t place = 0; place < cycles_.size(); ++place)
+      builder_[place].value = std::llround(cycles_[place]);
+    builder_.add(host_wait_item, "", std::llround(host_));
+    Listing listing = builder_.finish(total);
+    listing.runs = runs_;
+    return listing;
+  }
+
+ private:
+  std::size_t place_of(ExecutedId id, StringId next_name) {
+    const Trace::Step& step = trace_.steps[id.value];
+    const auto [place, added] = places_.try_emplace({step.name, step.type, step.kind, next_name});
+    if (!added) return place->second;
+    std::string name = trace_.label(id);
+    if (step.name.value == 0)
+      name.append(" before ").append(next_name.value == 0 ? "the end" : trace_.strings[next_name]);
+    place->second = builder_.place_of(name, trace_.strings[step.type]);
+    cycles_.resize(std::max(cycles_.size(), place->second + 1));
+    return place->second;
+  }
+
+  const Trace& trace_;
+  const Charges& charges_;
+  Builder builder_;
+  std::map<std::tuple<StringId, StringId, StepKind, StringId>, std::size_t> places_;
+  std::vector<double> cycles_;
+  double host_ = 0;
+  std::int64_t runs_ = 0;
+};
+
+Listing list_steps(const Report& report, Runs runs, const Progress& progress) {
+  const Trace& trace = *report.trace(progress);
+  const std::shared_ptr<const GroupedRuns> grouped = grouped_runs_of(report, progress);
+  const std::shared_ptr<const Charges> charges = charges_of(report, progress);
+  StepLister lister(trace, *charges);
+  if (runs == Runs::All) {
+    for (const Trace::Run& run : trace.runs) lister.add(run, progress);
+    return lister.finish(trace.cycles);
+  }
+  for (const std::size_t run : grouped->main_runs) lister.add(trace.runs[run], progress);
+  return lister.finish(grouped->groups.front().cycles);
 }
 
 Listing list_layers(const Report& report, const Progress& progress) {
   const Layers layers = load_layers(report, progress);
+  if (layers.log->defect) throw Unavailable(*layers.log->defect);
   Builder builder;
   for (std::uint32_t id = 0; id < layers.log->layers.size(); ++id) {
     const Layer& layer = layers.log->layers[id];
@@ -180,7 +213,7 @@ Listing list_layers(const Report& report, const Progress& progress) {
 
 }  // namespace
 
-Listing list_section(const Report& report, Section section, const Progress& progress) {
+Listing list_section(const Report& report, Section section, Runs runs, const Progress& progress) {
   switch (section) {
     case Section::FullestTile:
       return list_fullest_tile(report, progress);
@@ -193,7 +226,7 @@ Listing list_section(const Report& report, Section section, const Progress& prog
     case Section::Lines:
       return list_lines(report, progress);
     case Section::Steps:
-      return list_steps(report, progress);
+      return list_steps(report, runs, progress);
     default:
       return list_layers(report, progress);
   }
@@ -208,21 +241,22 @@ std::string shape_of(std::string_view name) {
   return shape;
 }
 
+std::string plain_text(std::string_view text, std::size_t longest) {
+  std::string result = printable(text);
+  std::ranges::replace_if(
+      result, [](char c) { return c == '"' || c == '\\' || (c & 0x80) != 0; }, '?');
+  if (result.size() > longest) result.replace(longest / 2, result.size() - longest + 3, "...");
+  return result;
+}
+
 Listing grouped_by_shape(const Listing& listing) {
   if (listing.grouped) return listing;
-  // Each byte of a baseline's JSON, whatever is in the report.
-  const auto plain = [](std::string_view text, std::size_t longest) {
-    std::string result = printable(text);
-    std::ranges::replace_if(
-        result, [](char c) { return c == '"' || c == '\\' || (c & 0x80) != 0; }, '?');
-    if (result.size() > longest) result.replace(longest / 2, result.size() - longest + 3, "...");
-    return result;
-  };
   Builder builder;
   for (const Listing::Item& item : listing.items)
-    builder.add(plain(shape_of(item.name), 120), plain(item.kind, 32), item.value);
+    builder.add(plain_text(shape_of(item.name), 120), plain_text(item.kind, 32), item.value);
   Listing grouped = builder.finish(listing.total);
   grouped.grouped = true;
+  grouped.runs = listing.runs;
   return grouped;
 }
 

@@ -7,10 +7,16 @@ namespace tilescope {
 /// The item of Section::Steps that no step answers for.
 inline constexpr const char* host_wait_item = "(waiting for the host)";
 
-Listing list_section(const Report& report, Section section, const Progress& progress);
+enum class Runs : std::uint8_t { All, Main };
+
+/// `runs` are those whose steps Section::Steps lists.
+Listing list_section(const Report& report, Section section, Runs runs, const Progress& progress);
 
 /// The name with each run of digits as '#'. Those numbers shift with every compilation.
 std::string shape_of(std::string_view name);
+
+/// Cut to `longest` characters that each take one byte of JSON, whatever is in the report.
+std::string plain_text(std::string_view text, std::size_t longest);
 
 /// Sums the items whose names have one shape, cut to a length that a baseline can afford.
 Listing grouped_by_shape(const Listing& listing);

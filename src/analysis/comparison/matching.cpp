@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "analysis/comparison/listings.hpp"
+#include "analysis/comparison/run_groups.hpp"
 
 namespace tilescope {
 namespace {
@@ -78,19 +79,30 @@ void match(Group& group, std::vector<Row>& rows, const Progress& progress) {
   }
 }
 
-Difference::Counts count(const std::vector<Row>& rows, Section section) {
+Difference::Counts count(const std::vector<Row>& rows, Section section, std::int64_t runs_of_a,
+                         std::int64_t runs_of_b) {
   Difference::Counts counts;
-  const auto members = [section](const std::optional<Item>& item) -> std::int64_t {
+  const auto members = [section](const std::optional<Item>& item,
+                                 std::int64_t runs) -> std::int64_t {
     if (!item) return 0;
-    return section <= Section::Variables ? 1 : std::ssize(item->members);
+    if (section <= Section::Variables) return 1;
+    // Rounded up, so that a step of only some runs still counts.
+    return (std::ssize(item->members) + runs - 1) / runs;
   };
   for (const Row& row : rows) {
-    const std::int64_t common = std::min(members(row.a), members(row.b));
-    counts.matched += common;
-    counts.added += members(row.b) - common;
-    counts.removed += members(row.a) - common;
+    const std::int64_t in_a = members(row.a, runs_of_a);
+    const std::int64_t in_b = members(row.b, runs_of_b);
+    counts.matched += std::min(in_a, in_b);
+    counts.added += std::max<std::int64_t>(0, in_b - in_a);
+    counts.removed += std::max<std::int64_t>(0, in_a - in_b);
   }
   return counts;
+}
+
+void divide_by_runs(Listing& listing) {
+  for (Item& item : listing.items) item.value = per_run(item.value, listing.runs);
+  listing.total = per_run(listing.total, listing.runs);
+  listing.omitted_up_to = per_run(listing.omitted_up_to, listing.runs);
 }
 
 bool has_kinds(const Listing& listing) {
@@ -107,6 +119,8 @@ Difference compare(Section section, Listing a, Listing b, const Progress& progre
     a = grouped_by_shape(a);
     b = grouped_by_shape(b);
   }
+  divide_by_runs(a);
+  divide_by_runs(b);
   // One side may lack the operator types of its layers, or the categories of its variables.
   const bool by_kind = has_kinds(a) && has_kinds(b);
   StringPool keys;
@@ -121,7 +135,7 @@ Difference compare(Section section, Listing a, Listing b, const Progress& progre
   Difference difference{.section = section, .delta = b.total - a.total};
   std::vector<Row>& rows = difference.rows;
   for (Group& group : groups) match(group, rows, progress);
-  if (!grouped) difference.counts = count(rows, section);
+  if (!grouped) difference.counts = count(rows, section, a.runs, b.runs);
   // What a baseline may only have left out is neither added nor removed.
   std::erase_if(rows, [&](const Row& row) {
     return grouped && row.status() != Difference::Status::Matched &&
@@ -142,8 +156,8 @@ Difference compare(Section section, Listing a, Listing b, const Progress& progre
 }
 
 Difference compare(Section section, const Subject& a, const Subject& b, const Progress& progress) {
-  Listing first = a.listing(section, progress);
-  return compare(section, std::move(first), b.listing(section, progress), progress);
+  Listing first = a.listing_against(b, section, progress);
+  return compare(section, std::move(first), b.listing_against(a, section, progress), progress);
 }
 
 Difference::Status Difference::Row::status() const {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/comparison/listings.hpp"
+#include "analysis/comparison/run_groups.hpp"
 #include "tilescope/analysis/fit.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -22,9 +23,7 @@ void add_memory(const Report& report, Totals& totals, const Progress& progress) 
 
 void add_cycles(const Report& report, Totals& totals, const Progress& progress) {
   const Trace& trace = *report.trace(progress);
-  if (trace.steps.empty())
-    throw_not_captured(report.files().anchor.display_path(),
-                       "has blocks from lightweight profiling, and no steps");
+  totals.run_groups = grouped_runs_of(report, progress)->groups;
   totals.ipus = totals.ipus.value_or(trace.ipus);
   totals.tiles = totals.tiles.value_or(trace.tiles());
   totals.cycles = trace.cycles;
@@ -34,6 +33,7 @@ void add_cycles(const Report& report, Totals& totals, const Progress& progress) 
 
 void add_log(const Report& report, Totals& totals, const Progress& progress) {
   const LayerLog& log = *report.layer_log(progress);
+  if (log.defect) throw Unavailable(*log.defect);
   if (log.layers.empty())
     throw_not_captured(report.files().anchor.display_path(), "has no whole layer");
   totals.target = "SigmaStar";
@@ -59,19 +59,20 @@ Totals Subject::totals(bool with_cycles, const Progress& progress) const {
   if (baseline_) return baseline_->totals;
   const Report& report = *report_;
   Totals totals{.title = report.files().title, .synthetic = report.synthetic()};
-  const auto attempt = [&](const std::function<void()>& add) {
+  const auto attempt = [&](std::optional<Absence>& absence, const std::function<void()>& add) {
     try {
       add();
     } catch (const Unavailable& error) {
       totals.gaps.emplace_back(error.what());
+      absence = error.absence();
     }
   };
   if (report.files().is_layer_log()) {
-    attempt([&] { add_log(report, totals, progress); });
+    attempt(totals.time_absence, [&] { add_log(report, totals, progress); });
     return totals;
   }
-  attempt([&] { add_memory(report, totals, progress); });
-  if (with_cycles) attempt([&] { add_cycles(report, totals, progress); });
+  attempt(totals.memory_absence, [&] { add_memory(report, totals, progress); });
+  if (with_cycles) attempt(totals.time_absence, [&] { add_cycles(report, totals, progress); });
   for (const Option& option : options_of(report, progress)) {
     totals.options[option.name] = option.value;
     if (option.changed == false) totals.default_options.insert(option.name);
@@ -80,11 +81,18 @@ Totals Subject::totals(bool with_cycles, const Progress& progress) const {
 }
 
 Listing Subject::listing(Section section, const Progress& progress) const {
-  if (report_) return list_section(*report_, section, progress);
+  if (report_) return list_section(*report_, section, Runs::All, progress);
   const auto found = baseline_->listings.find(section);
   if (found == baseline_->listings.end())
     throw_not_captured({}, "The baseline has no " + lower_case(title_of(section)));
   return found->second;
+}
+
+Listing Subject::listing_against(const Subject& other, Section section,
+                                 const Progress& progress) const {
+  const bool other_has_all_runs = other.baseline_ && other.baseline_->totals.run_groups.empty();
+  if (!report_ || other_has_all_runs) return listing(section, progress);
+  return list_section(*report_, section, Runs::Main, progress);
 }
 
 Baseline make_baseline(const Subject& subject, const Progress& progress) {
@@ -107,7 +115,8 @@ Baseline make_baseline(const Subject& subject, const Progress& progress) {
   totals.changed_options_only = true;
   for (const Section section : {Section::FullestTile, Section::Variables, Section::Programs,
                                 Section::Operations, Section::Steps, Section::Layers}) {
-    const auto whole = Part<Listing>::from([&] { return subject.listing(section, progress); });
+    const auto whole =
+        Part<Listing>::from([&] { return subject.listing_against(subject, section, progress); });
     if (!whole) continue;
     Listing& listing = baseline.listings[section] = grouped_by_shape(*whole);
     std::ranges::stable_sort(listing.items, std::greater(),

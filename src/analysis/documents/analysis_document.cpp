@@ -9,6 +9,7 @@
 #include "tilescope/analysis/liveness.hpp"
 #include "tilescope/analysis/operations.hpp"
 #include "tilescope/analysis/source_lines.hpp"
+#include "tilescope/analysis/trace_pictures.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -38,6 +39,8 @@ class Writer {
       section("Target and options", &Writer::target);
     }
     if (first_absence_ && sections_written_ == 0) throw Unavailable(*first_absence_);
+    add(Document::Heading{"Files read"});
+    for (const Location& file : report_.files_read()) add(Document::Paragraph{file.name()});
     if (!report_.warnings().empty()) add(Document::Heading{"Warnings"});
     for (const std::string& warning : report_.warnings()) add(Document::Paragraph{warning});
     return std::move(document_);
@@ -112,14 +115,17 @@ class Writer {
 
   void cycles() {
     const Trace& trace = *report_.trace(progress_);
+    if (trace.steps.empty()) {
+      add(block_facts(trace));
+      return;
+    }
     const Ledger ledger = make_ledger(trace, *charges_of(report_, progress_), {});
     add(trace_facts(trace, ledger, {}, {static_cast<std::uint32_t>(trace.steps.size())}));
     Document::Bars bars;
-    for (std::size_t cause = 0; cause < cause_count; ++cause) {
-      if (static_cast<Cause>(cause) != Cause::HostWait)
-        bars.bars.push_back({std::string(title_of(static_cast<Cause>(cause))),
-                             ledger.by_cause.at(cause),
-                             format_count(ledger.by_cause.at(cause), "cycle")});
+    for (const Cause cause : causes_in_order) {
+      const Cycles cycles = ledger.by_cause.at(static_cast<std::size_t>(cause));
+      if (cause != Cause::HostWait && cycles > 0)
+        bars.bars.push_back({std::string(title_of(cause)), cycles, format_count(cycles, "cycle")});
     }
     add(std::move(bars));
     add(Document::Rows{ledger_table(ledger, true), most_rows});
@@ -127,7 +133,9 @@ class Writer {
 
   void target() {
     add(target_facts(report_, progress_));
-    add(compilation_facts(report_, progress_));
+    std::vector<Fact> compilation = compilation_facts(report_, progress_);
+    compilation.push_back(framework_fact(report_, progress_));
+    add(compilation);
     add(Document::Rows{options_table(report_, progress_), most_rows});
   }
 

@@ -23,7 +23,7 @@ Comparison compare_all(const Subject& a, const Subject& b, const Progress& progr
     std::optional<Absence> absence;
     for (const Subject* side : {&a, &b}) {
       try {
-        sides.push_back(side->listing(section, progress));
+        sides.push_back(side->listing_against(side == &a ? b : a, section, progress));
       } catch (const Unavailable& error) {
         absence = error.absence();
       }

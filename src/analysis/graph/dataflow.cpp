@@ -48,9 +48,17 @@ void add_context_edges(const Report& report, const Rows& rows, std::string_view 
   std::unordered_map<std::string, std::uint32_t> producers;
   std::unordered_map<std::string, std::string> descriptions;
   std::vector<std::pair<std::string, std::uint32_t>> uses;
+  // In the layers above, an operation that a call replaced still stands, with these tensors.
+  std::set<ContextId> replaced_by_call;
+  for (const auto& [call, operations] : contexts.outlined) {
+    for (const DebugContexts::OutlinedOperation& operation : operations) {
+      if (!own_layer) replaced_by_call.insert(operation.original);
+    }
+  }
   for (const DebugContext& context : contexts.contexts) {
     const bool is_tensor = context.role == Role::Tensor;
     if (!is_tensor && contexts.strings[context.layer] != naming_layer) continue;
+    if (context.discarded && !replaced_by_call.contains(context.id)) continue;
     progress.report("Reading tensors", contexts.position_of(context), contexts.contexts.size());
     const Part<ContextFlow> details = report.context_flow(context);
     if (is_tensor) descriptions[details->tensor] = details->shape_and_type;
@@ -98,7 +106,9 @@ void add_variable_edges(const Report& report, Dataflow& flow, const Progress& pr
   for (std::uint32_t row = 0; row < flow.operations.rows.size(); ++row) {
     for (const std::uint32_t position : flow.operations.rows[row].items) {
       const CostItem& item = flow.operations.attribution->items[position];
-      if (item.program && item.compute_set && !flow.operations.rows[row].contexts.empty())
+      const bool is_one_call = item.callers[1].value != 0;
+      if (item.program && item.compute_set && !is_one_call &&
+          !flow.operations.rows[row].contexts.empty())
         runs[*item.program] = {row, &item};
     }
   }

@@ -53,6 +53,11 @@ std::optional<SourceLocation> Case::line_of(std::optional<ProgramId> program) {
   return origin ? origin->line : std::nullopt;
 }
 
+std::optional<SourceLocation> Case::line_of(ExecutedId step) {
+  const std::optional<Origin> origin = step_origin(report, step, progress);
+  return origin ? origin->line : std::nullopt;
+}
+
 Finding Case::on_tile(const char* rule, std::string title, Bytes bytes,
                       std::optional<TileId> tile) {
   const double share = static_cast<double>(bytes) / static_cast<double>(fit().limit);

@@ -34,6 +34,7 @@ class Case {
   const TilePeak& peak();
   [[nodiscard]] std::optional<SourceLocation> line_of(std::optional<UnloweredId> variable);
   [[nodiscard]] std::optional<SourceLocation> line_of(std::optional<ProgramId> program);
+  [[nodiscard]] std::optional<SourceLocation> line_of(ExecutedId step);
 
   /// A finding about so many bytes of a tile, by default the fullest.
   Finding on_tile(const char* rule, std::string title, Bytes bytes,

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "analysis/insights/rules.hpp"
 #include "tilescope/analysis/layers.hpp"
@@ -32,8 +31,13 @@ constexpr std::array<const char*, cause_count> advice_by_cause{
     "data ahead (poptorch.DataLoaderMode.Async). Profiling itself also waits for the host.",
     "The step's work is uneven, so the other tiles wait. Spread its tensors over more tiles "
     "(poputil::mapTensorLinearly), or give it more work at once with a larger micro-batch.",
-    "Each sync has a fixed cost, and IPUs wait for each other in them. Merge small steps, and "
-    "balance the pipeline's stages (poptorch.BeginBlock)."};
+    "Each sync has a fixed cost. Merge small steps, or give each more work with a larger "
+    "micro-batch.",
+    "One IPU waits while another works. Balance the pipeline's stages (poptorch.BeginBlock), and "
+    "accumulate more gradients (Training.gradientAccumulation), so that filling and draining count "
+    "for less.",
+    "Code is copied onto the tiles while the program runs. If memory allows, keep it there.",
+    "Tilescope does not know what these steps do. Find them in the program tree."};
 
 std::optional<Finding> of_cause(Case& known, const Trace& trace, const Ledger& ledger,
                                 Cause cause) {
@@ -47,15 +51,21 @@ std::optional<Finding> of_cause(Case& known, const Trace& trace, const Ledger& l
                 useful ? top->cycles : cycles, whole);
   finding.rule += "_" + std::string(to_string(cause));
   if (useful) finding.severity = Finding::Severity::Note;
+  const bool is_plural =
+      cause == Cause::Rearrangement || cause == Cause::CodeCopy || cause == Cause::Other;
   finding.message =
-      fmt::format("{} {} {} of {} time: {}.", title_of(cause),
-                  cause == Cause::Rearrangement ? "take" : "takes", percent(cycles, whole),
-                  cause == Cause::HostWait ? "wall" : "device", duration_text(trace, cycles));
+      fmt::format("{} {} {} of {} time: {}.", title_of(cause), is_plural ? "take" : "takes",
+                  percent(cycles, whole), cause == Cause::HostWait ? "wall" : "device",
+                  duration_text(trace, cycles));
   finding.advice = advice_by_cause.at(static_cast<std::size_t>(cause));
   finding.place = {.kind = Finding::Place::Kind::Trace, .executed = top->worst};
   if (cause == Cause::HostWait) {
     finding.evidence = {{"Wall time", duration_text(trace, ledger.cycles)},
                         {"Device time", duration_text(trace, ledger.device_cycles())}};
+    return finding;
+  }
+  if (cause == Cause::SlowerTiles && !trace.has_tile_cycles()) {
+    finding.message += " Which steps cause it is not known. " + missing_tile_cycles().message();
     return finding;
   }
   finding.message +=
@@ -65,7 +75,7 @@ std::optional<Finding> of_cause(Case& known, const Trace& trace, const Ledger& l
     if (entry->cause == cause)
       finding.evidence.push_back({format_count(entry->cycles, "cycle"), entry->name});
   }
-  finding.source = known.line_of(trace.steps[top->worst.value].program);
+  finding.source = known.line_of(top->worst);
   if (cause == Cause::SlowerTiles) {
     const std::vector<Cycles> by_tile =
         step_cycles_by_tile(trace, top->worst).series.front().values;
@@ -79,8 +89,6 @@ std::optional<Finding> of_cause(Case& known, const Trace& trace, const Ledger& l
 
 Findings ledger(Case& known) {
   const Trace& trace = *known.report.trace(known.progress);
-  if (trace.steps.empty())
-    throw_not_captured({}, "The run has blocks from lightweight profiling, and no steps");
   const Ledger ledger = make_ledger(trace, *charges_of(known.report, known.progress), {});
   Findings findings;
   for (std::size_t cause = 0; cause < cause_count; ++cause) {
@@ -102,26 +110,32 @@ Findings idle_stages(Case& known) {
         longest_waits[slice.ipu.value] = std::max(longest_waits[slice.ipu.value], {sum, id});
     }
   }
-  for (Cycles& cycles : work) cycles /= trace.tiles_per_ipu;
-  const auto [idlest, busiest] = std::ranges::minmax_element(work);
-  if (*idlest * 4 >= *busiest * 3) return {};
+  std::vector<IpuId> measured;
+  Cycles total = 0;
+  for (IpuId ipu; ipu.value < trace.ipus; ++ipu.value) {
+    work[ipu.value] /= trace.tiles_per_ipu;
+    total += work[ipu.value];
+    if (trace.is_measured(ipu)) measured.push_back(ipu);
+  }
+  const auto [idlest, busiest] =
+      std::ranges::minmax(measured, {}, [&](IpuId ipu) { return work[ipu.value]; });
+  const Cycles least = work[idlest.value];
+  const Cycles most = work[busiest.value];
+  if (least * 4 >= most * 3) return {};
   const Cycles device = timeline_of(known.report, known.progress)->device_cycles();
-  Finding finding =
-      of_cycles("idle_stages", "Pipeline stages are unbalanced",
-                *busiest - (std::reduce(work.begin(), work.end()) / trace.ipus), device);
+  Finding finding = of_cycles("idle_stages", "Pipeline stages are unbalanced",
+                              most - (total / std::ssize(measured)), device);
   finding.message = fmt::format(
       "IPU {} works for {}, only {} of IPU {}'s {}, and idles meanwhile. Equal stages would each "
       "work {} less than the longest.",
-      idlest - work.begin(), format_count(*idlest, "cycle"), percent(*idlest, *busiest),
-      busiest - work.begin(), format_count(*busiest), format_count(finding.at_stake, "cycle"));
-  for (std::size_t ipu = 0; ipu < std::min<std::size_t>(work.size(), 16); ++ipu)
-    finding.evidence.push_back(
-        {fmt::format("IPU {}", ipu),
-         "works for " + percent(work[ipu], device) + " of device time, on its average tile"});
+      idlest.value, format_count(least, "cycle"), percent(least, most), busiest.value,
+      format_count(most), format_count(finding.at_stake, "cycle"));
+  for (const IpuId ipu : std::span(measured).first(std::min<std::size_t>(measured.size(), 16)))
+    finding.evidence.push_back({Scope(ipu).name(), "works for " + percent(work[ipu.value], device) +
+                                                       " of device time, on its average tile"});
   finding.advice = "Move layers from the busiest stage to the idlest (poptorch.BeginBlock).";
-  finding.place = {
-      .kind = Finding::Place::Kind::Trace,
-      .executed = longest_waits[static_cast<std::size_t>(idlest - work.begin())].second};
+  finding.place = {.kind = Finding::Place::Kind::Trace,
+                   .executed = longest_waits[idlest.value].second};
   return {finding};
 }
 

@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "analysis/trace/chrome_time.hpp"
 #include "tilescope/analysis/layers.hpp"
 
 namespace tilescope {
@@ -41,10 +42,10 @@ void write_chrome_trace(const LayerLog& log, bool instructions, std::ostream& ou
     for (const EngineLane& lane : instructions ? engine_lanes(core) : std::vector<EngineLane>()) {
       name_thread(core.id, ++lane_thread, lane.title);
       for (const EngineLane::Bar& bar : lane.bars)
-        write(fmt::format(R"({{"name":"{}","pid":{},"tid":{},"ph":"X","ts":{},"dur":{}}})",
+        write(fmt::format(R"({{"name":"{}","pid":{},"tid":{},"ph":"X",{}}})",
                           to_string(core.instructions[bar.instruction].kind), process(core.id),
-                          thread(core.id, lane_thread), log.microseconds(bar.from),
-                          log.microseconds(bar.to - bar.from)));
+                          thread(core.id, lane_thread),
+                          chrome_slice_time(log.microseconds(bar.from), log.microseconds(bar.to))));
     }
   }
   out << "]\n";

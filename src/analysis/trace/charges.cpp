@@ -1,19 +1,21 @@
 #include <algorithm>
-#include <deque>
-#include <numeric>
 
-#include "tilescope/analysis/ledger.hpp"
+#include "analysis/trace/idle_ipus.hpp"
+#include "analysis/trace/slower_tiles.hpp"
+#include "core/vectorised.hpp"
 
 namespace tilescope {
 namespace {
 
-/// How far back the cause of a wait is looked for.
-constexpr std::size_t most_suspects = 4096;
+using accounting::SyncRecord;
+using accounting::without_host_waits;
 
 Cause work_cause(const Trace& trace, const Trace::Step& step) {
   if (step.kind == StepKind::Exchange) return Cause::Exchange;
   if (step.kind == StepKind::GlobalExchange) return Cause::GlobalExchange;
   if (step.kind == StepKind::StreamCopy) return Cause::HostTransfer;
+  if (step.kind == StepKind::CodeCopy) return Cause::CodeCopy;
+  if (step.kind != StepKind::Compute) return Cause::Other;
   // The compiler names its copies in the last part of the path.
   std::string_view name = trace.strings[step.name];
   name.remove_prefix(name.rfind('/') + 1);
@@ -24,184 +26,287 @@ Cause work_cause(const Trace& trace, const Trace::Step& step) {
   return Cause::Compute;
 }
 
+/// Turns each tile's cycles in a sync into what it waited for the last tile to arrive. `ends` are
+/// the clocks after the sync.
+TILESCOPE_VECTORISED void keep_waits(std::span<double> cycles, std::span<const Cycles> ends,
+                                     Cycles last_arrival) {
+  double* __restrict wait = cycles.data();
+  const Cycles* __restrict end = ends.data();
+  for (std::size_t tile = 0; tile < cycles.size(); ++tile) {
+    const auto after_arrival = static_cast<double>(end[tile] - last_arrival);
+    // A tile that left before the last one came was not waiting for it.
+    wait[tile] = after_arrival < 0 ? 0 : std::max(0.0, wait[tile] - after_arrival);
+  }
+}
+
 class Accountant {
  public:
-  explicit Accountant(const Timeline& timeline)
+  Accountant(const Timeline& timeline, std::optional<IpuId> only)
       : timeline_(timeline),
         trace_(*timeline.trace),
-        tiles_(trace_.tiles()),
-        clocks_(trace_.tiles()),
-        since_internal_(trace_.ipus),
-        since_external_(trace_.ipus) {
+        only_(only),
+        ipus_(trace_.ipus),
+        records_(trace_.ipus),
+        slower_tiles_(timeline, records_, charges_),
+        waits_(trace_.tiles_per_ipu) {
     charges_.steps.resize(trace_.steps.size());
+    for (IpuId ipu; ipu.value < trace_.ipus; ++ipu.value) {
+      ipus_[ipu.value].clocks.resize(trace_.tiles_per_ipu);
+      records_[ipu.value].resize(timeline.ipus[ipu.value].entries.size() + 1, {.awaited = ipu});
+    }
   }
 
   Charges run(const Progress& progress) {
     for (ExecutedId id; id.value < trace_.steps.size(); ++id.value) {
       if (id.value % 1024 == 0) progress.report("Making the ledger", id.value, trace_.steps.size());
-      const std::span<const Trace::Slice> slices = trace_.slices_of(id);
-      const StepKind kind = trace_.steps[id.value].kind;
-      if (kind == StepKind::ExternalSync) {
-        charge_sync(id, slices, since_external_);
-      } else if (kind == StepKind::InternalSync) {
-        for (const Trace::Slice& slice : slices) charge_sync(id, {&slice, 1}, since_internal_);
+      if (is_sync(trace_.steps[id.value].kind)) {
+        charge_sync(id);
       } else {
-        charge_work(id, slices);
+        charge_work(id);
       }
     }
-    for (std::size_t tile = 0; tile < clocks_.size() && !charges_.steps.empty(); ++tile) {
-      const Cycles host = timeline_.waits.within({clocks_[tile], trace_.cycles});
-      charges_.steps.back().host_wait += static_cast<double>(host) / tiles_;
-      charges_.steps.back().other_sync +=
-          static_cast<double>(trace_.cycles - clocks_[tile] - host) / tiles_;
+    if (trace_.steps.empty()) return {};
+    charge_end();
+    accounting::charge_idle_ipus(timeline_, records_, charges_, progress);
+    double tiles = (only_ ? 1.0 : trace_.measured_ipus()) * trace_.tiles_per_ipu;
+    // This scales everything down, so that the whole is still the trace's cycles.
+    if (overshoot_ > 0)
+      tiles += static_cast<double>(overshoot_) / static_cast<double>(trace_.cycles);
+    for (Charges::OfStep& step : charges_.steps) {
+      for (double* amount :
+           {&step.work, &step.host_wait, &step.slower_tiles, &step.other_sync, &step.idle_ipus})
+        *amount /= tiles;
     }
     return std::move(charges_);
   }
 
  private:
-  /// For each IPU, the work since its tiles last met.
-  using Suspects = std::vector<std::deque<Timeline::Ipu::Entry>>;
-
-  std::span<Cycles> clocks_of(IpuId ipu) {
-    return std::span(clocks_).subspan(std::size_t{ipu.value} * trace_.tiles_per_ipu,
-                                      trace_.tiles_per_ipu);
-  }
-
-  void charge_work(ExecutedId id, std::span<const Trace::Slice> slices) {
-    Charges::OfStep& charge = charges_.steps[id.value];
-    charge.work_cause = work_cause(trace_, trace_.steps[id.value]);
-    for (const Trace::Slice& slice : slices) {
-      const CycleList list = trace_.lists[slice.cycles];
-      charge.work += static_cast<double>(list.header().sum) / tiles_;
-      list.add_to(clocks_of(slice.ipu));
-      for (Suspects* suspects : {&since_internal_, &since_external_}) {
-        auto& recent = (*suspects)[slice.ipu.value];
-        recent.push_back({id, slice.cycles});
-        if (recent.size() > most_suspects) recent.pop_front();
-      }
-    }
-  }
-
-  struct Waited {
-    Cycles for_host = 0;
-    /// The least that an active tile spent in the sync for any other reason.
-    Cycles least_otherwise = std::numeric_limits<Cycles>::max();
+  struct IpuState {
+    /// Unused in a trace without cycles by tile.
+    std::vector<Cycles> clocks;
+    std::size_t entries_done = 0;
+    Cycles latest_end = 0;
+    /// Summed over its tiles so far: all cycles, and those that waited for the host.
+    Cycles spent = 0;
+    Cycles spent_on_host = 0;
   };
 
-  /// Most tiles sit out a wait for the host in an Internal sync. `clocks` are those at its end.
-  [[nodiscard]] Waited split_wait(const CycleList& list, std::span<const Cycles> clocks,
-                                  const CycleList::Passage& passage) const {
-    constexpr std::size_t most_scanned = 4;
-    const CycleList::Header& header = list.header();
-    if (header.active_tiles == 0) return {};
-    const std::span<const CycleRange> waits =
-        timeline_.waits.meeting({passage.earliest_start, passage.latest_end});
-    const bool alike = waits.empty() || (passage.latest_start <= waits.front().from &&
-                                         waits.back().to <= passage.earliest_end);
-    const Cycles common =
-        alike ? timeline_.waits.within({passage.earliest_start, passage.latest_end}) : 0;
-    if (alike && header.base > 0) return {common * header.active_tiles, header.base - common};
-    Waited waited;
-    CycleList::Cursor by_tile(list);
-    for (std::size_t tile = 0; tile < clocks.size(); ++tile) {
-      const Cycles cycles = by_tile[tile];
-      if (cycles == 0) continue;
-      const CycleRange time{clocks[tile] - cycles, clocks[tile]};
-      Cycles for_host = common;
-      if (!alike && waits.size() > most_scanned) {
-        for_host = timeline_.waits.within(time);
-      } else if (!alike) {
-        for (const CycleRange& wait : waits)
-          for_host +=
-              std::max<Cycles>(0, std::min(wait.to, time.to) - std::max(wait.from, time.from));
-      }
-      waited.for_host += for_host;
-      waited.least_otherwise = std::min(waited.least_otherwise, cycles - for_host);
-    }
-    return waited;
+  /// One IPU's part in the sync at hand.
+  struct Arrival {
+    IpuId ipu;
+    std::size_t entry = 0;
+    CycleListId cycles;
+    CycleList::Passage times;
+    /// When the last tile to arrive left.
+    Cycles departure = 0;
+  };
+
+  [[nodiscard]] bool counts(IpuId ipu) const { return only_.value_or(ipu) == ipu; }
+
+  [[nodiscard]] std::size_t position_of(const Trace::Slice& slice) const {
+    return static_cast<std::size_t>(&slice - trace_.slices.data());
   }
 
-  /// `slices` are the IPUs whose tiles wait for each other.
-  void charge_sync(ExecutedId id, std::span<const Trace::Slice> slices, Suspects& suspects) {
-    Cycles host = 0;
-    Cycles rest = 0;
-    Cycles shortest = std::numeric_limits<Cycles>::max();
-    std::size_t active = 0;
-    Cycles last_arrival = -1;
-    std::pair<IpuId, std::size_t> last_tile;
-    for (const Trace::Slice& slice : slices) {
-      const CycleList list = trace_.lists[slice.cycles];
-      const std::span<Cycles> clocks = clocks_of(slice.ipu);
-      const CycleList::Passage passage = list.advance(clocks);
-      active += list.header().active_tiles;
-      if (passage.latest_end > 0 && passage.latest_start > last_arrival) {
-        last_arrival = passage.latest_start;
-        std::size_t tile = 0;
-        for (CycleList::Cursor cycles(list);
-             cycles[tile] == 0 || clocks[tile] - cycles[tile] != last_arrival;)
-          ++tile;
-        last_tile = {slice.ipu, tile};
-      }
-      const Waited waited = split_wait(list, clocks, passage);
-      host += waited.for_host;
-      rest += list.header().sum - waited.for_host;
-      shortest = std::min(shortest, waited.least_otherwise);
-    }
-    if (active == 0) return;
+  /// Returns the slice's entry.
+  std::size_t pass(const Trace::Slice& slice) {
+    IpuState& ipu = ipus_[slice.ipu.value];
+    ipu.spent += trace_.lists[slice.cycles].header().sum;
+    ipu.latest_end = std::max(ipu.latest_end, timeline_.slice_times[position_of(slice)].to);
+    return ipu.entries_done++;
+  }
+
+  void charge_work(ExecutedId id) {
     Charges::OfStep& charge = charges_.steps[id.value];
-    charge.host_wait += static_cast<double>(host) / tiles_;
-    // Even the last tile to arrive pays for the sync itself. The rest is waiting for that tile.
-    const Cycles overhead = shortest * static_cast<Cycles>(active);
-    const std::size_t present = slices.size() * trace_.tiles_per_ipu;
-    const double blamed = blame(suspects[last_tile.first.value], last_tile.second, present,
-                                static_cast<double>(rest - overhead) / tiles_);
-    charge.other_sync += std::max(0.0, (static_cast<double>(rest) / tiles_) - blamed);
-    // A sync of some tiles leaves the others to wait at a later one.
-    if (active < present) return;
-    for (const Trace::Slice& slice : slices) {
-      suspects[slice.ipu.value].clear();
-      since_internal_[slice.ipu.value].clear();
+    charge.work_cause = work_cause(trace_, trace_.steps[id.value]);
+    for (const Trace::Slice& slice : trace_.slices_of(id)) {
+      pass(slice);
+      const CycleList list = trace_.lists[slice.cycles];
+      if (counts(slice.ipu)) charge.work += static_cast<double>(list.header().sum);
+      if (trace_.has_tile_cycles()) list.add_to(ipus_[slice.ipu.value].clocks);
     }
   }
 
-  /// Shares `waited` among the steps that took longer on `tile` than on the average tile, as far
-  /// as their excess explains it. Returns how much that is.
-  double blame(const std::deque<Timeline::Ipu::Entry>& suspects, std::size_t tile,
-               std::size_t present, double waited) {
-    if (waited == 0) return 0;
-    excess_.clear();
-    for (const Timeline::Ipu::Entry& suspect : suspects) {
-      const CycleList list = trace_.lists[suspect.cycles];
-      excess_.push_back(std::max(
-          0.0, static_cast<double>(list[tile]) -
-                   (static_cast<double>(list.header().sum) / static_cast<double>(present))));
+  void charge_sync(ExecutedId id) {
+    arrivals_.clear();
+    for (const Trace::Slice& slice : trace_.slices_of(id)) {
+      const std::size_t entry = pass(slice);
+      if (trace_.lists[slice.cycles].header().active_tiles > 0)
+        arrivals_.push_back(arrive(slice, entry));
     }
-    const double total = std::reduce(excess_.begin(), excess_.end());
-    const double explained = std::min(waited, total * static_cast<double>(present) / tiles_);
-    for (std::size_t i = 0; total > 0 && i < excess_.size(); ++i)
-      charges_.steps[suspects[i].step.value].slower_tiles += explained * excess_[i] / total;
-    return explained;
+    if (trace_.steps[id.value].kind == StepKind::ExternalSync) find_awaited_ipus();
+    for (const Arrival& arrival : arrivals_) {
+      if (counts(arrival.ipu)) charge_arrival(charges_.steps[id.value], arrival);
+    }
+  }
+
+  /// Advances the IPU's clocks, and fills in its record.
+  Arrival arrive(const Trace::Slice& slice, std::size_t entry) {
+    Arrival arrival{slice.ipu, entry, slice.cycles};
+    SyncRecord& record = records_[slice.ipu.value][entry];
+    if (trace_.has_tile_cycles()) {
+      const CycleList list = trace_.lists[slice.cycles];
+      std::vector<Cycles>& clocks = ipus_[slice.ipu.value].clocks;
+      arrival.times = list.advance(clocks);
+      CycleList::Cursor cycles(list);
+      std::uint32_t tile = 0;
+      while (cycles[tile] == 0 || clocks[tile] - cycles[tile] != arrival.times.latest_start) ++tile;
+      record.last_tile = tile;
+      arrival.departure = clocks[tile];
+    } else {
+      arrival.times = trace_.stored_times[position_of(slice)];
+      arrival.departure = std::max(arrival.times.earliest_end, arrival.times.latest_start);
+    }
+    record.last_arrival = arrival.times.latest_start;
+    record.own_cycles = without_host_waits(timeline_, {record.last_arrival, arrival.departure});
+    record.is_meeting = arrival.times.latest_start <= arrival.times.earliest_end;
+    return arrival;
+  }
+
+  /// One step can hold the syncs of several groups of IPUs, as of replicas. An IPU waits for the
+  /// last of those that arrive before it leaves.
+  void find_awaited_ipus() {
+    std::ranges::stable_sort(arrivals_, std::greater(),
+                             [](const Arrival& arrival) { return arrival.times.latest_start; });
+    for (auto own = arrivals_.begin(); own != arrivals_.end(); ++own) {
+      const auto last = std::find_if(arrivals_.begin(), own, [&](const Arrival& other) {
+        return other.times.latest_start <= own->departure &&
+               records_[other.ipu.value][other.entry].awaited == other.ipu;
+      });
+      if (last == own) continue;
+      SyncRecord& record = records_[own->ipu.value][own->entry];
+      const SyncRecord& awaited = records_[last->ipu.value][last->entry];
+      record.awaited = last->ipu;
+      // An IPU that spends no longer in the sync than the other only happened to overlap with it.
+      record.idle_cycles = std::max<Cycles>(
+          0, std::min(without_host_waits(timeline_, {record.last_arrival, awaited.last_arrival}),
+                      record.own_cycles - awaited.own_cycles));
+    }
+  }
+
+  void charge_arrival(Charges::OfStep& charge, const Arrival& arrival) {
+    SyncRecord& record = records_[arrival.ipu.value][arrival.entry];
+    const CycleList::Header header = trace_.lists[arrival.cycles].header();
+    Cycles host = 0;
+    double explained = 0;
+    if (trace_.has_tile_cycles()) {
+      host = find_waits(arrival);
+      if (arrival.times.earliest_start < arrival.times.latest_start)
+        explained = slower_tiles_.charge(arrival.ipu, arrival.entry, waits_);
+    } else {
+      host = stored_host_wait(arrival);
+      // Which steps made a tile late is not known, so the waiting stays with the sync.
+      if (record.is_meeting)
+        explained = static_cast<double>(
+            std::max<Cycles>(0, header.sum - host - (record.own_cycles * header.active_tiles)));
+      charge.slower_tiles += explained;
+    }
+    ipus_[arrival.ipu.value].spent_on_host += host;
+    const double rest = std::max(0.0, static_cast<double>(header.sum - host) - explained);
+    const double idle =
+        std::min(rest, static_cast<double>(record.idle_cycles * header.active_tiles));
+    record.idle_tile_cycles += idle;
+    charge.host_wait += static_cast<double>(host);
+    charge.other_sync += rest - idle;
+  }
+
+  /// Fills `waits_` with what each tile waited for the last, apart from waits for the host. Returns
+  /// the sum of those, since most tiles sit out a wait for the host in an Internal sync.
+  Cycles find_waits(const Arrival& arrival) {
+    const CycleList list = trace_.lists[arrival.cycles];
+    const std::vector<Cycles>& clocks = ipus_[arrival.ipu.value].clocks;
+    const Cycles last_arrival = arrival.times.latest_start;
+    list.copy_to(waits_);
+    keep_waits(waits_, clocks, last_arrival);
+    if (timeline_.waits.meeting({arrival.times.earliest_start, arrival.times.latest_end}).empty())
+      return 0;
+    Cycles host = 0;
+    CycleList::Cursor cycles(list);
+    for (std::size_t tile = 0; tile < clocks.size(); ++tile) {
+      if (cycles[tile] == 0) continue;
+      const Cycles start = clocks[tile] - cycles[tile];
+      host += timeline_.waits.within({start, clocks[tile]});
+      if (waits_[tile] > 0)
+        waits_[tile] = static_cast<double>(without_host_waits(timeline_, {start, last_arrival}));
+    }
+    return host;
+  }
+
+  /// Every tile waits through a wait for the host, in one sync or another. So a sync has what the
+  /// IPU's earlier syncs have left of the waits so far.
+  [[nodiscard]] Cycles stored_host_wait(const Arrival& arrival) const {
+    const CycleList::Header header = trace_.lists[arrival.cycles].header();
+    const Cycles during =
+        timeline_.waits.within({arrival.times.earliest_start, arrival.times.latest_end});
+    const Cycles left =
+        (timeline_.waits.within({0, arrival.times.latest_end}) * trace_.tiles_per_ipu) -
+        ipus_[arrival.ipu.value].spent_on_host;
+    return std::max<Cycles>(0, std::min({header.sum, during * header.active_tiles, left}));
+  }
+
+  /// After its last step a tile idles until the trace ends, and an IPU until the last one does.
+  void charge_end() {
+    const auto last = std::ranges::max_element(ipus_, {}, &IpuState::latest_end);
+    const IpuId last_ipu{static_cast<std::uint32_t>(last - ipus_.begin())};
+    records_[last_ipu.value].back().last_tile =
+        static_cast<std::uint32_t>(std::ranges::max_element(last->clocks) - last->clocks.begin());
+    const Cycles tiles = trace_.tiles_per_ipu;
+    for (IpuId ipu; ipu.value < trace_.ipus; ++ipu.value) {
+      if (!counts(ipu) || !trace_.is_measured(ipu)) continue;
+      const IpuState& state = ipus_[ipu.value];
+      const Cycles rest = (trace_.cycles * tiles) - state.spent;
+      // Only sums that come from stored balances can be too large. A little is their rounding.
+      if (-rest > std::max(tiles, trace_.cycles * tiles / 1000)) {
+        throw_unreadable({},
+                         "The stored balances of the steps add up to more than the run's cycles",
+                         "'tilescope-cli doctor' tells which are wrong.");
+      }
+      overshoot_ += std::max<Cycles>(0, -rest);
+      if (rest <= 0) continue;
+      const Cycles host = std::clamp<Cycles>(
+          (timeline_.waits.within({0, trace_.cycles}) * tiles) - state.spent_on_host, 0, rest);
+      const Cycles idle = std::min(
+          rest - host, without_host_waits(timeline_, {state.latest_end, trace_.cycles}) * tiles);
+      records_[ipu.value].back().awaited = last_ipu;
+      records_[ipu.value].back().idle_tile_cycles = static_cast<double>(idle);
+      charges_.steps.back().host_wait += static_cast<double>(host);
+      charges_.steps.back().other_sync += static_cast<double>(rest - host - idle);
+    }
   }
 
   const Timeline& timeline_;
   const Trace& trace_;
-  double tiles_;
-  std::vector<Cycles> clocks_;
-  Suspects since_internal_;
-  Suspects since_external_;
-  std::vector<double> excess_;
+  std::optional<IpuId> only_;
+  std::vector<IpuState> ipus_;
+  accounting::SyncRecords records_;
   Charges charges_;
+  accounting::SlowerTiles slower_tiles_;
+  std::vector<Arrival> arrivals_;
+  std::vector<double> waits_;
+  Cycles overshoot_ = 0;
 };
 
 }  // namespace
 
 Charges charge_cycles(const Timeline& timeline, const Progress& progress) {
-  return Accountant(timeline).run(progress);
+  return charge_cycles(timeline, std::nullopt, progress);
+}
+
+Charges charge_cycles(const Timeline& timeline, std::optional<IpuId> ipu,
+                      const Progress& progress) {
+  if (ipu) timeline.trace->require_measured(*ipu);
+  return Accountant(timeline, ipu).run(progress);
 }
 
 std::shared_ptr<const Charges> charges_of(const Report& report, const Progress& progress) {
-  return report.derived<Charges>(
-      progress, [&] { return charge_cycles(*timeline_of(report, progress), progress); });
+  return charges_of(report, std::nullopt, progress);
+}
+
+std::shared_ptr<const Charges> charges_of(const Report& report, std::optional<IpuId> ipu,
+                                          const Progress& progress) {
+  return report.derived<Charges>(ipu ? Scope(*ipu).name() : Scope().name(), progress, [&] {
+    report.trace(progress)->require_steps();
+    return charge_cycles(*timeline_of(report, progress), ipu, progress);
+  });
 }
 
 }  // namespace tilescope

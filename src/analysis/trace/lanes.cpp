@@ -21,10 +21,9 @@ class Paths {
     programs_ = &*report.programs(progress);
   }
 
-  const std::vector<StringId>& of(const Trace::Step& step) {
-    const ContextId context = programs_ != nullptr && step.program
-                                  ? (*programs_)[*step.program].context.value_or(ContextId())
-                                  : ContextId();
+  const std::vector<StringId>& of(ExecutedId id) {
+    const Trace::Step& step = trace_.steps[id.value];
+    const ContextId context = context_of(id);
     const auto [entry, added] =
         known_.try_emplace(contexts_ != nullptr ? context.value : step.name.value);
     std::vector<StringId>& path = entry->second;
@@ -47,6 +46,18 @@ class Paths {
   }
 
  private:
+  /// A step in a function is under the operation that called it.
+  [[nodiscard]] ContextId context_of(ExecutedId id) const {
+    const std::optional<ProgramId> program = trace_.steps[id.value].program;
+    if (programs_ == nullptr || !program) return {};
+    const ContextId own = (*programs_)[*program].context.value_or(ContextId());
+    for (const ContextId caller :
+         caller_contexts(*contexts_, *programs_, trace_, trace_.call_of(id), own)) {
+      if (caller.value != 0) return caller;
+    }
+    return own;
+  }
+
   const Trace& trace_;
   StringPool& labels_;
   const DebugContexts* contexts_ = nullptr;
@@ -61,7 +72,7 @@ std::vector<Lane> flame_above(const Lane& steps, const Trace& trace, Paths& path
   for (const Lane::Bar& bar : steps.bars) {
     const Trace::Step& step = trace.steps[bar.step.value];
     if (step.kind == StepKind::InternalSync) continue;
-    const std::vector<StringId>& path = paths.of(step);
+    const std::vector<StringId>& path = paths.of(bar.step);
     if (levels.size() < path.size()) levels.resize(path.size(), {.kind = Lane::Kind::Flame});
     for (std::size_t level = 0; level < path.size(); ++level) {
       std::vector<Lane::Bar>& bars = levels[level].bars;
@@ -122,6 +133,7 @@ std::vector<ExecutedId> find_steps(const Trace& trace, std::string_view text,
 Lanes make_lanes(const Report& report, const Timeline& timeline, Flame flame,
                  std::optional<IpuId> only_ipu, const Progress& progress) {
   const Trace& trace = *timeline.trace;
+  if (only_ipu) trace.require_measured(*only_ipu);
   Lanes result;
   std::vector<Lane> steps(trace.ipus);
   std::vector<Lane> streams(trace.ipus, {.kind = Lane::Kind::Streams, .title = "host"});
@@ -150,11 +162,15 @@ Lanes make_lanes(const Report& report, const Timeline& timeline, Flame flame,
          result.labels.intern(run.name.empty() ? "Run " + std::to_string(runs.bars.size())
                                                : run.name)});
   }
-  result.lanes.push_back(std::move(runs));
+  if (!runs.bars.empty()) result.lanes.push_back(std::move(runs));
 
   Paths paths(report, trace, flame, result.labels, progress);
   for (IpuId ipu; ipu.value < trace.ipus; ++ipu.value) {
-    if (only_ipu.value_or(ipu) != ipu) continue;
+    if (only_ipu.value_or(ipu) != ipu || !trace.is_measured(ipu)) continue;
+    if (trace.steps.empty()) {
+      add_block_lanes(trace, ipu, true, result);
+      continue;
+    }
     std::vector<Lane> group =
         flame == Flame::None ? std::vector<Lane>() : flame_above(steps[ipu.value], trace, paths);
     if (!group.empty()) steps[ipu.value].title = "steps";

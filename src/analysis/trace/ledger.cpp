@@ -23,7 +23,13 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, cause_count>
      {"host_transfer", "Host transfer"},
      {"host_wait", "Waiting for the host"},
      {"slower_tiles", "Waiting for slower tiles"},
-     {"other_sync", "Other sync"}}};
+     {"other_sync", "Other sync"},
+     {"idle_ipus", "Waiting for another IPU"},
+     {"code_copy", "Code copies"},
+     {"other", "Steps of other types"}}};
+
+/// What the rounding of shares can leave of nothing.
+constexpr double negligible_cycles = 1e-9;
 
 struct Account {
   Cause cause = Cause::Compute;
@@ -67,8 +73,9 @@ Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery
     for (const auto& [cause, cycles] : {std::pair(charge.work_cause, charge.work),
                                         {Cause::HostWait, charge.host_wait},
                                         {Cause::SlowerTiles, charge.slower_tiles},
+                                        {Cause::IdleIpus, charge.idle_ipus},
                                         {Cause::OtherSync, charge.other_sync}}) {
-      if (cycles == 0) continue;
+      if (cycles < negligible_cycles) continue;
       // A wait for the host is one wait, whichever sync each tile spends it in.
       const StringId owner = cause == Cause::HostWait ? host : *group;
       std::uint32_t& slot = slots[owner.value].at(static_cast<std::size_t>(cause));
@@ -146,11 +153,11 @@ std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, Executed
 
 std::vector<Fact> cause_facts(const Ledger& ledger) {
   std::vector<Fact> facts;
-  for (std::size_t cause = 0; cause < cause_count; ++cause) {
-    const Cycles cycles = ledger.by_cause.at(cause);
-    if (cycles == 0 || static_cast<Cause>(cause) == Cause::HostWait) continue;
+  for (const Cause cause : causes_in_order) {
+    const Cycles cycles = ledger.by_cause.at(static_cast<std::size_t>(cause));
+    if (cycles == 0 || cause == Cause::HostWait) continue;
     facts.push_back(
-        {std::string(title_of(static_cast<Cause>(cause))),
+        {std::string(title_of(cause)),
          fmt::format("{}, {}", display_text(ratio(cycles, ledger.device_cycles()), Unit::Fraction),
                      format_count(cycles, "cycle"))});
   }

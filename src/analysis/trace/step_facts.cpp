@@ -9,16 +9,35 @@
 namespace tilescope {
 
 SeriesSet step_cycles_by_tile(const Trace& trace, ExecutedId id) {
-  Series series{"Measured cycles", std::vector<Cycles>(trace.tiles())};
+  std::uint32_t ipus = trace.ipus;
+  while (ipus > 1 && !trace.is_measured({ipus - 1})) --ipus;
+  Series series{"Measured cycles", std::vector<Cycles>(std::size_t{ipus} * trace.tiles_per_ipu)};
   for (const Trace::Slice& slice : trace.slices_of(id)) {
     const CycleList list = trace.lists[slice.cycles];
+    if (!list.has_tiles()) throw Unavailable(missing_tile_cycles());
     for (std::size_t tile = 0; tile < trace.tiles_per_ipu; ++tile)
       series.values[(std::size_t{slice.ipu.value} * trace.tiles_per_ipu) + tile] = list[tile];
   }
-  const bool copied =
-      trace.compute_timed_on_one_tile && trace.steps[id.value].kind == StepKind::Compute;
-  return {
-      {std::move(series)}, std::nullopt, copied ? "One tile was timed, and stands for all." : ""};
+  std::string note;
+  if (ipus > trace.measured_ipus()) {
+    note = fmt::format("Only {} of these IPUs were measured. The others are left empty.",
+                       trace.measured_ipus());
+  }
+  if (trace.compute_timed_on_one_tile && trace.steps[id.value].kind == StepKind::Compute)
+    note = "One tile was timed, and stands for all.";
+  return {{std::move(series)}, std::nullopt, note};
+}
+
+std::vector<Fact> block_facts(const Trace& trace) {
+  std::vector<Fact> facts{{"Blocks", format_count(std::ssize(trace.blocks))}};
+  if (trace.blocks.empty()) return facts;
+  const auto length = [](const Trace::Block& block) { return block.to - block.from; };
+  const Trace::Block& longest = *std::ranges::max_element(trace.blocks, {}, length);
+  const Cycles end = std::ranges::max_element(trace.blocks, {}, &Trace::Block::to)->to;
+  facts.push_back({"The last ends after", duration_text(trace, end)});
+  facts.push_back({"The longest", fmt::format("{} on tile {}: {}", longest.name, longest.tile.value,
+                                              duration_text(trace, length(longest)))});
+  return facts;
 }
 
 std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id) {
@@ -45,7 +64,12 @@ std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id) {
          fmt::format("{}; among active tiles {}", display_text(*balance, Unit::Fraction),
                      display_text(figures.active_tile_balance().value_or(0), Unit::Fraction))});
   }
-  const std::vector<Cycles> cycles = step_cycles_by_tile(trace, id).series.front().values;
+  const auto by_tile = Part<SeriesSet>::from([&] { return step_cycles_by_tile(trace, id); });
+  if (!by_tile) {
+    facts.push_back({"Slowest tiles", "not captured. " + by_tile.absence().remedy});
+    return facts;
+  }
+  const std::vector<Cycles>& cycles = by_tile->series.front().values;
   std::vector<std::size_t> tiles(cycles.size());
   std::iota(tiles.begin(), tiles.end(), 0);
   std::ranges::stable_sort(tiles, std::greater(), [&](std::size_t tile) { return cycles[tile]; });

@@ -10,6 +10,12 @@ constexpr std::ptrdiff_t narrowest_replay_columns = 2;
 /// Steps times tiles, for a quick picture.
 constexpr std::size_t work_budget = 300'000;
 
+/// Where tiles share a row, the one with the lowest of these is shown.
+int precedence(std::uint8_t cell) {
+  if (cell == TilePicture::idle) return TilePicture::idle;
+  return cell + (is_sync(static_cast<StepKind>(cell)) ? static_cast<int>(step_kind_count) : 0);
+}
+
 /// The steps between two checkpoints.
 struct Block {
   std::size_t index = 0;
@@ -61,9 +67,9 @@ bool keep_one_for_each_column(const Timeline::Ipu& ipu, std::span<const double> 
 }
 
 /// Follows one tile through the columns, and notes the kind that takes most of each.
-class Pen {
+class TileRowWriter {
  public:
-  Pen(std::size_t tile, Cycles clock, std::uint8_t* line)
+  TileRowWriter(std::size_t tile, Cycles clock, std::uint8_t* line)
       : tile_(tile), clock_(clock), line_(line) {}
 
   [[nodiscard]] std::size_t tile() const { return tile_; }
@@ -92,7 +98,8 @@ class Pen {
 
 /// Step by step and not tile by tile, since a step's cycles lie together in memory.
 void draw_blocks(const Timeline& timeline, const Timeline::Ipu& ipu, std::span<const Block> blocks,
-                 std::span<const double> edges, std::span<Pen> pens, const Progress& progress) {
+                 std::span<const double> edges, std::span<TileRowWriter> writers,
+                 const Progress& progress) {
   for (const Block& block : blocks) {
     progress.throw_if_cancelled();
     if (!block.replayed) {
@@ -100,8 +107,8 @@ void draw_blocks(const Timeline& timeline, const Timeline::Ipu& ipu, std::span<c
       const CycleList kinds = ipu.saved[ipu.main_kinds[block.index]];
       CycleList::Cursor clock(clocks);
       CycleList::Cursor kind(kinds);
-      for (Pen& pen : pens)
-        pen.draw_until(clock[pen.tile()], static_cast<StepKind>(kind[pen.tile()]), edges);
+      for (TileRowWriter& writer : writers)
+        writer.draw_until(clock[writer.tile()], static_cast<StepKind>(kind[writer.tile()]), edges);
       continue;
     }
     const std::size_t start = block.index * timeline.checkpoint_interval;
@@ -111,9 +118,9 @@ void draw_blocks(const Timeline& timeline, const Timeline::Ipu& ipu, std::span<c
       const CycleList list = timeline.trace->lists[entry.cycles];
       const StepKind kind = timeline.trace->steps[entry.step.value].kind;
       CycleList::Cursor by_tile(list);
-      for (Pen& pen : pens) {
-        if (const Cycles cycles = by_tile[pen.tile()]; cycles > 0)
-          pen.draw_until(pen.clock() + cycles, kind, edges);
+      for (TileRowWriter& writer : writers) {
+        if (const Cycles cycles = by_tile[writer.tile()]; cycles > 0)
+          writer.draw_until(writer.clock() + cycles, kind, edges);
       }
     }
   }
@@ -150,12 +157,12 @@ TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& quer
     const std::size_t from = std::max(first_tile, index * width);
     const std::size_t end = std::min(first_tile + tiles, (index + 1) * width);
     lines.assign((end - from + stride - 1) / stride * columns, TilePicture::idle);
-    std::vector<Pen> pens;
+    std::vector<TileRowWriter> writers;
     for (std::size_t tile = from; tile < end; tile += stride)
-      pens.emplace_back(tile % width,
-                        ipu.saved[ipu.checkpoints[blocks.front().index]][tile % width],
-                        &lines[pens.size() * columns]);
-    draw_blocks(timeline, ipu, blocks, query.edges, pens, progress);
+      writers.emplace_back(tile % width,
+                           ipu.saved[ipu.checkpoints[blocks.front().index]][tile % width],
+                           &lines[writers.size() * columns]);
+    draw_blocks(timeline, ipu, blocks, query.edges, writers, progress);
 
     for (std::size_t row = 0; row < query.rows; ++row) {
       const std::size_t top = first_tile + (row * tiles / query.rows);
@@ -163,9 +170,9 @@ TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& quer
           std::min(end, std::max(top + 1, first_tile + ((row + 1) * tiles / query.rows)));
       std::uint8_t* cells = &picture.cells[row * columns];
       for (std::size_t tile = std::max(top, from); tile < bottom; tile += stride) {
-        // Kinds of work come before syncs in StepKind, and idle comes last.
-        std::transform(cells, cells + columns, &lines[(tile - from) / stride * columns], cells,
-                       [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); });
+        std::transform(
+            cells, cells + columns, &lines[(tile - from) / stride * columns], cells,
+            [](std::uint8_t a, std::uint8_t b) { return precedence(a) <= precedence(b) ? a : b; });
       }
     }
   }
@@ -174,7 +181,7 @@ TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& quer
 
 std::optional<ExecutedId> step_at(const Timeline& timeline, TileId tile, Cycles cycle) {
   const Trace& trace = *timeline.trace;
-  if (tile.value >= trace.tiles() || cycle < 0) return std::nullopt;
+  if (tile.value >= trace.tiles() || cycle < 0 || !trace.has_tile_cycles()) return std::nullopt;
   const Timeline::Ipu& ipu = timeline.ipus[tile.value / trace.tiles_per_ipu];
   const std::size_t local = tile.value % trace.tiles_per_ipu;
   const auto checkpoint =

@@ -131,6 +131,62 @@ std::vector<bool> find_host_syncs(const Timeline& timeline) {
   return host;
 }
 
+/// The times at which some tile works, and those at which some tile waits for the host.
+struct Activity {
+  std::vector<CycleRange> working;
+  std::vector<CycleRange> waiting;
+
+  /// Null for any other sync.
+  std::vector<CycleRange>* ranges_for(const Timeline& timeline, ExecutedId id) {
+    if (!is_sync(timeline.trace->steps[id.value].kind)) return &working;
+    return timeline.host_syncs[id.value] ? &waiting : nullptr;
+  }
+};
+
+Activity follow_tiles(Timeline& timeline, const Progress& progress) {
+  const Trace& trace = *timeline.trace;
+  timeline.checkpoint_interval =
+      std::max(least_checkpoint_interval, (trace.slices.size() * trace.tiles_per_ipu *
+                                           checkpoint_bytes_per_tile / checkpoint_budget_bytes) +
+                                              1);
+  std::vector<IpuClocks> clocks;
+  clocks.reserve(timeline.ipus.size());
+  for (Timeline::Ipu& ipu : timeline.ipus) clocks.emplace_back(ipu, trace.tiles_per_ipu);
+  std::vector<std::size_t> done(trace.ipus);
+  Activity activity;
+  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
+    if (id.value % 1024 == 0)
+      progress.report("Building the timeline", id.value, trace.steps.size());
+    for (const Trace::Slice& slice : trace.slices_of(id)) {
+      if (done[slice.ipu.value]++ % timeline.checkpoint_interval == 0)
+        clocks[slice.ipu.value].save_checkpoint();
+      timeline.slice_times.push_back(
+          clocks[slice.ipu.value].advance(trace.lists[slice.cycles], trace.steps[id.value].kind,
+                                          activity.ranges_for(timeline, id)));
+    }
+  }
+  for (IpuClocks& ipu : clocks) ipu.save_checkpoint();
+  return activity;
+}
+
+Activity follow_stored_times(Timeline& timeline) {
+  const Trace& trace = *timeline.trace;
+  Activity activity;
+  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
+    const Trace::Step& step = trace.steps[id.value];
+    std::vector<CycleRange>* ranges = activity.ranges_for(timeline, id);
+    for (const CycleList::Passage& times :
+         std::span(trace.stored_times).subspan(step.first_slice, step.slice_count)) {
+      timeline.slice_times.push_back({times.earliest_start, times.latest_end});
+      if (ranges == nullptr) continue;
+      // Only these two are certain. Between them, its tiles may all be waiting for the host.
+      ranges->push_back({times.earliest_start, times.earliest_end});
+      ranges->push_back({times.latest_start, times.latest_end});
+    }
+  }
+  return activity;
+}
+
 }  // namespace
 
 StepFigures step_figures(const Trace& trace, ExecutedId id) {
@@ -176,6 +232,20 @@ CycleRange Timeline::time_of(ExecutedId id) const {
   return {end - step_figures(*trace, id).cycles, end};
 }
 
+std::vector<CycleRange> Timeline::run_times() const {
+  std::vector<CycleRange> times;
+  Cycles end = 0;
+  for (const Trace::Run& run : trace->runs) {
+    const Cycles start = end;
+    const Trace::Step& last = trace->steps[run.end.value - 1];
+    for (std::uint32_t slice = trace->steps[run.first.value].first_slice;
+         slice < last.first_slice + last.slice_count; ++slice)
+      end = std::max(end, slice_times[slice].to);
+    times.push_back({start, end});
+  }
+  return times;
+}
+
 Timeline make_timeline(Part<Trace> source, const Progress& progress) {
   Timeline timeline{.trace = std::move(source)};
   const Trace& trace = *timeline.trace;
@@ -185,31 +255,9 @@ Timeline make_timeline(Part<Trace> source, const Progress& progress) {
       timeline.ipus[slice.ipu.value].entries.push_back({id, slice.cycles});
   }
   timeline.host_syncs = find_host_syncs(timeline);
-  timeline.checkpoint_interval =
-      std::max(least_checkpoint_interval, (trace.slices.size() * trace.tiles_per_ipu *
-                                           checkpoint_bytes_per_tile / checkpoint_budget_bytes) +
-                                              1);
-
-  std::vector<IpuClocks> clocks;
-  clocks.reserve(timeline.ipus.size());
-  for (Timeline::Ipu& ipu : timeline.ipus) clocks.emplace_back(ipu, trace.tiles_per_ipu);
   timeline.slice_times.reserve(trace.slices.size());
-  std::vector<std::size_t> done(trace.ipus);
-  std::vector<CycleRange> working;
-  std::vector<CycleRange> waiting;
-  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
-    if (id.value % 1024 == 0)
-      progress.report("Building the timeline", id.value, trace.steps.size());
-    const StepKind kind = trace.steps[id.value].kind;
-    std::vector<CycleRange>* if_sync = timeline.host_syncs[id.value] ? &waiting : nullptr;
-    for (const Trace::Slice& slice : trace.slices_of(id)) {
-      if (done[slice.ipu.value]++ % timeline.checkpoint_interval == 0)
-        clocks[slice.ipu.value].save_checkpoint();
-      timeline.slice_times.push_back(clocks[slice.ipu.value].advance(
-          trace.lists[slice.cycles], kind, is_sync(kind) ? if_sync : &working));
-    }
-  }
-  for (IpuClocks& ipu : clocks) ipu.save_checkpoint();
+  auto [working, waiting] =
+      trace.has_tile_cycles() ? follow_tiles(timeline, progress) : follow_stored_times(timeline);
   working.resize(merge(working));
   waiting.resize(merge(waiting));
   timeline.waits = HostWaits(subtract(waiting, working));

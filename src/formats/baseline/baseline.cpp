@@ -57,8 +57,8 @@ Value member(const Json& object, const char* key) {
 }
 
 void write_listing(const Listing& listing, std::ostream& out) {
-  out << fmt::format(R"({{"total": {}, "omitted_up_to": {}, "items": [)", listing.total,
-                     listing.omitted_up_to);
+  out << fmt::format(R"({{"total": {}, "omitted_up_to": {}, "runs": {}, "items": [)", listing.total,
+                     listing.omitted_up_to, listing.runs);
   const char* separator = "\n";
   for (const Listing::Item& item : listing.items)
     out << std::exchange(separator, ",\n")
@@ -67,11 +67,19 @@ void write_listing(const Listing& listing, std::ostream& out) {
   out << "]}";
 }
 
-Listing read_listing(const Json& json) {
+std::int64_t run_count(const Json& object) {
+  const std::int64_t runs = member(object, "runs");
+  if (runs < 1) throw std::range_error("'runs' should be at least 1");
+  return runs;
+}
+
+/// One that does not say is of `all_runs`.
+Listing read_listing(const Json& json, std::int64_t all_runs) {
   constexpr std::size_t most_items = 1000;
   Listing listing{.total = member(json, "total"),
                   .grouped = true,
-                  .omitted_up_to = member(json, "omitted_up_to")};
+                  .omitted_up_to = member(json, "omitted_up_to"),
+                  .runs = json.contains("runs") ? run_count(json) : all_runs};
   const auto items = member<Json::array_t>(json, "items");
   if (items.size() > most_items) throw std::range_error("a section has more than 1,000 items");
   for (const Json& item : items)
@@ -111,6 +119,12 @@ Baseline read(const File& file) {
     for (const auto& [key, figure] : figures) {
       if (!root.at(key).is_null()) totals.*figure = member(root, key);
     }
+    if (totals.runs) totals.runs = run_count(root);
+    if (root.contains("run_groups")) {
+      for (const Json& group : member<Json::array_t>(root, "run_groups"))
+        totals.run_groups.push_back({member<std::string>(group, "name"), run_count(group),
+                                     member(group, "cycles"), member(group, "device_cycles")});
+    }
     if (totals.worst_tile_bytes)
       totals.worst_tile = {static_cast<std::uint32_t>(member(root, "worst_tile"))};
     for (const Json& bytes : member<Json::array_t>(root, "bytes_by_tile"))
@@ -119,7 +133,8 @@ Baseline read(const File& file) {
       const auto section = static_cast<Section>(index);
       if (const auto found = root.at("sections").find(to_string(section));
           found != root.at("sections").end())
-        baseline.listings[section] = read_listing(*found);
+        baseline.listings[section] =
+            read_listing(*found, section == Section::Steps ? totals.runs.value_or(1) : 1);
     }
   });
   return baseline;
@@ -140,6 +155,13 @@ void write(const Baseline& baseline, std::ostream& out) {
   field("worst_tile", totals.worst_tile_bytes ? Json(totals.worst_tile.value) : Json());
   for (const auto& [key, figure] : figures)
     field(key, totals.*figure ? Json(*(totals.*figure)) : Json());
+  Json run_groups = Json::array();
+  for (const RunGroup& group : totals.run_groups)
+    run_groups.push_back({{"name", group.name},
+                          {"runs", group.runs},
+                          {"cycles", group.cycles},
+                          {"device_cycles", group.device_cycles}});
+  field("run_groups", run_groups);
   field("changed_options", totals.options);
   out << "  \"sections\": {";
   const char* separator = "\n";

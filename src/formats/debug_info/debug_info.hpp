@@ -15,6 +15,11 @@ DebugContexts read_contexts(const File& file, const Progress& progress);
 /// the file's two ends alone. Empty when they show nothing wrong.
 std::optional<std::string> find_cut(const File& file);
 
+/// The framework that read_contexts would find, from as little of the file as shows it. Throws
+/// Unavailable if that takes more than `most_bytes`.
+std::optional<Framework> find_framework(const File& file, std::uint64_t most_bytes,
+                                        const Progress& progress);
+
 /// What a context says about the flow of data, under whichever keys its layer uses.
 ContextFlow read_flow(const File& file, const DebugContext& context);
 

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "formats/debug_info/cbor_stream.hpp"
 #include "formats/debug_info/debug_info.hpp"
+#include "formats/debug_info/framework_keys.hpp"
 #include "tilescope/core/part.hpp"
 
 namespace tilescope::formats::debug_info {
@@ -84,11 +83,8 @@ ContextFlow read_flow(const File& file, const DebugContext& context) {
     // popart's "type" is the tensor's role, where other layers give the element type.
     if (key == "elementType" || (key == "type" && type.empty())) type = entry.value;
     if (key != "outlinedDebugContextIds" && key != "replacedDebugContextIds") continue;
-    for (const std::string& text : scalars_of(entry)) {
-      if (ContextId id;
-          std::from_chars(text.data(), text.data() + text.size(), id.value).ec == std::errc())
-        flow.stands_for.push_back(id);
-    }
+    std::ranges::copy(ids_in(fmt::format("{} {}", entry.value, fmt::join(scalars_of(entry), " "))),
+                      std::back_inserter(flow.stands_for));
   }
   flow.shape_and_type = shape + (shape.empty() || type.empty() ? "" : " ") + type;
   return flow;

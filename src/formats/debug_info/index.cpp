@@ -4,6 +4,7 @@
 
 #include "formats/debug_info/cbor_stream.hpp"
 #include "formats/debug_info/debug_info.hpp"
+#include "formats/debug_info/framework_links.hpp"
 #include "formats/file_checks.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
@@ -31,8 +32,7 @@ enum class Key : std::uint8_t {
   Function,
   Line,
   OperationType,
-  Type,
-  OwnName
+  Type
 };
 
 Key key_of(std::string_view text) {
@@ -48,7 +48,6 @@ Key key_of(std::string_view text) {
   if (text == "lineNumber") return Key::Line;
   if (text == "api" || text == "op_type" || text == "opType" || text == "opid")
     return Key::OperationType;
-  if (text == "op_name" || text == "opName" || text == "tensorId") return Key::OwnName;
   return Key::Other;
 }
 
@@ -77,7 +76,10 @@ std::string lost_names_warning(const File& file, std::string_view cause) {
 class Indexer {
  public:
   Indexer(const File& file, const Progress& progress)
-      : file_(file), progress_(progress), stream_(file, 0, window_bytes) {}
+      : file_(file),
+        progress_(progress),
+        stream_(file, 0, window_bytes),
+        framework_keys_(stream_, result_, facts_) {}
 
   DebugContexts run() {
     try {
@@ -92,6 +94,7 @@ class Indexer {
     resolve_strings();
     order_by_id();
     repair_parents();
+    apply_framework(std::move(facts_), result_);
     return std::move(result_);
   }
 
@@ -145,30 +148,35 @@ class Indexer {
       progress_.report("Reading debug.cbor", stream_.token_offset(), file_.size_bytes());
     make_room();
     // A context without a category is an API call.
-    DebugContext context{.record = stream_.token_offset() & ((std::uint64_t{1} << 56U) - 1),
+    DebugContext context{.record = stream_.token_offset() & ((std::uint64_t{1} << 48U) - 1),
                          .role = Role::Operation};
-    StringId own_name;
-    read_keys(map, context, own_name, false);
+    read_keys(map, context, false);
+    framework_keys_.finish_context(context);
     result_.contexts.push_back(context);
-    own_names_.push_back(own_name);
   }
 
-  void read_keys(const Token& map, DebugContext& context, StringId& own_name, bool in_location) {
+  void read_keys(const Token& map, DebugContext& context, bool in_location) {
     stream_.for_each(map, [&](const Token& key_token) {
       const Key key = key_of(key_token.text);
+      std::optional<Meaning> meaning;
+      if (key == Key::Other && !in_location) meaning = framework_keys_.meaning_of(key_token.text);
       stream_.skip(key_token);
       const Token value = stream_.next();
+      if (meaning) {
+        framework_keys_.read(*meaning, value);
+        return;
+      }
       if (key == Key::Location && value.kind == Kind::Map && !in_location) {
-        read_keys(value, context, own_name, true);
+        read_keys(value, context, true);
         return;
       }
       if (in_location == (key == Key::File || key == Key::Function || key == Key::Line))
-        store(key, value, context, own_name);
+        store(key, value, context);
       stream_.skip(value);
     });
   }
 
-  void store(Key key, const Token& value, DebugContext& context, StringId& own_name) {
+  void store(Key key, const Token& value, DebugContext& context) {
     const auto text = [&] { return result_.strings.intern(value.text); };
     const auto table_entry = [&] {
       return value.kind == Kind::Unsigned
@@ -208,9 +216,6 @@ class Indexer {
       case Key::Type:
         if (context.operation_type.value == 0) context.operation_type = text();
         break;
-      case Key::OwnName:
-        own_name = text();
-        break;
       default:
         break;
     }
@@ -218,17 +223,14 @@ class Indexer {
 
   void resolve_strings() {
     std::int64_t dangling = 0;
-    for (std::size_t i = 0; i < result_.contexts.size(); ++i) {
-      DebugContext& context = result_.contexts[i];
+    for (DebugContext& context : result_.contexts) {
       for (StringId* id : {&context.name, &context.file, &context.function}) {
         if ((id->value & pending_bit) == 0) continue;
         const std::size_t position = id->value & ~pending_bit;
         if (position >= table_.size()) ++dangling;
         *id = position < table_.size() ? table_[position] : StringId();
       }
-      if (context.name.value == 0) context.name = own_names_[i];
     }
-    own_names_ = std::vector<StringId>();
     if (dangling > 0 && result_.complete)
       warn(fmt::format("the string table lacks {}, shown as missing.",
                        format_count(dangling, "name")));
@@ -296,8 +298,8 @@ class Indexer {
   CborStream stream_;
   DebugContexts result_;
   std::vector<StringId> table_;
-  /// The name that a framework gave under a key of its own, for contexts whose `name` is empty.
-  std::vector<StringId> own_names_;
+  FrameworkFacts facts_;
+  FrameworkKeyReader framework_keys_;
 };
 
 }  // namespace

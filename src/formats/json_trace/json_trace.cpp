@@ -2,15 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include <cmath>
 
 #include "formats/file_checks.hpp"
 #include "formats/json_trace/events.hpp"
 #include "formats/trace_builder.hpp"
 #include "tilescope/core/part.hpp"
-#include "tilescope/core/text.hpp"
 
 namespace tilescope::formats::json_trace {
 namespace {
@@ -81,22 +78,20 @@ class Collector final : public Listener {
     if (!problem.empty()) {
       trace.warnings.push_back(fmt::format("{}: {}. The {} whole steps before that are shown.",
                                            path_, problem, trace.steps.size()));
+      trace.defect = {Absence::Kind::Unreadable, path_, problem, "Copy or capture it again."};
     } else if (stored_cycles_.value_or(trace.cycles) != trace.cycles) {
-      trace.warnings.push_back(
-          fmt::format("{}: says that it has {} cycles, but its steps add up to {}.", path_,
-                      *stored_cycles_, trace.cycles));
+      const std::string cause = fmt::format(
+          "says that it has {} cycles, but its steps add up to {}", *stored_cycles_, trace.cycles);
+      trace.warnings.push_back(fmt::format("{}: {}.", path_, cause));
+      if (lacks_steps(*stored_cycles_, trace.cycles))
+        trace.defect = {Absence::Kind::Unreadable, path_, cause, "Copy or capture it again."};
     }
-    const auto unknown = std::ranges::count_if(trace.steps, [&](const Trace::Step& step) {
-      return step.kind == StepKind::Compute && trace.strings[step.type] != "OnTileExecute";
-    });
-    if (unknown > 0)
-      trace.warnings.push_back(
-          fmt::format("{}: the type of {} is not known, and is counted as compute.", path_,
-                      format_count(unknown, "step")));
-    if (runs_ > 1)
+    if (runs_ > 1) {
+      trace.runs.front().engine_runs = runs_;
       trace.warnings.push_back(fmt::format(
           "{}: does not say at which steps its {} runs start, so they are shown as one.", path_,
           runs_));
+    }
     if (ipus_ > 1) split_into_ipus(trace);
     return trace;
   }
@@ -173,7 +168,7 @@ class Collector final : public Listener {
   std::optional<Cycles> stored_cycles_;
   std::optional<double> clock_hz_;
   std::int64_t ipus_ = 1;
-  int runs_ = 0;
+  std::uint32_t runs_ = 0;
   bool one_tile_ = false;
 };
 

@@ -66,6 +66,19 @@ std::int64_t sum_run_lengths(std::string_view blob, std::size_t count, std::size
   return sum;
 }
 
+std::vector<Values> possible_readings(std::string_view blob, std::size_t count) {
+  std::vector<Values> readings;
+  for (const bool run_lengths : {true, false}) {
+    try {
+      Values values = run_lengths ? decode_run_lengths(blob, count) : decode_varints(blob);
+      if (values.size() == count) readings.push_back(std::move(values));
+    } catch (const BlobError&) {
+      continue;
+    }
+  }
+  return readings;
+}
+
 void expect_length(std::size_t length, std::size_t expected) {
   if (length != expected)
     throw BlobError(fmt::format("it has {} values where {} are expected", length, expected));

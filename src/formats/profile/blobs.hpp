@@ -32,6 +32,10 @@ Values decode_run_lengths(std::string_view blob, std::size_t most);
 std::int64_t sum_run_lengths(std::string_view blob, std::size_t count, std::size_t first,
                              std::size_t end);
 
+/// For a blob whose encoding no real file has shown: each of the two readings that gives exactly
+/// `count` values, run lengths first.
+std::vector<Values> possible_readings(std::string_view blob, std::size_t count);
+
 /// Throws BlobError unless they are equal.
 void expect_length(std::size_t length, std::size_t expected);
 

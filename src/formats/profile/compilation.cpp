@@ -70,6 +70,10 @@ void read_provenance(Reader& reader, Provenance& provenance) {
       provenance.synthetic = row.view(1) == synthetic_package_hash;
     }
   }
+  if (reader.has("compilation_info")) {
+    if (Query row = reader.select("compilation_info", {"compilation_id?"}); row.next())
+      provenance.compilation_id = row.text(0);
+  }
   if (reader.has("date_time")) {
     if (Query row = reader.select("date_time", {"string?"}); row.next())
       provenance.compiled_at = row.text(0);

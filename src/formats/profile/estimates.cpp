@@ -31,17 +31,8 @@ Values Estimates::cycles(const Query& row, int first) {
 }
 
 Values Estimates::either_encoding(const Query& row, int column) const {
-  const std::size_t tiles = reader_.tile_count();
-  for (const bool run_lengths : {true, false}) {
-    try {
-      Values values = run_lengths ? decode_run_lengths(row.view(column), tiles)
-                                  : decode_varints(row.view(column));
-      if (values.size() == tiles) return values;
-    } catch (const BlobError&) {
-      continue;
-    }
-  }
-  return {};
+  std::vector<Values> readings = possible_readings(row.view(column), reader_.tile_count());
+  return readings.empty() ? Values() : std::move(readings.front());
 }
 
 }  // namespace tilescope::formats::profile

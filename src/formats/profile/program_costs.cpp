@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "formats/profile/estimates.hpp"
+#include "formats/profile/execution/compute_set_cycles.hpp"
 #include "formats/profile/program_details.hpp"
 #include "formats/profile/programs.hpp"
 #include "formats/profile/variables.hpp"
@@ -100,6 +101,19 @@ void read_compute_sets(Reader& reader, ProgramCosts& costs) {
   }
 }
 
+/// Steps say more: they count every execution.
+void read_measured_cycles(Reader& reader, ProgramCosts& costs) {
+  if (reader.has("steps") && reader.last_rowid("steps")) return;
+  try {
+    ComputeSetCycles measured(reader);
+    for (ProgramCosts::OfComputeSet& set : costs.compute_sets)
+      set.measured_cycles = measured.slowest(set.id);
+  } catch (const Unavailable& error) {
+    for (ProgramCosts::OfComputeSet& set : costs.compute_sets) set.measured_cycles.reset();
+    costs.warnings.emplace_back(error.what());
+  }
+}
+
 }  // namespace
 
 ProgramCosts read_program_costs(Reader& reader, const Programs& programs) {
@@ -110,6 +124,7 @@ ProgramCosts read_program_costs(Reader& reader, const Programs& programs) {
                                  ProgramKind::StreamCopy, ProgramKind::CodeCopy})
     read_transfers(reader, programs, kind, costs);
   read_compute_sets(reader, costs);
+  read_measured_cycles(reader, costs);
   return costs;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/profile/estimates.hpp"
+#include "formats/profile/execution/compute_set_cycles.hpp"
 #include "formats/profile/programs.hpp"
 
 namespace tilescope::formats::profile {
@@ -22,6 +23,9 @@ void read_compute_set(Reader& reader, ComputeSetId id, ProgramDetails& details) 
     details.compute_set_context = ContextId{row.index(1)};
   details.flops = estimates.either_encoding(row, 0);
   details.estimated_cycles = estimates.cycles(row, 2);
+  ComputeSetCycles measured(reader);
+  details.measured_cycles = measured.by_tile(id);
+  details.measured_cycles_by_ipu = measured.by_ipu(id);
   if (!reader.has("vertex_instances")) return;
   for (Query instances =
            reader.select("vertex_instances", {"vertex_type", "instances_by_tile"}, where);

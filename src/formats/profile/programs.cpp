@@ -176,6 +176,12 @@ Programs read_programs(Reader& reader) {
                     reader.path(), dangling));
   }
   reject_cycles(reader, result);
+  if (reader.has(table_of(ProgramKind::Repeat), "repeat_count")) {
+    for (Query row = reader.select(table_of(ProgramKind::Repeat), {"id", "repeat_count"},
+                                   "WHERE typeof(repeat_count) = 'integer'");
+         row.next();)
+      result.repeat_counts[row.index(0)] = row.any_integer(1);
+  }
   return result;
 }
 

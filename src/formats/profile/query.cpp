@@ -44,6 +44,15 @@ std::int64_t Query::integer(int column, std::int64_t least, std::int64_t most) c
   return value;
 }
 
+double Query::fraction(int column) const {
+  constexpr double rounding = 1e-5;
+  const int type = sqlite3_column_type(statement_.get(), column);
+  const double value = sqlite3_column_double(statement_.get(), column);
+  if ((type != SQLITE_FLOAT && type != SQLITE_INTEGER) || value < 0 || value > 1 + rounding)
+    fail(column, "has a value that is not a number from 0 to 1");
+  return value;
+}
+
 std::string_view Query::view(int column) const {
   const void* bytes = sqlite3_column_type(statement_.get(), column) == SQLITE_BLOB
                           ? sqlite3_column_blob(statement_.get(), column)

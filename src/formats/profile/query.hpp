@@ -41,6 +41,8 @@ class Query {
   [[nodiscard]] std::optional<std::int64_t> optional_integer(int column) const {
     return is_null(column) ? std::nullopt : std::optional(integer(column));
   }
+  /// A number from 0 to 1.
+  [[nodiscard]] double fraction(int column) const;
   /// A number below `count`.
   [[nodiscard]] std::uint32_t index(
       int column, std::size_t count = std::numeric_limits<std::uint32_t>::max()) const {

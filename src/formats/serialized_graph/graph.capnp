@@ -6,7 +6,8 @@ using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("tilescope::formats::serialized_graph::wire");
 
 struct Graph {
-  vars @0 :List(Var);
+  # List(Var) in older SDKs. In Poplar 3.4, List(List(Var)): by tile, then by position.
+  vars @0 :AnyPointer;
   vertexTypes @1 :List(VertexType);
   computeSets @2 :List(ComputeSet);
   targetInfo @3 :TargetInfo;
@@ -21,7 +22,7 @@ struct Var {
   numElements @0 :UInt32;
   isConstant @1 :Bool;  # Byte 4; inferred.
   alignment @2 :UInt8;  # Byte 5; inferred.
-  type @3 :UInt8;       # Byte 6; inferred. 15 is float.
+  type @3 :UInt8;       # Byte 6. 15 is float in the older layout, and half in that of 3.4.
   name @4 :Text;
   tileMapping @5 :List(Mapping);
 }
@@ -32,7 +33,7 @@ struct Mapping {
 }
 
 struct VertexType {
-  kind @0 :UInt16;  # 0 worker, 1 supervisor.
+  kind @0 :UInt16;  # 0 worker, 1 supervisor, 2 external exchange, 3 multi-worker.
   size @1 :UInt32;
   align @2 :UInt32;
   name @3 :Text;
@@ -56,9 +57,18 @@ struct Vertex {
 }
 
 struct Edge {
-  ordinal @0 :UInt32;
-  index @1 :UInt32;  # Inferred.
-  regions @2 :List(VarRegion);
+  ordinal @0 :UInt16;
+  index @1 :UInt32;
+  regions @2 :AnyPointer;  # List(VarRegion), or in Poplar 3.4 List(TileVarRegion).
+}
+
+struct TileVarRegion {
+  struct Place {
+    tile @0 :UInt32;
+    position @1 :UInt32;
+  }
+  place @0 :Place;
+  region @1 :Region;
 }
 
 struct VarRegion {

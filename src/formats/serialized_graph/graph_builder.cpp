@@ -1,5 +1,7 @@
 #include "formats/serialized_graph/graph_builder.hpp"
 
+#include <limits>
+
 #include "formats/file_checks.hpp"
 #include "tilescope/core/part.hpp"
 
@@ -41,7 +43,8 @@ void GraphBuilder::add_compute_set(std::string name) {
 void GraphBuilder::add_vertex(std::uint32_t type, std::uint32_t tile) {
   progress_.throw_if_cancelled();
   require(type < graph_.vertex_types.size(), "a vertex has an unknown type");
-  require_tile(tile);
+  constexpr std::uint32_t unmapped = std::numeric_limits<std::uint32_t>::max();
+  if (tile != unmapped) require_tile(tile);
   vertex_type_ = {type};
   ++graph_.compute_sets.back().vertices[vertex_type_];
 }

@@ -163,6 +163,17 @@ Records read_records(const File& file, const EngineTable& table, const Progress&
 
 }  // namespace
 
+bool looks_like_core_log(std::string_view head) {
+  bool has_mark = false;
+  for (std::size_t end = record_bytes; end <= head.size(); end += record_bytes) {
+    const std::uint32_t engine = static_cast<unsigned char>(head[end - 1]) >> 3U;
+    if (engine >= older_table.count) return false;
+    if (engine == older_table.layer_mark || engine == newer_table.layer_mark) has_mark = true;
+  }
+  // Text in UTF-8 could pass so far, but has no zeros.
+  return has_mark && head.find('\0') != std::string_view::npos;
+}
+
 void read_core_log(const File& file, CoreId core, std::optional<Bytes> buffer_bytes, LayerLog& log,
                    const Progress& progress) {
   constexpr Bytes largest_log = 1 << 30;
@@ -184,15 +195,23 @@ void read_core_log(const File& file, CoreId core, std::optional<Bytes> buffer_by
   } else {
     for (const std::string& doubt : doubts(records, table, log.chip)) warn(doubt);
   }
-  if (const std::uint64_t rest = file.size_bytes() % record_bytes; rest > 0)
+  const auto note_defect = [&](const char* cause) {
+    log.defect = {Absence::Kind::Unreadable, file.display_path(), cause, larger_buffer};
+  };
+  if (const std::uint64_t rest = file.size_bytes() % record_bytes; rest > 0) {
+    note_defect("is cut short: it ends inside a record");
     warn(
         fmt::format("ends in {} of a {}-byte record, which are left out. Copy it from the board "
                     "again, or capture it with a larger --ipu_log_size.",
                     format_count(static_cast<Bytes>(rest), "byte"), record_bytes));
+  }
   if (const Bytes buffer = buffer_bytes.value_or(default_buffer);
-      size + static_cast<Bytes>(record_bytes) >= buffer)
+      size + static_cast<Bytes>(record_bytes) >= buffer) {
+    // A larger log was made with a larger buffer, which it may not have filled.
+    if (size <= buffer) note_defect("has filled the board's buffer, so its end may be missing");
     warn(fmt::format("is as large as the board's {}buffer of {}, so its end may be missing. {}",
                      buffer_bytes ? "" : "default ", format_bytes(buffer), larger_buffer));
+  }
 
   const auto after = [&](Cycles cycle) {
     return std::ranges::upper_bound(records.instructions, cycle, {}, &Instruction::start);

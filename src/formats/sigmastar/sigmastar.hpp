@@ -6,6 +6,9 @@
 
 namespace tilescope::formats::sigmastar {
 
+/// A log has no header, so this goes by its first records: engines that exist, and a layer mark.
+bool looks_like_core_log(std::string_view head);
+
 /// Adds one core's binary log to `log`, whose chip is one of known_chips(). `buffer_bytes` is the
 /// size of the board's buffer, if a printout gives it.
 void read_core_log(const File& file, CoreId core, std::optional<Bytes> buffer_bytes, LayerLog& log,

@@ -41,6 +41,8 @@ Info CostPanes::summary() {
     info.fact(tr("Type"), qs(operation.type));
   }
   if (operation.source) add_source_link(info, session_, *operation.source);
+  if (const std::string place = placement_text(operation.placement); !place.empty())
+    info.fact(tr("Placed on"), qs(place));
   for (const CostColumn& column : cost_columns()) {
     const std::optional<std::int64_t> value = column.of(operation.costs, coverage);
     if (!value) continue;

@@ -28,6 +28,8 @@ void add_origin_links(Info& info, Session& session, const Origin& origin) {
                 next.operation = id;
               });
             });
+  if (const std::string place = placement_text(origin.placement); !place.empty())
+    info.fact(QObject::tr("Placed on"), qs(place));
 }
 
 void add_variable_origin(Info& info, Session& session, std::optional<UnloweredId> variable,

@@ -17,6 +17,7 @@ namespace {
 
 constexpr auto pages = std::to_array<std::pair<const char*, const char*>>(
     {{"walkthroughs", QT_TR_NOOP("Walk-throughs")},
+     {"frameworks", QT_TR_NOOP("Frameworks")},
      {"views", QT_TR_NOOP("Views")},
      {"glossary", QT_TR_NOOP("Glossary")},
      {"keys", QT_TR_NOOP("Shortcuts")},

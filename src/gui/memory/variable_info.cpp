@@ -58,6 +58,10 @@ Info variable_info(Session& session, const AddressSpace& space, const AddressSpa
   Info info;
   info.paragraph(qs(explain_variable(variable.name)))
       .fact(tr("Size"), exact_bytes_text(variable.size));
+  if (const std::optional<TensorRole> role =
+          sources ? sources->role(variable.unlowered, entry.category, entry.always_live)
+                  : std::nullopt)
+    info.fact(tr("Role"), qs(title_of(*role)));
   add_variable_origin(info, session, variable.unlowered, sources);
   info.fact(tr("Category"), qs(entry.category) + ". " + category_text(space, entry))
       .fact(tr("Place"), place_text(space.target, variable))

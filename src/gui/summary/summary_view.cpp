@@ -47,6 +47,20 @@ DataPane* make_fit_pane(Session& session) {
   return pane;
 }
 
+InfoPane* make_compilation_pane(Session& session) {
+  auto* pane = new InfoPane(session, "compilation", SummaryView::tr("Compilation"));
+  pane->set_loader([pane] {
+    pane->load(compilation_facts, [pane](const std::vector<Fact>& facts) {
+      pane->set_info(Info().facts(facts));
+      // This may take a pass over debug.cbor, so the rest does not wait for it.
+      pane->load_more(framework_fact, [pane, facts](const Fact& framework) {
+        pane->set_info(Info().facts(facts).facts({framework}));
+      });
+    });
+  });
+  return pane;
+}
+
 TablePane* make_options_pane(Session& session) {
   auto* pane = new TablePane(session, "options", SummaryView::tr("Options, changed ones first"));
   pane->set_loader([pane] {
@@ -106,11 +120,11 @@ SummaryView::SummaryView(Session& session)
     setLayout(layout);
     return;
   }
-  QSplitter* facts = make_splitter(
-      "summary-facts", Qt::Horizontal,
-      {{make_facts_pane(session, "target", tr("Target"), target_facts), 4},
-       {make_facts_pane(session, "graph", tr("Graph"), graph_facts), 3},
-       {make_facts_pane(session, "compilation", tr("Compilation"), compilation_facts), 4}});
+  QSplitter* facts =
+      make_splitter("summary-facts", Qt::Horizontal,
+                    {{make_facts_pane(session, "target", tr("Target"), target_facts), 4},
+                     {make_facts_pane(session, "graph", tr("Graph"), graph_facts), 3},
+                     {make_compilation_pane(session), 4}});
   QSplitter* tables = make_splitter("summary-tables", Qt::Horizontal,
                                     {{make_options_pane(session), 43}, {tabs_, 57}});
   setLayout(column({make_fit_pane(session),

@@ -7,10 +7,6 @@
 namespace tilescope::gui {
 namespace {
 
-bool is_waiting(Cause cause) {
-  return cause >= Cause::HostWait;
-}
-
 QString group_name(bool waiting) {
   return waiting ? QObject::tr("Waiting") : QObject::tr("Working");
 }
@@ -23,15 +19,22 @@ QColor group_colour(bool waiting) {
 
 LedgerPlot::LedgerPlot(std::shared_ptr<const Ledger> ledger, bool device_only)
     : ledger_(std::move(ledger)), device_only_(device_only) {
+  for (const Cause cause : causes_in_order) {
+    if (ledger_->by_cause.at(static_cast<std::size_t>(cause)) > 0) rows_.push_back(cause);
+  }
+  if (rows_.empty()) rows_.push_back(Cause::Compute);
   std::array<double, cause_count> ends{};
   for (const Ledger::Entry& entry : ledger_->entries) {
-    const auto row = static_cast<std::size_t>(entry.cause);
-    const double from =
-        std::exchange(ends.at(row), ends.at(row) + static_cast<double>(entry.cycles));
-    bounds_.push_back(
-        {{from, ends.at(row)}, {static_cast<double>(row) + 0.12, static_cast<double>(row) + 0.88}});
-    if (is_drawn(entry.cause)) longest_ = std::max(longest_, ends.at(row));
+    double& end = ends.at(static_cast<std::size_t>(entry.cause));
+    const double from = std::exchange(end, end + static_cast<double>(entry.cycles));
+    bounds_.push_back({{from, end}, span_of(entry.cause)});
+    if (is_drawn(entry.cause)) longest_ = std::max(longest_, end);
   }
+}
+
+Span LedgerPlot::span_of(Cause cause) const {
+  const auto row = static_cast<double>(std::ranges::find(rows_, cause) - rows_.begin());
+  return {row + 0.12, row + 0.88};
 }
 
 bool LedgerPlot::is_drawn(Cause cause) const {
@@ -39,10 +42,9 @@ bool LedgerPlot::is_drawn(Cause cause) const {
 }
 
 void LedgerPlot::paint_bars(QPainter& painter, const Frame& frame, bool labelled) const {
-  for (std::size_t row = 0; row < cause_count; ++row) {
-    const auto cause = static_cast<Cause>(row);
-    const Window bar{{0, static_cast<double>(ledger_->by_cause.at(row))},
-                     {static_cast<double>(row) + 0.12, static_cast<double>(row) + 0.88}};
+  for (const Cause cause : rows_) {
+    const Cycles cycles = ledger_->by_cause.at(static_cast<std::size_t>(cause));
+    const Window bar{{0, static_cast<double>(cycles)}, span_of(cause)};
     // Paler where its entries are too narrow to draw, so that they do not look like one.
     QColor colour = group_colour(is_waiting(cause));
     colour.setAlpha(130);
@@ -70,16 +72,17 @@ void LedgerPlot::paint_bars(QPainter& painter, const Frame& frame, bool labelled
 void LedgerPlot::paint(QPainter& painter, const Frame& frame) const {
   const QFontMetricsF font(painter.font());
   paint_bars(painter, frame, true);
-  for (std::size_t row = 0; row < cause_count; ++row) {
-    const auto cause = static_cast<Cause>(row);
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    const Cause cause = rows_[row];
     const QString title = qs(title_of(cause));
     const double baseline = frame.y_pixel(static_cast<double>(row) + 0.5) + (font.ascent() / 2.5);
     painter.setPen(theme().muted);
     painter.drawText(QPointF(frame.area.left() - 8 - font.horizontalAdvance(title), baseline),
                      title);
     if (device_only_ && cause == Cause::HostWait)
-      painter.drawText(QPointF(frame.area.left(), baseline),
-                       tr("%1 cycles, folded away").arg(count_text(ledger_->by_cause.at(row))));
+      painter.drawText(
+          QPointF(frame.area.left(), baseline),
+          tr("%1 cycles, folded away").arg(count_text(ledger_->cycles - ledger_->device_cycles())));
   }
   painter.setPen(QPen(theme().text, 2));
   for (const Item item : selected()) {

@@ -13,23 +13,32 @@ namespace tilescope::gui {
 QString kind_name(StepKind kind) {
   constexpr std::array<const char*, step_kind_count> names{
       QT_TR_NOOP("Compute"),     QT_TR_NOOP("Exchange"),      QT_TR_NOOP("Global exchange"),
-      QT_TR_NOOP("Stream copy"), QT_TR_NOOP("Internal sync"), QT_TR_NOOP("External sync")};
+      QT_TR_NOOP("Stream copy"), QT_TR_NOOP("Internal sync"), QT_TR_NOOP("External sync"),
+      QT_TR_NOOP("Code copy"),   QT_TR_NOOP("Other")};
   return QObject::tr(names.at(static_cast<std::size_t>(kind)));
 }
 
 QColor kind_colour(StepKind kind) {
   if (is_sync(kind))
     return kind == StepKind::InternalSync ? theme().neutral : theme().neutral.darker(135);
+  if (kind == StepKind::CodeCopy) return theme().series(4);
+  if (kind == StepKind::Other) return theme().series(6);
   constexpr std::array<std::size_t, 4> series{0, 1, 3, 2};
   return theme().series(series.at(static_cast<std::size_t>(kind)));
 }
 
+TimePlot::TimePlot(TimeAxis axis) : axis_(std::move(axis)) {
+  for (const Trace::Step& step : trace().steps)
+    has_kind_.at(static_cast<std::size_t>(step.kind)) = true;
+}
+
 std::vector<LegendEntry> TimePlot::legend() const {
   std::vector<LegendEntry> entries;
-  entries.reserve(step_kind_count + 1);
-  for (std::size_t kind = 0; kind < step_kind_count; ++kind)
-    entries.push_back(
-        {kind_name(static_cast<StepKind>(kind)), kind_colour(static_cast<StepKind>(kind))});
+  if (trace().steps.empty()) return entries;
+  for (std::size_t index = 0; index < step_kind_count; ++index) {
+    const auto kind = static_cast<StepKind>(index);
+    if (has_kind_.at(index)) entries.push_back({kind_name(kind), kind_colour(kind)});
+  }
   entries.push_back({tr("Wait for the host"), theme().danger, true});
   return entries;
 }
@@ -83,8 +92,10 @@ void TimePlot::paint_marks(QPainter& painter, const Frame& frame) const {
   const QRectF& area = frame.area;
   const bool seconds = axis_.in_seconds && trace().clock_hz;
   const double scale = seconds ? 1e9 / trace().clock_hz.value_or(1) : 1;
+  // Blocks alone do not tell when the host was waited for.
+  const bool device_time = axis_.folded && !trace().steps.empty();
   const QString title =
-      (axis_.folded ? tr("Device %1") : tr("Wall %1")).arg(seconds ? tr("time") : tr("cycles"));
+      (device_time ? tr("Device %1") : tr("Wall %1")).arg(seconds ? tr("time") : tr("cycles"));
   paint_x_axis(painter, {area, {{frame.window.x.from * scale, frame.window.x.to * scale}, {}}},
                seconds ? AxisUnit::Nanoseconds : AxisUnit::Count, title);
 

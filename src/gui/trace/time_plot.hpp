@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "gui/charts/plot.hpp"
 #include "tilescope/analysis/timeline.hpp"
 
@@ -27,7 +29,7 @@ struct TimeAxis {
 /// What the charts of a trace share: the ruler, the marks for waits, and steps as items.
 class TimePlot : public Plot {
  public:
-  explicit TimePlot(TimeAxis axis) : axis_(std::move(axis)) {}
+  explicit TimePlot(TimeAxis axis);
 
   [[nodiscard]] Zoom zoom() const override { return Zoom::Separate; }
   [[nodiscard]] QMarginsF margins(const QFontMetricsF& font) const override {
@@ -54,6 +56,8 @@ class TimePlot : public Plot {
   [[nodiscard]] const CycleRange* wait_between(const Frame& frame, double left, double right) const;
 
   TimeAxis axis_;
+  /// By StepKind: whether the trace has any, and so the legend.
+  std::array<bool, step_kind_count> has_kind_{};
 };
 
 }  // namespace tilescope::gui

@@ -18,6 +18,10 @@ std::pair<ExecutedId, ExecutedId> TraceFocus::steps(const Timeline& timeline) co
   return {first, end};
 }
 
+QString TraceFocus::of_ipu(const QString& title) const {
+  return ipu ? QObject::tr("IPU %1: %2").arg(ipu->value).arg(title) : title;
+}
+
 TimeAxis TraceFocus::axis(const Report& report, const Progress& progress) const {
   TimeAxis axis{timeline_of(report, progress), folded, in_seconds, {}};
   const Trace& trace = *axis.timeline->trace;

@@ -17,6 +17,8 @@ struct TraceFocus {
 
   /// Steps [first, end): from the first to the last that ends in the range, or else the run's.
   [[nodiscard]] std::pair<ExecutedId, ExecutedId> steps(const Timeline& timeline) const;
+  /// A pane's title, with the IPU in front if one is chosen.
+  [[nodiscard]] QString of_ipu(const QString& title) const;
   [[nodiscard]] TimeAxis axis(const Report& report, const Progress& progress) const;
 };
 

@@ -45,7 +45,7 @@ StepDescription describe_step(const Report& report, const Timeline& timeline, Ex
   if (const Part<ProgramDetails> details = report.program_details(*step.program, progress)) {
     std::ranges::move(program_facts((*report.programs(progress))[*step.program], *details),
                       std::back_inserter(step.facts));
-    step.origin = program_origin(report, *step.program, progress);
+    step.origin = step_origin(report, id, progress);
   }
   return step;
 }
@@ -54,31 +54,37 @@ std::vector<Fact> summary_facts(const Report& report, const TraceFocus& focus, b
                                 const Progress& progress) {
   const auto timeline = timeline_of(report, progress);
   const Trace& trace = *timeline->trace;
-  if (trace.steps.empty())
-    throw_not_captured(
-        {},
-        QObject::tr("The run has blocks from lightweight profiling, and no steps").toStdString());
+  if (trace.steps.empty() && !by_cause) return block_facts(trace);
   const auto [first, end] = focus.steps(*timeline);
   const Ledger ledger =
-      make_ledger(trace, *charges_of(report, progress), {std::pair(first, end), 1, {}});
+      make_ledger(trace, *charges_of(report, focus.ipu, progress), {std::pair(first, end), 1, {}});
   if (by_cause) return cause_facts(ledger);
   std::vector<Fact> facts = trace_facts(trace, ledger, first, end);
   if (focus.run.value_or(0) < trace.runs.size() && (focus.run || trace.runs.size() == 1)) {
-    for (const Option& parameter : trace.runs[focus.run.value_or(0)].parameters)
+    const Trace::Run& run = trace.runs[focus.run.value_or(0)];
+    if (run.measured_clock_hz)
+      facts.push_back({QObject::tr("Measured clock").toStdString(),
+                       QObject::tr("%1 MHz").arg(*run.measured_clock_hz / 1e6).toStdString()});
+    if (!run.start_cycles.empty())
+      facts.push_back({QObject::tr("Counter at the start").toStdString(),
+                       format_count(run.start_cycles.front(), "cycle")});
+    for (const Option& parameter : run.parameters)
       facts.push_back({parameter.name, parameter.value});
   }
   return facts;
 }
 
 InfoPane* make_summary_pane(Session& session, const TraceFocus& focus, bool by_cause) {
-  auto* pane = new InfoPane(session, by_cause ? "trace-causes" : "trace-summary",
-                            QObject::tr("Shares of device time"));
+  auto* pane = new InfoPane(session, by_cause ? "trace-causes" : "trace-summary", {});
   pane->set_loader([pane, &focus, by_cause] {
     const QString whole =
         focus.run ? QObject::tr("Run %1").arg(*focus.run) : QObject::tr("The whole trace");
-    if (!by_cause)
+    if (by_cause) {
+      pane->set_title(focus.of_ipu(QObject::tr("Shares of device time")));
+    } else {
       pane->set_title(focus.range ? QObject::tr("The steps that end in the selected range")
                                   : whole);
+    }
     pane->load(
         [focus = focus, by_cause](const Report& report, const Progress& progress) {
           return summary_facts(report, focus, by_cause, progress);
@@ -144,14 +150,16 @@ LedgerPanes::LedgerPanes(Session& session, const TraceFocus& focus, QObject* par
   // Before the panes are made, so that they do not load the new report into the old ledger.
   connect(&session, &Session::report_changed, this,
           [this] { ledger_ = std::make_shared<SharedLedger>(); });
-  chart_ = new ChartPane(session, "ledger-chart", tr("Where the cycles went, on the average tile"));
-  table_ = new TablePane(session, "ledger", tr("Ledger"));
+  chart_ = new ChartPane(session, "ledger-chart", {});
+  table_ = new TablePane(session, "ledger", {});
   table_->add_control(grouping_);
   chart_->set_loader([this] {
+    chart_->set_title(focus_.of_ipu(tr("Where the cycles went, on the average tile")));
     load(chart_,
          [this] { chart_->set_plot(std::make_shared<LedgerPlot>(loaded_.ledger, focus_.folded)); });
   });
   table_->set_loader([this] {
+    table_->set_title(focus_.of_ipu(tr("Ledger")));
     load(table_, [this] { table_->set_table(ledger_table(*loaded_.ledger, focus_.folded)); });
   });
   connect(grouping_, &GroupingControls::changed, this, &LedgerPanes::invalidate);
@@ -178,8 +186,8 @@ void LedgerPanes::load(DataPane* pane, const Callback& show) {
           LedgerQuery focused = query;
           focused.steps = focus.steps(*timeline);
           return Loaded{timeline->trace,
-                        std::make_shared<const Ledger>(
-                            make_ledger(*timeline->trace, *charges_of(report, progress), focused))};
+                        std::make_shared<const Ledger>(make_ledger(
+                            *timeline->trace, *charges_of(report, focus.ipu, progress), focused))};
         });
       },
       [this, show](Loaded loaded) {

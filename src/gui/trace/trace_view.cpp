@@ -12,6 +12,15 @@ std::optional<std::uint32_t> chosen_in(const QComboBox* combo) {
                                    : std::nullopt;
 }
 
+/// One IPU's, or those from the first measured IPU to the last.
+TileRange tiles_shown(const Trace& trace, std::optional<IpuId> only) {
+  IpuId first = only.value_or(IpuId{0});
+  IpuId last = only.value_or(IpuId{trace.ipus - 1});
+  while (first < last && !trace.is_measured(first)) ++first.value;
+  while (first < last && !trace.is_measured(last)) --last.value;
+  return {{first.value * trace.tiles_per_ipu}, {(last.value + 1) * trace.tiles_per_ipu}};
+}
+
 }  // namespace
 
 TraceView::TraceView(Session& session) : session_(session) {
@@ -50,7 +59,8 @@ TraceView::TraceView(Session& session) : session_(session) {
 void TraceView::add_controls() {
   const auto changed = [this] { refocus(); };
   run_ = make_combo("run", tr("Run"), {tr("All runs")}, this, changed);
-  ipu_ = make_combo("ipu", tr("IPUs in the charts of time"), {tr("All IPUs")}, this, changed);
+  ipu_ = make_combo("ipu", tr("The IPU that the charts and the ledger are about"), {tr("All IPUs")},
+                    this, changed);
   fold_ = make_check_box("fold", tr("Fold host waits"), true, this, changed);
   seconds_ = make_check_box("seconds", tr("Seconds"), false, this, changed);
   seconds_->setToolTip(
@@ -145,22 +155,23 @@ void TraceView::load_lanes() {
 }
 
 void TraceView::load_tiles() {
-  tiles_->load([focus = focus_](const Report& report,
-                                const Progress& progress) { return focus.axis(report, progress); },
-               [this](const TimeAxis& axis) {
-                 const Trace& trace = *axis.timeline->trace;
-                 TileRange tiles{{0}, {trace.tiles()}};
-                 if (focus_.ipu && focus_.ipu->value < trace.ipus)
-                   tiles = {{focus_.ipu->value * trace.tiles_per_ipu},
-                            {(focus_.ipu->value + 1) * trace.tiles_per_ipu}};
-                 tiles_plot_ = std::make_shared<TilesPlot>(
-                     axis, tiles, [this](const TilePictureQuery& query) {
-                       if (std::exchange(thinned_query_, query) != query) completion_.start();
-                     });
-                 thinned_query_ = {};
-                 completion_.stop();
-                 show_time_plot(tiles_, tiles_plot_, axis);
-               });
+  tiles_->load(
+      [focus = focus_](const Report& report, const Progress& progress) {
+        const Trace& trace = *report.trace(progress);
+        trace.require_tile_cycles();
+        if (focus.ipu) trace.require_measured(*focus.ipu);
+        return focus.axis(report, progress);
+      },
+      [this](const TimeAxis& axis) {
+        const TileRange tiles = tiles_shown(*axis.timeline->trace, focus_.ipu);
+        tiles_plot_ =
+            std::make_shared<TilesPlot>(axis, tiles, [this](const TilePictureQuery& query) {
+              if (std::exchange(thinned_query_, query) != query) completion_.start();
+            });
+        thinned_query_ = {};
+        completion_.stop();
+        show_time_plot(tiles_, tiles_plot_, axis);
+      });
 }
 
 void TraceView::complete_tiles() {
@@ -184,15 +195,26 @@ void TraceView::show_time_plot(ChartPane* chart, std::shared_ptr<Plot> plot, con
     runs.append(tr("Run %1").arg(runs.size() - 1) +
                 (run.name.empty() ? QString() : ": " + qs(run.name)));
   QStringList ipus{tr("All IPUs")};
-  for (IpuId ipu; ipu.value < trace.ipus; ++ipu.value) ipus.append(qs(Scope(ipu).name()));
+  for (IpuId ipu; ipu.value < trace.ipus; ++ipu.value) {
+    const QString name = qs(Scope(ipu).name());
+    ipus.append(trace.is_measured(ipu) ? name : tr("%1, not measured").arg(name));
+  }
   set_items(run_, runs);
   set_items(ipu_, ipus);
   seconds_->setEnabled(trace.clock_hz.has_value());
   chart->set_plot(std::move(plot), tr("Execution trace"));
   const Cycles wall = axis.shown.to - axis.shown.from;
-  chart->set_note(tr("Device time %1, in a wall time of %2.")
-                      .arg(qs(duration_text(trace, wall - axis.timeline->waits.within(axis.shown))),
-                           qs(duration_text(trace, wall))));
+  if (trace.steps.empty()) {
+    chart->set_note(tr("Blocks from lightweight profiling, each on its tile's own clock. The last "
+                       "ends after %1.")
+                        .arg(qs(duration_text(trace, wall))));
+  } else {
+    chart->set_note(
+        tr("Device time %1, in a wall time of %2.")
+            .arg(qs(duration_text(trace, wall - axis.timeline->waits.within(axis.shown))),
+                 qs(duration_text(trace, wall))));
+  }
+  fold_->setEnabled(!trace.steps.empty());
   mark_selection();
   if (const std::optional<Span> zoom = std::exchange(carried_zoom_, std::nullopt))
     chart->widget()->chart().set_window({*zoom, chart->widget()->chart().window().y});

@@ -50,5 +50,6 @@ void check_encodings(Reader& reader, Checker& checker);
 void check_tiles(Reader& reader, Checker& checker);
 void check_liveness(Reader& reader, Checker& checker);
 void check_programs(Reader& reader, Checker& checker);
+void check_execution(Reader& reader, Checker& checker);
 
 }  // namespace tilescope::formats::profile

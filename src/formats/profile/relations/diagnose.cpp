@@ -23,6 +23,7 @@ Diagnosis diagnose(Reader& reader, const Part<DebugContexts>& contexts) {
   check_tiles(reader, checker);
   check_liveness(reader, checker);
   check_programs(reader, checker);
+  check_execution(reader, checker);
   checker.check("debug.ids", "Debug ids name contexts of the right kind and name in debug.cbor",
                 [&](const Tally& tally) {
                   const ContextAgreement agreement = compare_contexts(reader, *contexts);

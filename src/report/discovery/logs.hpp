@@ -12,8 +12,14 @@ std::vector<ReportFiles> logs_among(const Location& folder, const std::vector<Fi
 std::vector<ReportFiles> timelines_among(const Location& folder,
                                          const std::vector<FileInfo>& entries);
 
-/// The report that `file` is a log or the timeline of, if it is one.
-std::optional<ReportFiles> log_report_of(const Location& file, const FileInfo& info);
+/// Also for the name of a copy, such as "model_log_core0 (1).bin".
+std::optional<FileKind> log_kind_by_name(const std::string& name);
+
+/// The report that `file`, a log or a timeline, is read in. `entries` are those of its folder.
+ReportFiles log_report_of(const ReportFile& file, const std::vector<FileInfo>& entries);
+
+/// Whether it is named like a text file, which may hold a printout or a table of operators.
+bool is_note(const FileInfo& entry);
 
 /// The model's name in the name of one of its logs.
 std::string model_name_of(const ReportFiles& report);

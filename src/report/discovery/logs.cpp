@@ -1,4 +1,4 @@
-#include "report/log_discovery.hpp"
+#include "report/discovery/logs.hpp"
 
 #include <algorithm>
 #include <map>
@@ -16,23 +16,49 @@ constexpr std::size_t most_sniffed = 32;
 struct LogName {
   FileKind kind;
   std::string model;
+  /// What follows the core in the name: ".bin", or for a copy, such as " (1).bin".
+  std::string ending;
+
+  [[nodiscard]] bool is_copy() const { return ending != ".bin"; }
 };
 
 std::optional<LogName> parse_log_name(const std::string& name) {
   const std::string lower = lower_case(name);
-  for (const auto& [ending, kind] :
-       {std::pair<std::string_view, FileKind>("corectrl0.bin", FileKind::ControlLog),
-        {"core0.bin", FileKind::CoreLog0},
-        {"core1.bin", FileKind::CoreLog1},
-        {"ctrl0.bin", FileKind::CoreLog0}}) {
-    if (!lower.ends_with(ending) || lower.starts_with("._")) continue;
-    std::string_view stem = std::string_view(lower).substr(0, lower.size() - ending.size());
+  if (lower.starts_with("._")) return std::nullopt;
+  for (const auto& [core, kind] :
+       {std::pair<std::string_view, FileKind>("corectrl0", FileKind::ControlLog),
+        {"core0", FileKind::CoreLog0},
+        {"core1", FileKind::CoreLog1},
+        {"ctrl0", FileKind::CoreLog0}}) {
+    const std::size_t position = lower.rfind(core);
+    if (lower.find(".bin", position) == std::string::npos) continue;
+    std::string_view stem = std::string_view(lower).substr(0, position);
     if (!stem.empty() && !stem.ends_with('_')) continue;
     for (const std::string_view part : {"_", "log", "_"})
       stem.remove_suffix(stem.ends_with(part) ? part.size() : 0);
-    return LogName{kind, name.substr(0, stem.size())};
+    return LogName{kind, name.substr(0, stem.size()), lower.substr(position + core.size())};
   }
   return std::nullopt;
+}
+
+/// The logs of one capture: those with one model and one ending in their names.
+using Capture = std::pair<std::string, std::string>;
+
+std::map<Capture, std::vector<ReportFile>> captures_among(const Location& folder,
+                                                          const std::vector<FileInfo>& entries) {
+  std::map<Capture, std::vector<ReportFile>> captures;
+  for (const FileInfo& entry : entries) {
+    const std::optional<LogName> name = parse_log_name(entry.name);
+    if (!name || entry.kind == FileInfo::Kind::Folder) continue;
+    std::vector<ReportFile>& logs = captures[{name->model, name->ending}];
+    if (std::ranges::count(logs, name->kind, &ReportFile::kind) == 0)
+      logs.push_back({name->kind, folder.child(entry.name), entry});
+  }
+  return captures;
+}
+
+bool has_one_model(const std::map<Capture, std::vector<ReportFile>>& captures) {
+  return captures.empty() || captures.begin()->first.first == captures.rbegin()->first.first;
 }
 
 std::vector<FileInfo> list_if_possible(const Location& folder) {
@@ -41,13 +67,6 @@ std::vector<FileInfo> list_if_possible(const Location& folder) {
   } catch (const Unavailable&) {
     return {};
   }
-}
-
-bool is_note(const FileInfo& entry) {
-  const std::string name = lower_case(entry.name);
-  return entry.kind == FileInfo::Kind::Regular && !name.starts_with('.') &&
-         (name.ends_with(".txt") || name.ends_with(".log") || name.ends_with(".out") ||
-          name.ends_with(".cap") || name.find('.') == std::string::npos);
 }
 
 /// With several models in the folder, a model or a table is taken only if its name says whose it
@@ -60,6 +79,9 @@ ReportFiles assemble(std::vector<ReportFile> files, const std::vector<FileInfo>&
                      std::move(files),         {}};
   const std::string model = model_name_of(report);
   report.title = report.folder.name() + (alone ? "" : "/" + model);
+  const std::optional<LogName> name = parse_log_name(anchor.info.name);
+  if (anchor.kind != FileKind::LayerTimeline && (!name || name->is_copy()))
+    report.title = report.folder.name() + "/" + anchor.info.name;
   report.shares_folder = !alone;
   std::vector<FileInfo> models;
   for (const FileInfo& entry : entries) {
@@ -91,23 +113,33 @@ bool is_timeline(const Location& file, const FileInfo& info) {
 
 }  // namespace
 
+bool is_note(const FileInfo& entry) {
+  const std::string name = lower_case(entry.name);
+  return entry.kind == FileInfo::Kind::Regular && !name.starts_with('.') &&
+         (name.ends_with(".txt") || name.ends_with(".log") || name.ends_with(".out") ||
+          name.ends_with(".cap") || name.find('.') == std::string::npos);
+}
+
+std::optional<FileKind> log_kind_by_name(const std::string& name) {
+  const std::optional<LogName> parsed = parse_log_name(name);
+  if (!parsed) return std::nullopt;
+  return parsed->kind;
+}
+
 std::string model_name_of(const ReportFiles& report) {
   const std::optional<LogName> name = parse_log_name(report.anchor.name());
   return name ? name->model : report.anchor.name();
 }
 
 std::vector<ReportFiles> logs_among(const Location& folder, const std::vector<FileInfo>& entries) {
-  std::map<std::string, std::vector<ReportFile>> by_model;
-  for (const FileInfo& entry : entries) {
-    const std::optional<LogName> name = parse_log_name(entry.name);
-    if (name && entry.kind != FileInfo::Kind::Folder &&
-        std::ranges::count(by_model[name->model], name->kind, &ReportFile::kind) == 0)
-      by_model[name->model].push_back({name->kind, folder.child(entry.name), entry});
-  }
+  const auto captures = captures_among(folder, entries);
   std::vector<ReportFiles> reports;
-  reports.reserve(by_model.size());
-  for (const auto& [model, files] : by_model)
-    reports.push_back(assemble(files, entries, by_model.size() == 1));
+  for (const auto& [capture, files] : captures) {
+    // A copy beside its original is opened only by name.
+    const auto& [model, ending] = capture;
+    if (ending == ".bin" || !captures.contains({model, ".bin"}))
+      reports.push_back(assemble(files, entries, has_one_model(captures)));
+  }
   return reports;
 }
 
@@ -127,17 +159,17 @@ std::vector<ReportFiles> timelines_among(const Location& folder,
   return reports;
 }
 
-std::optional<ReportFiles> log_report_of(const Location& file, const FileInfo& info) {
-  if (is_timeline(file, info))
-    return assemble({{FileKind::LayerTimeline, file, info}}, list_if_possible(file.parent()), true);
-  const std::optional<LogName> name = parse_log_name(info.name);
-  if (!name) return std::nullopt;
-  for (ReportFiles& report : logs_among(file.parent(), list_if_possible(file.parent()))) {
-    if (const ReportFile* own = report.find(name->kind);
-        own != nullptr && own->info.name == info.name)
-      return std::move(report);
+ReportFiles log_report_of(const ReportFile& file, const std::vector<FileInfo>& entries) {
+  const auto captures = captures_among(file.location.parent(), entries);
+  std::vector<ReportFile> logs{file};
+  if (const std::optional<LogName> name = parse_log_name(file.info.name)) {
+    if (const auto own = captures.find({name->model, name->ending}); own != captures.end()) {
+      std::ranges::copy_if(own->second, std::back_inserter(logs),
+                           [&](const ReportFile& other) { return other.kind != file.kind; });
+    }
   }
-  return assemble({{name->kind, file, info}}, {}, true);
+  return assemble(std::move(logs), entries,
+                  file.kind == FileKind::LayerTimeline || has_one_model(captures));
 }
 
 ReportFiles report_of_logs(const std::vector<std::pair<FileKind, Location>>& logs) {
@@ -149,7 +181,8 @@ ReportFiles report_of_logs(const std::vector<std::pair<FileKind, Location>>& log
   }
   const Location folder = logs.at(0).second.parent();
   const std::vector<FileInfo> entries = list_if_possible(folder);
-  ReportFiles report = assemble(std::move(files), entries, logs_among(folder, entries).size() <= 1);
+  ReportFiles report =
+      assemble(std::move(files), entries, has_one_model(captures_among(folder, entries)));
   report.named_one_by_one = true;
   return report;
 }

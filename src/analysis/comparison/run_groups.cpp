@@ -1,0 +1,132 @@
+#include "analysis/comparison/run_groups.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/comparison/listings.hpp"
+
+namespace tilescope {
+namespace {
+
+/// Any more are taken as one, so that a baseline stays small.
+constexpr std::size_t most_groups = 16;
+
+/// A step's name and its program, if it has them.
+using StepKey = std::pair<StringId, std::optional<ProgramId>>;
+
+struct RunContents {
+  /// Of its work, ascending and distinct.
+  std::vector<StepKey> steps;
+  /// Over all tiles.
+  Cycles compute = 0;
+};
+
+RunContents contents_of(const Trace& trace, const Trace::Run& run) {
+  RunContents contents;
+  for (ExecutedId id = run.first; id < run.end; ++id.value) {
+    const Trace::Step& step = trace.steps[id.value];
+    if (!is_sync(step.kind)) contents.steps.emplace_back(step.name, step.program);
+    if (step.kind == StepKind::Compute) contents.compute += step_figures(trace, id).tile_cycles;
+  }
+  std::ranges::sort(contents.steps);
+  contents.steps.erase(std::ranges::unique(contents.steps).begin(), contents.steps.end());
+  return contents;
+}
+
+struct Group {
+  RunGroup totals;
+  /// Of its first run.
+  std::vector<StepKey> steps;
+  double compute = 0;
+  std::vector<std::size_t> runs;
+};
+
+/// Runs of one name may take different branches, so for them half in common will do.
+bool belongs_to(const Group& group, const std::string& name, const std::vector<StepKey>& steps) {
+  if (steps == group.steps) return true;
+  if (name != group.totals.name) return false;
+  std::vector<StepKey> common;
+  std::ranges::set_intersection(steps, group.steps, std::back_inserter(common));
+  return common.size() * 2 >= std::max(steps.size(), group.steps.size());
+}
+
+GroupedRuns group_runs(const Timeline& timeline, const Progress& progress) {
+  constexpr std::size_t longest_name = 60;
+  const Trace& trace = *timeline.trace;
+  const std::vector<CycleRange> times = timeline.run_times();
+  std::vector<Group> groups;
+  for (std::size_t index = 0; index < trace.runs.size(); ++index) {
+    progress.report("Sorting the runs", index, trace.runs.size());
+    const Trace::Run& run = trace.runs[index];
+    const std::string name = plain_text(shape_of(run.name), longest_name);
+    RunContents contents = contents_of(trace, run);
+    auto group = std::ranges::find_if(
+        groups, [&](const Group& known) { return belongs_to(known, name, contents.steps); });
+    if (group == groups.end() && groups.size() == most_groups) --group;
+    if (group == groups.end()) group = groups.insert(group, {{name}, std::move(contents.steps)});
+    const Cycles cycles = times[index].to - times[index].from;
+    group->totals.runs += run.engine_runs;
+    group->totals.cycles += cycles;
+    group->totals.device_cycles += cycles - timeline.waits.within(times[index]);
+    group->compute += static_cast<double>(contents.compute);
+    group->runs.push_back(index);
+  }
+  const auto main = std::ranges::max_element(groups, {}, [](const Group& group) {
+    return group.compute / static_cast<double>(group.totals.runs);
+  });
+  std::rotate(groups.begin(), main, main + 1);
+  GroupedRuns grouped{{}, groups.front().runs};
+  for (const Group& group : groups) grouped.groups.push_back(group.totals);
+  return grouped;
+}
+
+RunPair::Side mean_of(const RunGroup& group) {
+  return {per_run(group.cycles, group.runs), per_run(group.device_cycles, group.runs)};
+}
+
+RunGroup all_runs_of(const Totals& totals) {
+  RunGroup all{{}, 0, *totals.cycles, totals.device_cycles.value_or(*totals.cycles)};
+  for (const RunGroup& group : totals.run_groups) all.runs += group.runs;
+  if (totals.run_groups.empty()) all.runs = totals.runs.value_or(1);
+  return all;
+}
+
+}  // namespace
+
+std::shared_ptr<const GroupedRuns> grouped_runs_of(const Report& report, const Progress& progress) {
+  return report.derived<GroupedRuns>(progress, [&] {
+    const Trace& trace = *report.trace(progress);
+    if (trace.defect) throw Unavailable(*trace.defect);
+    trace.require_steps();
+    return group_runs(*timeline_of(report, progress), progress);
+  });
+}
+
+std::int64_t per_run(std::int64_t total, std::int64_t runs) {
+  if (runs <= 1) return total;
+  return std::llround(static_cast<double>(total) / static_cast<double>(runs));
+}
+
+std::vector<RunPair> pair_runs(const Totals& a, const Totals& b) {
+  if (!a.cycles || !b.cycles) return {};
+  if (a.run_groups.empty() || b.run_groups.empty())
+    return {{{}, mean_of(all_runs_of(a)), mean_of(all_runs_of(b))}};
+  std::vector<RunPair> pairs{{{}, mean_of(a.run_groups.front()), mean_of(b.run_groups.front())}};
+  // Ids differ between compilations, so the others are matched by name, and then in order.
+  std::map<std::string, std::pair<std::vector<RunGroup>, std::vector<RunGroup>>> by_name;
+  for (const RunGroup& group : std::span(a.run_groups).subspan(1))
+    by_name[group.name].first.push_back(group);
+  for (const RunGroup& group : std::span(b.run_groups).subspan(1))
+    by_name[group.name].second.push_back(group);
+  for (const auto& [name, sides] : by_name) {
+    if (sides.first.size() != sides.second.size()) continue;
+    for (std::size_t index = 0; index < sides.first.size(); ++index) {
+      std::string label = name.empty() ? "(unnamed)" : name;
+      if (sides.first.size() > 1) label += " " + std::to_string(index + 1);
+      pairs.push_back({label, mean_of(sides.first[index]), mean_of(sides.second[index])});
+    }
+  }
+  return pairs;
+}
+
+}  // namespace tilescope

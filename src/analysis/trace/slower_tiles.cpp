@@ -1,0 +1,138 @@
+#include "analysis/trace/slower_tiles.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "core/vectorised.hpp"
+
+namespace tilescope::accounting {
+namespace {
+
+/// How far back the cause of a wait is looked for.
+constexpr std::size_t longest_look_back = 4096;
+constexpr std::size_t most_kept_expanded = 16;
+
+TILESCOPE_VECTORISED void add_excess(double on_path, std::span<const double> on_tile,
+                                     std::span<const double> weights, std::span<double> totals) {
+  const double* __restrict own = on_tile.data();
+  const double* __restrict weight = weights.data();
+  double* __restrict total = totals.data();
+  for (std::size_t tile = 0; tile < totals.size(); ++tile)
+    total[tile] += weight[tile] * std::max(0.0, on_path - own[tile]);
+}
+
+TILESCOPE_VECTORISED double weighted_excess(double on_path, std::span<const double> on_tile,
+                                            std::span<const double> weights) {
+  // Separate sums let the compiler use vectors, and give one result on every processor.
+  constexpr std::size_t lanes = 8;
+  std::array<double, lanes> sums{};
+  const double* own = on_tile.data();
+  const double* weight = weights.data();
+  double* sum = sums.data();
+  std::size_t tile = 0;
+  for (; tile + lanes <= weights.size(); tile += lanes) {
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+      sum[lane] += weight[tile + lane] * std::max(0.0, on_path - own[tile + lane]);
+  }
+  for (; tile < weights.size(); ++tile) sum[0] += weight[tile] * std::max(0.0, on_path - own[tile]);
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
+/// The share of each tile's excess that its wait accounts for.
+TILESCOPE_VECTORISED void find_shares(std::span<const double> waits, std::span<const double> excess,
+                                      std::span<double> shares) {
+  const double* __restrict wait = waits.data();
+  const double* __restrict total = excess.data();
+  double* __restrict share = shares.data();
+  for (std::size_t tile = 0; tile < shares.size(); ++tile)
+    share[tile] = wait[tile] / std::max(1.0, std::max(wait[tile], total[tile]));
+}
+
+TILESCOPE_VECTORISED void mark_waiting(std::span<const double> waits, std::span<double> weights) {
+  const double* __restrict wait = waits.data();
+  double* __restrict weight = weights.data();
+  for (std::size_t tile = 0; tile < weights.size(); ++tile)
+    weight[tile] = std::min(wait[tile], 1.0);
+}
+
+/// Takes out the tiles that were in the sync. Returns whether any are left.
+bool leave_path(std::span<const double> in_sync, std::span<double> weights) {
+  bool any_left = false;
+  for (std::size_t tile = 0; tile < weights.size(); ++tile) {
+    if (in_sync[tile] > 0) weights[tile] = 0;
+    if (weights[tile] > 0) any_left = true;
+  }
+  return any_left;
+}
+
+}  // namespace
+
+SlowerTiles::SlowerTiles(const Timeline& timeline, SyncRecords& records, Charges& charges)
+    : timeline_(timeline),
+      trace_(*timeline.trace),
+      records_(records),
+      charges_(charges),
+      weights_(trace_.tiles_per_ipu),
+      total_excess_(trace_.tiles_per_ipu),
+      expanded_(most_kept_expanded + 1, std::vector<double>(trace_.tiles_per_ipu)) {}
+
+std::span<const double> SlowerTiles::cycles_of(IpuId ipu, std::size_t position) {
+  if (position < expanded_count_) return expanded_[position];
+  if (position < most_kept_expanded) expanded_count_ = position + 1;
+  std::vector<double>& cycles = expanded_[std::min(position, most_kept_expanded)];
+  trace_.lists[timeline_.ipus[ipu.value].entries[path_[position].entry].cycles].copy_to(cycles);
+  return cycles;
+}
+
+void SlowerTiles::trace_path(IpuId ipu, std::size_t sync_entry, std::span<const double> waits) {
+  path_.clear();
+  expanded_count_ = 0;
+  std::ranges::fill(total_excess_, 0);
+  mark_waiting(waits, weights_);
+  std::uint32_t tile = records_[ipu.value][sync_entry].last_tile;
+  const std::size_t earliest = sync_entry - std::min(sync_entry, longest_look_back);
+  for (std::size_t index = sync_entry; index-- > earliest;) {
+    const Timeline::Ipu::Entry& entry = timeline_.ipus[ipu.value].entries[index];
+    const CycleList list = trace_.lists[entry.cycles];
+    const SyncRecord& record = records_[ipu.value][index];
+    if (record.is_meeting && list.header().active_tiles == trace_.tiles_per_ipu) return;
+    // A step that is longer on no tile than on the path's delays nothing.
+    const Cycles on_path = list[tile];
+    if (on_path == 0 || (!record.is_meeting && on_path == list.header().base)) continue;
+    path_.push_back({index, static_cast<double>(record.is_meeting ? record.own_cycles : on_path),
+                     record.is_meeting});
+    const std::span<const double> cycles = cycles_of(ipu, path_.size() - 1);
+    if (record.is_meeting) {
+      tile = record.last_tile;
+      if (!leave_path(cycles, weights_)) return;
+    }
+    add_excess(path_.back().cycles, cycles, weights_, total_excess_);
+  }
+}
+
+double SlowerTiles::charge(IpuId ipu, std::size_t sync_entry, std::span<const double> waits) {
+  trace_path(ipu, sync_entry, waits);
+  find_shares(waits, total_excess_, weights_);
+  double charged = 0;
+  for (std::size_t position = 0; position < path_.size(); ++position) {
+    const PathStep& step = path_[position];
+    const std::span<const double> cycles = cycles_of(ipu, position);
+    if (step.is_meeting) leave_path(cycles, weights_);
+    const double lost = weighted_excess(step.cycles, cycles, weights_);
+    const ExecutedId id = timeline_.ipus[ipu.value].entries[step.entry].step;
+    if (!is_sync(trace_.steps[id.value].kind)) {
+      charges_.steps[id.value].slower_tiles += lost;
+      charged += lost;
+    } else if (SyncRecord& record = records_[ipu.value][step.entry]; record.idle_cycles > 0) {
+      // The path was waiting for another IPU there, and so these tiles were too.
+      const double idle =
+          lost * static_cast<double>(record.idle_cycles) / static_cast<double>(record.own_cycles);
+      record.idle_tile_cycles += idle;
+      charged += idle;
+    }
+  }
+  return charged;
+}
+
+}  // namespace tilescope::accounting

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "tilescope/analysis/ledger.hpp"
+
+// What the parts of the ledger's accounting share. Amounts are cycles summed over tiles, until
+// charge_cycles divides them.
+namespace tilescope::accounting {
+
+/// How an IPU's tiles came to one sync.
+struct SyncRecord {
+  Cycles last_arrival = 0;
+  /// What the last tile to arrive spent in the sync, apart from waiting for the host.
+  Cycles own_cycles = 0;
+  /// The part of that which it waited for `awaited`.
+  Cycles idle_cycles = 0;
+  /// What all the IPU's tiles lost to that, here or at later syncs.
+  double idle_tile_cycles = 0;
+  std::uint32_t last_tile = 0;
+  /// The last to arrive of the IPUs that met in it. It may be this one.
+  IpuId awaited;
+  /// Its tiles were all in it at one time, so each left knowing that the others had come.
+  bool is_meeting = false;
+};
+
+/// By IPU, then as Timeline::Ipu::entries, with one more for the end of the trace. Those of work
+/// are unused.
+using SyncRecords = std::vector<std::vector<SyncRecord>>;
+
+inline Cycles without_host_waits(const Timeline& timeline, CycleRange range) {
+  if (range.to <= range.from) return 0;
+  return range.to - range.from - timeline.waits.within(range);
+}
+
+}  // namespace tilescope::accounting

@@ -1,0 +1,236 @@
+#include "formats/profile/execution/steps.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "formats/profile/execution/compute_set_cycles.hpp"
+
+namespace tilescope::formats::profile {
+namespace {
+
+enum class TimeSource : std::uint8_t { TileCycles, StoredFigures };
+enum class Outcome : std::uint8_t { Read, NoRows, ListNotWritten, ListNotCaptured };
+
+class StepReader {
+ public:
+  StepReader(Reader& reader, const Programs* programs, TimeSource source, TraceBuilder& builder)
+      : reader_(reader),
+        programs_(programs),
+        source_(source),
+        builder_(builder),
+        origins_(reader.target().ipus),
+        compute_sets_(reader),
+        slices_(reader.select("steps_by_ipu", columns_for(source),
+                              "WHERE step_id = ? AND ipu >= 0 ORDER BY ipu")) {
+    if (reader.has("cycles_by_tile") && reader.last_rowid("cycles_by_tile"))
+      lists_.emplace(reader.select("cycles_by_tile", {"cycles_by_tile_rle"}, "WHERE id = ?"));
+    if (!reader.has("program_type_sync")) return;
+    for (Query row = reader.select("program_type_sync", {"id", "sync_type"}); row.next();)
+      sync_types_[row.index(0)] = row.text(1);
+  }
+
+  void start_run(const Trace::Run& run) { origins_.start_run(run); }
+
+  /// Adds the step, unless a list that it needs is missing.
+  Outcome read(const Query& step_row) {
+    const Description step = describe(step_row);
+    parts_.clear();
+    bool has_rows = false;
+    for (slices_.bind({step_row.any_integer(0)}); slices_.next();) {
+      has_rows = true;
+      const IpuId ipu{slices_.index(IpuColumn, reader_.target().ipus)};
+      const bool names_list = lists_ && !slices_.is_null(ListColumn);
+      if (!names_list && slices_.optional_integer(CyclesColumn) == 0) continue;
+      std::optional<CycleListId> cycles =
+          names_list ? list(slices_.integer(ListColumn)) : list_of_compute_set(step, ipu);
+      if (!cycles && source_ == TimeSource::TileCycles)
+        return names_list ? Outcome::ListNotWritten : Outcome::ListNotCaptured;
+      if (!cycles) cycles = stored_totals(step);
+      parts_.push_back({ipu, *cycles, stored_times(ipu)});
+    }
+    builder_.add_step(step.type, step.sync_type, step.name).program = step.program;
+    for (const Part& part : parts_) add(part);
+    return has_rows ? Outcome::Read : Outcome::NoRows;
+  }
+
+ private:
+  struct Description {
+    std::string_view type;
+    std::string_view sync_type;
+    std::string_view name;
+    std::optional<ProgramId> program;
+  };
+  struct Part {
+    IpuId ipu;
+    CycleListId cycles;
+    /// With cycles by tile, only the latest end is read.
+    std::optional<CycleList::Passage> times;
+  };
+
+  /// Each column that is selected costs time, on a million rows.
+  static std::vector<std::string_view> columns_for(TimeSource source) {
+    std::vector<std::string_view> columns = slice_columns();
+    if (source == TimeSource::TileCycles) columns.resize(CyclesColumn + 1);
+    return columns;
+  }
+
+  /// steps.type is marked for removal, so without it the program gives the type. A sync can carry
+  /// the program that it precedes.
+  Description describe(const Query& row) {
+    Description step{row.view(2), row.view(3), {}, row.optional_id<ProgramId>(1)};
+    if (programs_ == nullptr || (step.program && step.program->value >= programs_->programs.size()))
+      step.program.reset();
+    if (step.program) {
+      const Program& program = (*programs_)[*step.program];
+      if (program.kind == ProgramKind::Sync && step.sync_type.empty())
+        step.sync_type = sync_types_[program.kind_index.value_or(0)];
+      if (step.type != "Sync") step.name = programs_->name(*step.program);
+      if (step.type.empty()) step.type = programs_->type(*step.program);
+    }
+    if (step.type.empty()) step.type = row.is_null(1) ? "Sync" : "Unknown";
+    return step;
+  }
+
+  std::optional<CycleListId> list(std::int64_t id) {
+    if (const auto found = known_lists_.find(id); found != known_lists_.end()) return found->second;
+    if (!lists_ || !lists_->bind({id}).next()) return std::nullopt;
+    return known_lists_[id] =
+               builder_.trace().lists.add(lists_->run_lengths(0, reader_.target().tiles_per_ipu));
+  }
+
+  /// A compute set's list is of one execution, so it is used only where it has this one's length.
+  std::optional<CycleListId> list_of_compute_set(const Description& step, IpuId ipu) {
+    if (!step.program || step.type != "OnTileExecute") return std::nullopt;
+    const std::optional<ComputeSetId> compute_set = (*programs_)[*step.program].compute_set;
+    const Values ids = compute_set ? compute_sets_.list_ids(*compute_set) : Values();
+    if (ipu.value >= ids.size()) return std::nullopt;
+    const std::optional<CycleListId> found = list(ids[ipu.value]);
+    if (found &&
+        builder_.trace().lists[*found].header().largest == slices_.optional_integer(CyclesColumn))
+      return found;
+    return std::nullopt;
+  }
+
+  CycleListId stored_totals(const Description& step) {
+    const std::uint32_t tiles = reader_.target().tiles_per_ipu;
+    const Cycles largest = slices_.integer(CyclesColumn);
+    const Cycles active = slices_.integer(ActiveTilesColumn, 0, tiles);
+    Cycles sum =
+        std::llround(slices_.fraction(BalanceColumn) * tiles * static_cast<double>(largest));
+    // JSON traces store no balance for a sync, so a profile's is used only if the means bear it
+    // out.
+    if (is_sync(kind_of_step(step.type, step.sync_type).value_or(StepKind::Other))) {
+      const Cycles from_means =
+          active * (slices_.integer(ToMeanColumn) - slices_.integer(FromMeanColumn));
+      if (std::abs(sum - from_means) > active) sum = from_means;
+    }
+    return builder_.trace().lists.add_totals(largest, std::clamp<Cycles>(sum, 0, largest * active),
+                                             static_cast<std::uint32_t>(active));
+  }
+
+  std::optional<CycleList::Passage> stored_times(IpuId ipu) {
+    if (source_ == TimeSource::TileCycles &&
+        (slices_.is_null(BaseColumn) || slices_.is_null(ToMaxColumn)))
+      return std::nullopt;
+    const Cycles base = slices_.integer(BaseColumn, 0, latest_stored_cycle);
+    if (origins_.is_undecided(ipu)) origins_.decide(ipu, base, builder_.clock_of(ipu));
+    const auto at = [&](SliceColumn column) {
+      return std::max<Cycles>(
+          0, base - origins_.shift(ipu) + slices_.integer(column, 0, latest_stored_cycle));
+    };
+    const Cycles end = at(ToMaxColumn);
+    if (source_ == TimeSource::TileCycles) return CycleList::Passage{.latest_end = end};
+    const Cycles start = std::min(at(FromMinColumn), end);
+    if (end - start < slices_.integer(CyclesColumn))
+      slices_.fail(CyclesColumn, "is longer than the time from its step's start to its end");
+    return CycleList::Passage{start, std::clamp(at(FromMaxColumn), start, end),
+                              std::clamp(at(ToMinColumn), start, end), end};
+  }
+
+  void add(const Part& part) {
+    if (source_ == TimeSource::StoredFigures) {
+      builder_.add_stored_slice(part.ipu, part.cycles, *part.times);
+      return;
+    }
+    const CycleList::Passage computed = builder_.add_slice(part.ipu, part.cycles);
+    if (part.times) builder_.check_end(computed, part.times->latest_end);
+  }
+
+  Reader& reader_;
+  const Programs* programs_;
+  TimeSource source_;
+  TraceBuilder& builder_;
+  RunOrigins origins_;
+  ComputeSetCycles compute_sets_;
+  Query slices_;
+  std::optional<Query> lists_;
+  std::vector<Part> parts_;
+  std::unordered_map<std::int64_t, CycleListId> known_lists_;
+  std::unordered_map<std::uint32_t, std::string> sync_types_;
+};
+
+/// Empty when `source` is cycles by tile, and a step was captured without them.
+std::optional<ReadSteps> read_from(TimeSource source, Reader& reader, const Programs* programs,
+                                   const std::vector<StoredRun>& runs) {
+  const Target& target = reader.target();
+  ReadSteps result{TraceBuilder(reader.path(), target.ipus, target.tiles_per_ipu)};
+  if (!reader.has("steps") || !reader.last_rowid("steps")) return result;
+  std::vector<Trace::Step>& steps = result.builder.trace().steps;
+  StepReader step_reader(reader, programs, source, result.builder);
+  ScanProgress scan(reader, "steps", "Reading the trace");
+  auto next_run = runs.begin();
+  std::size_t whole_steps = 0;
+  for (Query row = reader.select("steps", {"id", "program?", "type?", "sync_type?"}, "ORDER BY id");
+       row.next();) {
+    scan.at(row.any_integer(0));
+    for (; next_run != runs.end() && next_run->run.first.value <= steps.size(); ++next_run)
+      step_reader.start_run(next_run->run);
+    const Outcome outcome = step_reader.read(row);
+    if (outcome == Outcome::ListNotCaptured) return std::nullopt;
+    // Control flow may have no rows, since it takes no cycles of its own.
+    const bool whole = outcome == Outcome::Read ||
+                       (outcome == Outcome::NoRows && steps.back().kind == StepKind::Other);
+    if (outcome == Outcome::Read || (whole && !result.cut_short)) whole_steps = steps.size();
+    if (!whole) result.cut_short = true;
+    if (outcome == Outcome::ListNotWritten) break;
+  }
+  steps.resize(whole_steps);
+  return result;
+}
+
+}  // namespace
+
+const std::vector<std::string_view>& slice_columns() {
+  static const std::vector<std::string_view> columns{"step_id",
+                                                     "ipu",
+                                                     "tile_cycles_id?",
+                                                     "cycles_base?",
+                                                     "active_cycles_to_max?",
+                                                     "cycles?",
+                                                     "active_cycles_to_mean",
+                                                     "active_cycles_to_min",
+                                                     "active_cycles_from_max",
+                                                     "active_cycles_from_mean",
+                                                     "active_cycles_from_min",
+                                                     "active_tiles",
+                                                     "tile_balance",
+                                                     "active_tile_balance"};
+  return columns;
+}
+
+ReadSteps read_executed_steps(Reader& reader, const Programs* programs,
+                              const std::vector<StoredRun>& runs) {
+  try {
+    if (std::optional<ReadSteps> steps = read_from(TimeSource::TileCycles, reader, programs, runs))
+      return std::move(*steps);
+    return *read_from(TimeSource::StoredFigures, reader, programs, runs);
+  } catch (const Unavailable& error) {
+    // It has steps, so a table that they need is not merely left out: the run cannot be read.
+    Absence absence = error.absence();
+    absence.kind = Absence::Kind::Unreadable;
+    throw Unavailable(absence);
+  }
+}
+
+}  // namespace tilescope::formats::profile

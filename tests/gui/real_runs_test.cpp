@@ -1,0 +1,66 @@
+#include "gui/driver.hpp"
+#include "gui/source/code_view.hpp"
+#include "support/made_up_runs.hpp"
+
+namespace tilescope::test {
+
+using Catch::Contains;
+
+TEST_CASE("The fullest tile and the costliest step both lead to PopTorch's model.py") {
+  const Scratch scratch;
+  write_framework_case("poptorch", scratch.path(), "my_model");
+  write_file(scratch / "model.py", std::string(19, '\n') + "x = self.fc(x)\nx = self.fc(x)\n");
+  Driver gui(scratch / "my_model");
+  CHECK_THAT(gui.info("compilation"), Contains("PopTorch"));
+  gui.click("show-fullest");
+  gui.open_tab("memory-tabs", "Variables");
+  gui.click("as-table");
+  gui.click_row("variables", "Input Tensor 0 of Set 0#0");
+  CHECK_THAT(gui.info("variable"), Contains("weight") && Contains("encoder/0/fc"));
+  gui.click_link("variable", "model.py:20");
+  CHECK(gui.selection().view == ViewId::Source);
+  CHECK(gui.find<CodeView>("code")->toPlainText().contains("self.fc"));
+
+  gui.open_view(ViewId::Trace);
+  gui.open_tab("trace-charts", "Ledger");
+  gui.click_row("ledger", gui.cell("ledger", 0, 0));
+  gui.open_tab("trace-tabs", "Details");
+  gui.click_link("executed-step", "model.py:20");
+  CHECK(gui.selection().view == ViewId::Source);
+}
+
+TEST_CASE("The ledger follows the chosen IPU") {
+  Driver gui(shared_case("ledger-two-ipus"), ViewId::Trace);
+  CHECK_THAT(gui.info("trace-causes"),
+             Contains("Waiting for another IPU") && Contains("1,000 cycles"));
+  gui.choose("ipu", "IPU 0");
+  CHECK_THAT(gui.info("trace-causes"), !Contains("Waiting for another IPU"));
+  gui.choose("ipu", "IPU 1");
+  gui.open_tab("trace-charts", "Ledger");
+  CHECK(gui.cell("ledger", 1, 0) == "extra");
+  CHECK(gui.cell("ledger", 1, 1) == "Waiting for another IPU");
+  CHECK(gui.cell("ledger", 1, 2) == "2,000");
+}
+
+TEST_CASE("A run without cycles by tile shows its steps, and says what needs the lists") {
+  const Scratch scratch;
+  write_run_case("no-tile-cycles", scratch.path());
+  Driver gui(scratch.path(), ViewId::Trace);
+  CHECK(gui.find<ChartPane>("lanes")->widget()->chart().window().x.size() == 44'415);
+  gui.type(gui.find<QLineEdit>("search"), "switchControlBroadcast7");
+  gui.open_tab("trace-tabs", "Details");
+  CHECK_THAT(gui.info("executed-step"), Contains("1,215 cycles") && Contains("64 of 1,472"));
+  CHECK(gui.find<ChartPane>("step-tiles")->message().contains("computeInstrumentationLevel"));
+  gui.open_tab("trace-charts", "Tiles");
+  CHECK(gui.find<ChartPane>("bsp")->message().contains("no cycles by tile"));
+}
+
+TEST_CASE("Blocks alone are drawn on a time axis") {
+  const Scratch scratch;
+  write_run_case("blocks-only", scratch.path());
+  Driver gui(scratch.path(), ViewId::Trace);
+  CHECK(gui.find<ChartPane>("lanes")->widget()->chart().window().x == Span{0, 9000});
+  CHECK_THAT(gui.info("trace-summary"), Contains("9,000 cycles") && !Contains("Wall time"));
+}
+
+}  // namespace tilescope::test
