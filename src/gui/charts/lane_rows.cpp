@@ -101,9 +101,10 @@ void LaneRows::paint_lane(QPainter& painter, const Frame& frame, const Look& loo
     if (has_labels && rect.width() > 14) labelled.emplace_back(rect, bar);
   }
   fill.finish();
-  // By the height before rounding, so that all lanes have labels or none has.
+  // By the height before rounding, so that all lanes have labels or none has. A lane that is partly
+  // out of view has none.
   const QRectF exact = frame.rect_of({frame.window.x, {top + 0.02, top + 0.98}});
-  if (strip.height() < exact.height() - 2) return;
+  if (exact.intersected(frame.area).height() < exact.height() - 2) return;
   for (const auto& [rect, bar] : labelled)
     paint_inside(painter, {rect.left(), exact.top(), rect.width(), exact.height()},
                  look.label({lane, bar->index}), colour_of(*bar));

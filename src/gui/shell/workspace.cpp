@@ -133,8 +133,8 @@ std::vector<std::shared_ptr<const Report>> Workspace::reports() const {
 void Workspace::describe_report() {
   const auto all = reports();
   path_->set_text(pairing_ ? tr("A: %1    B: %2")
-                                 .arg(qs(all.front()->files().folder.display_path()),
-                                      qs(all.back()->files().folder.display_path()))
+                                 .arg(qs(all.front()->files().anchor.display_path()),
+                                      qs(all.back()->files().anchor.display_path()))
                            : qs(all.front()->files().anchor.display_path()));
   synthetic_->setVisible(std::ranges::any_of(all, &Report::synthetic));
   changed_->set_text({});
