@@ -4,6 +4,7 @@ project(Tilescope VERSION 0.1.0 DESCRIPTION "An analyser for IPU profiling repor
 option(TILESCOPE_GUI "Build the desktop program, which needs Qt" ON)
 option(TILESCOPE_TESTS "Build the tests" ON)
 option(TILESCOPE_FUZZ "Build the libFuzzer program in place of the tests, with Clang" OFF)
+option(TILESCOPE_UNITY "Compile the sources of each folder as one file" ON)
 option(TILESCOPE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -38,8 +39,8 @@ function(tilescope_skip_optimising)
 endfunction()
 
 include(third_party/dependencies.cmake)
+include(src/layers.cmake)
 add_subdirectory(src)
-add_subdirectory(tools/sample)
 include(resources/packaging/install.cmake)
 if(TILESCOPE_TESTS)
   enable_testing()

@@ -3,7 +3,7 @@
 set(tests ${PROJECT_SOURCE_DIR}/tests)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp ${tests}/support/*.cpp)
 add_library(bench_support STATIC EXCLUDE_FROM_ALL ${support})
-target_include_directories(bench_support PUBLIC . ${tests} ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(bench_support PUBLIC . ${tests})
 target_compile_definitions(bench_support PUBLIC ${test_definitions})
 target_compile_options(bench_support PRIVATE -O1)
 target_link_libraries(bench_support PUBLIC ${test_libraries})

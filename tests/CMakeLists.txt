@@ -7,9 +7,12 @@ endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.hpp)
 add_library(test_support STATIC ${support})
-target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC ${test_definitions})
 target_link_libraries(test_support PUBLIC ${test_libraries})
+tilescope_unite(test_support)
+# It has Catch2's implementation, which must see that header first.
+set_source_files_properties(support/runner.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(TILESCOPE_FUZZ)
   add_subdirectory(fuzz)
@@ -20,6 +23,7 @@ function(tilescope_tests name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_support)
   target_precompile_headers(${name} PRIVATE <catch2/catch.hpp> <nlohmann/json.hpp> <filesystem>)
+  tilescope_unite(${name})
   # support/fixtures.cpp exits with 77 when a test needs the corpus and there is none.
   catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endfunction()
@@ -29,7 +33,24 @@ list(FILTER sources EXCLUDE REGEX "/tests/(gui|support)/")
 tilescope_tests(tilescope-tests ${sources})
 add_dependencies(tilescope-tests tilescope-cli)
 
+# With a layer's include roots, a header of its own is found, and one from above it is not.
+function(tilescope_test_roots layer own_header header_above)
+  set(roots "-I$<JOIN:$<TARGET_PROPERTY:tilescope_${layer},INCLUDE_DIRECTORIES>,;-I>")
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/roots_of_${layer}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT
+       "#if !__has_include(\"${own_header}\") || __has_include(\"${header_above}\")\n#error\n#endif\n")
+  add_test(NAME "The layer ${layer} cannot include ${header_above}"
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -nostdinc -fsyntax-only "${roots}" ${source}
+           COMMAND_EXPAND_LISTS)
+endfunction()
+tilescope_test_roots(model tilescope/model/trace.hpp tilescope/storage/file_system.hpp)
+tilescope_test_roots(report formats/recognise.hpp tilescope/analysis/fit.hpp)
+tilescope_test_roots(analysis tilescope/report/report.hpp formats/recognise.hpp)
+tilescope_test_roots(sample sample/sample.hpp tilescope/model/trace.hpp)
+
 if(TILESCOPE_GUI)
+  tilescope_test_roots(gui_session gui/session/session.hpp gui/widgets/theme.hpp)
+  tilescope_test_roots(gui_views gui/charts/plot.hpp gui/shell/workspace.hpp)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS gui/*.cpp)
   tilescope_tests(tilescope-gui-tests ${sources})
   target_link_libraries(tilescope-gui-tests PRIVATE tilescope_gui Qt6::Test)

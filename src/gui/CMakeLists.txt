@@ -1,18 +1,34 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+# The window has layers of its own, each of which sees only those before it.
+set(CMAKE_AUTOMOC ON)
+set(below tilescope_analysis Qt6::Widgets)
+function(gui_layer name)
+  list(TRANSFORM ARGN PREPEND gui/ OUTPUT_VARIABLE folders)
+  tilescope_layer(${name} FOLDERS ${folders} PUBLIC ${below} PRIVATE Qt6::Svg PkgConfig::Graphviz)
+  target_compile_definitions(tilescope_${name} PUBLIC QT_NO_KEYWORDS)
+  # This halves the time to build. The heavy loops are in Qt, the layers below and a few files.
+  target_compile_options(tilescope_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(name STREQUAL gui_session)
+    target_precompile_headers(tilescope_${name} PRIVATE <QtWidgets> <algorithm> <span> <stop_token>)
+  else()
+    target_precompile_headers(tilescope_${name} REUSE_FROM tilescope_gui_session)
+  endif()
+  set(below tilescope_${name} PARENT_SCOPE)
+endfunction()
 
-add_library(tilescope_gui STATIC ${sources})
-set_target_properties(tilescope_gui PROPERTIES AUTOMOC ON)
-target_include_directories(tilescope_gui PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(tilescope_gui PUBLIC tilescope_analysis Qt6::Widgets
-                                    PRIVATE tilescope_sample Qt6::Svg PkgConfig::Graphviz)
-target_compile_definitions(tilescope_gui PUBLIC QT_NO_KEYWORDS)
-# This halves the time to build. The heavy loops are in Qt, the layers below and these few files.
-target_compile_options(tilescope_gui PRIVATE $<$<CONFIG:Release>:-O1>)
+gui_layer(gui_session session)
+gui_layer(gui_widgets widgets)
+gui_layer(gui_help help)
+gui_layer(gui_panes panes remote)
+gui_layer(gui_charts charts)
+gui_layer(gui_details details)
+gui_layer(gui_views compare graph insights layers liveness memory operations programs source summary
+                    trace)
+gui_layer(gui shell)
+target_link_libraries(tilescope_gui PRIVATE tilescope_sample)
+
 set_source_files_properties(charts/bar_painter.cpp charts/block_painter.cpp charts/column_painter.cpp
                             charts/lane_rows.cpp charts/series_plot.cpp trace/time_plot.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
-target_precompile_headers(tilescope_gui PRIVATE <QtWidgets> <algorithm> <span> <stop_token>)
 
 file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*
                                       ${PROJECT_SOURCE_DIR}/resources/themes/*)
@@ -23,4 +39,5 @@ qt_add_resources(tilescope_gui manual PREFIX / BASE ${PROJECT_SOURCE_DIR}
                  FILES ${manual} ${PROJECT_SOURCE_DIR}/third_party/README.md ${PROJECT_SOURCE_DIR}/LICENSE)
 
 add_executable(tilescope main.cpp)
+set_target_properties(tilescope PROPERTIES AUTOMOC OFF)
 target_link_libraries(tilescope PRIVATE tilescope_gui)

@@ -3,9 +3,9 @@
 #include <QTest>
 #include <catch2/catch.hpp>
 
+#include "gui/panes/info_pane.hpp"
+#include "gui/panes/table_pane.hpp"
 #include "gui/shell/main_window.hpp"
-#include "gui/widgets/info_pane.hpp"
-#include "gui/widgets/table_pane.hpp"
 #include "support/fixtures.hpp"
 
 template <>

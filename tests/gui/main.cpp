@@ -2,8 +2,8 @@
 
 #include <iostream>
 
+#include "gui/session/threads.hpp"
 #include "gui/shell/launch.hpp"
-#include "gui/widgets/threads.hpp"
 #include "support/fixtures.hpp"
 #include "support/runner.hpp"
 

@@ -2,7 +2,7 @@
 #include <QWheelEvent>
 
 #include "gui/driver.hpp"
-#include "gui/widgets/preferences.hpp"
+#include "gui/session/preferences.hpp"
 
 namespace tilescope::test {
 

@@ -3,8 +3,8 @@
 #include "gui/driver.hpp"
 #include "gui/remote/remote_dialog.hpp"
 #include "gui/remote/ssh_prompts.hpp"
+#include "gui/session/settings.hpp"
 #include "gui/source/code_view.hpp"
-#include "gui/widgets/settings.hpp"
 #include "support/ssh_server.hpp"
 
 namespace tilescope::test {

@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "gui/driver.hpp"
-#include "gui/widgets/settings.hpp"
+#include "gui/session/settings.hpp"
 
 namespace tilescope::test {
 

@@ -5,7 +5,7 @@
 #include <QHeaderView>
 
 #include "gui/driver.hpp"
-#include "gui/widgets/settings.hpp"
+#include "gui/session/settings.hpp"
 #include "support/made_up.hpp"
 
 namespace tilescope::test {

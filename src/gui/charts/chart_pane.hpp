@@ -2,7 +2,7 @@
 
 #include "gui/charts/chart_export.hpp"
 #include "gui/charts/chart_widget.hpp"
-#include "gui/widgets/data_pane.hpp"
+#include "gui/panes/data_pane.hpp"
 
 namespace tilescope::gui {
 

@@ -5,7 +5,7 @@
 #include <QToolTip>
 #include <cmath>
 
-#include "gui/widgets/preferences.hpp"
+#include "gui/session/preferences.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "gui/charts/column_painter.hpp"
-#include "gui/widgets/preferences.hpp"
+#include "gui/session/preferences.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "gui/charts/chart_pane.hpp"
 #include "gui/compare/pairing.hpp"
-#include "gui/widgets/table_pane.hpp"
+#include "gui/panes/table_pane.hpp"
 
 namespace tilescope::gui {
 

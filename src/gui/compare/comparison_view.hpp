@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/compare/changes_page.hpp"
-#include "gui/shell/view.hpp"
+#include "gui/details/view.hpp"
 
 namespace tilescope::gui {
 

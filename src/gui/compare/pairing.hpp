@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/shell/session.hpp"
+#include "gui/session/session.hpp"
 #include "tilescope/analysis/comparison.hpp"
 
 namespace tilescope::gui {

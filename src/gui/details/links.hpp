@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/widgets/info_pane.hpp"
+#include "gui/panes/info_pane.hpp"
 #include "tilescope/analysis/sources.hpp"
 
 // The ways from one view to another.

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "gui/charts/chart_pane.hpp"
-#include "gui/widgets/info_pane.hpp"
-#include "gui/widgets/table_pane.hpp"
-#include "gui/widgets/value_tree_pane.hpp"
+#include "gui/panes/info_pane.hpp"
+#include "gui/panes/table_pane.hpp"
+#include "gui/panes/value_tree_pane.hpp"
 #include "tilescope/analysis/sources.hpp"
 
 // Panes about the selected program, for the views that have one.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gui/details/cost_panes.hpp"
+#include "gui/details/view.hpp"
 #include "gui/graph/graph_layout.hpp"
-#include "gui/shell/view.hpp"
 #include "gui/widgets/search_box.hpp"
 
 namespace tilescope::gui {

@@ -2,7 +2,7 @@
 
 #include <QRegularExpression>
 
-#include "gui/widgets/preferences.hpp"
+#include "gui/session/preferences.hpp"
 #include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {

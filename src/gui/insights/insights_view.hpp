@@ -1,8 +1,8 @@
 #pragma once
 
+#include "gui/details/view.hpp"
 #include "gui/insights/what_if_page.hpp"
-#include "gui/shell/view.hpp"
-#include "gui/widgets/info_pane.hpp"
+#include "gui/panes/info_pane.hpp"
 #include "tilescope/analysis/insights.hpp"
 
 namespace tilescope::gui {

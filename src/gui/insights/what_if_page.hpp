@@ -3,7 +3,7 @@
 #include <QListWidget>
 
 #include "gui/charts/chart_pane.hpp"
-#include "gui/widgets/table_pane.hpp"
+#include "gui/panes/table_pane.hpp"
 #include "tilescope/analysis/what_if.hpp"
 
 namespace tilescope::gui {

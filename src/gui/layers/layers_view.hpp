@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gui/details/view.hpp"
 #include "gui/layers/layer_panes.hpp"
-#include "gui/shell/view.hpp"
 
 namespace tilescope::gui {
 

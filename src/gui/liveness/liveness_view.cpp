@@ -5,7 +5,7 @@
 #include "gui/charts/series_plot.hpp"
 #include "gui/details/links.hpp"
 #include "gui/details/program_panes.hpp"
-#include "gui/widgets/scope_entry.hpp"
+#include "gui/panes/scope_entry.hpp"
 #include "tilescope/analysis/glossary.hpp"
 
 namespace tilescope::gui {

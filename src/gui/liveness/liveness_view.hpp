@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gui/shell/view.hpp"
-#include "gui/widgets/info_pane.hpp"
-#include "gui/widgets/table_pane.hpp"
+#include "gui/details/view.hpp"
+#include "gui/panes/info_pane.hpp"
+#include "gui/panes/table_pane.hpp"
 #include "tilescope/analysis/liveness.hpp"
 
 namespace tilescope::gui {

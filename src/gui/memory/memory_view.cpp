@@ -3,7 +3,7 @@
 #include "gui/memory/image_panes.hpp"
 #include "gui/memory/scope_table.hpp"
 #include "gui/memory/variables_tab.hpp"
-#include "gui/widgets/scope_entry.hpp"
+#include "gui/panes/scope_entry.hpp"
 #include "tilescope/analysis/fit.hpp"
 #include "tilescope/analysis/scope_tables.hpp"
 

@@ -1,6 +1,6 @@
 #include "gui/memory/scope_table.hpp"
 
-#include "gui/widgets/scope_entry.hpp"
+#include "gui/panes/scope_entry.hpp"
 
 namespace tilescope::gui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/widgets/table_pane.hpp"
+#include "gui/panes/table_pane.hpp"
 
 namespace tilescope::gui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/charts/chart_pane.hpp"
-#include "gui/widgets/table_pane.hpp"
+#include "gui/panes/table_pane.hpp"
 #include "tilescope/analysis/mapped_variables.hpp"
 #include "tilescope/analysis/memory_series.hpp"
 

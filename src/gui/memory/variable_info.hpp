@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/widgets/info_pane.hpp"
+#include "gui/panes/info_pane.hpp"
 #include "tilescope/analysis/address_space.hpp"
 #include "tilescope/analysis/sources.hpp"
 

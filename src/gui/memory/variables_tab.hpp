@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gui/charts/chart_pane.hpp"
-#include "gui/widgets/info_pane.hpp"
-#include "gui/widgets/table_pane.hpp"
+#include "gui/panes/info_pane.hpp"
+#include "gui/panes/table_pane.hpp"
 #include "tilescope/analysis/address_space.hpp"
 
 namespace tilescope::gui {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/details/cost_panes.hpp"
-#include "gui/shell/view.hpp"
+#include "gui/details/view.hpp"
 #include "gui/widgets/grouping_controls.hpp"
 
 namespace tilescope::gui {

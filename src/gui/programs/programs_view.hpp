@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gui/details/view.hpp"
 #include "gui/programs/outline_list.hpp"
-#include "gui/shell/view.hpp"
 #include "gui/widgets/search_box.hpp"
 
 namespace tilescope::gui {

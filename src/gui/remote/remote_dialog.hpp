@@ -3,8 +3,8 @@
 #include <QDialog>
 #include <QListWidget>
 
+#include "gui/session/jobs.hpp"
 #include "gui/widgets/controls.hpp"
-#include "gui/widgets/jobs.hpp"
 #include "gui/widgets/text.hpp"
 #include "tilescope/storage/file_system.hpp"
 

@@ -9,8 +9,8 @@
 #include <QTimer>
 #include <future>
 
+#include "gui/session/settings.hpp"
 #include "gui/widgets/controls.hpp"
-#include "gui/widgets/settings.hpp"
 #include "gui/widgets/text.hpp"
 #include "tilescope/storage/ssh.hpp"
 

@@ -12,11 +12,12 @@
 #include <malloc.h>
 #endif
 
+#include "gui/panes/saving.hpp"
 #include "gui/remote/ssh_prompts.hpp"
+#include "gui/session/preferences.hpp"
+#include "gui/session/threads.hpp"
 #include "gui/shell/main_window.hpp"
-#include "gui/widgets/preferences.hpp"
-#include "gui/widgets/saving.hpp"
-#include "gui/widgets/threads.hpp"
+#include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -248,9 +249,9 @@ void set_up_appearance() {
   std::setlocale(LC_NUMERIC, "C");
   preferences::load();
   // Before the style, which would replace the desktop's palette.
-  preferences::apply_chosen_theme();
+  apply_chosen_theme();
   QApplication::setStyle("Fusion");
-  preferences::apply_chosen_theme();
+  apply_chosen_theme();
 }
 
 int launch(int argc, char** argv) {

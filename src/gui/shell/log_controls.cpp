@@ -5,7 +5,7 @@
 #include <QMenu>
 #include "gui/widgets/file_dialogs.hpp"
 
-#include "gui/widgets/settings.hpp"
+#include "gui/session/settings.hpp"
 #include "gui/widgets/text.hpp"
 #include "tilescope/model/layer_log.hpp"
 

@@ -9,10 +9,11 @@
 
 #include "gui/help/help_window.hpp"
 #include "gui/remote/remote_dialog.hpp"
+#include "gui/session/preferences.hpp"
 #include "gui/shell/preferences_dialog.hpp"
 #include "gui/widgets/file_dialogs.hpp"
-#include "gui/widgets/preferences.hpp"
 #include "gui/widgets/tab_order.hpp"
+#include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -6,11 +6,12 @@
 #include <QSpinBox>
 
 #include "gui/remote/ssh_prompts.hpp"
+#include "gui/session/jobs.hpp"
+#include "gui/session/preferences.hpp"
 #include "gui/widgets/controls.hpp"
 #include "gui/widgets/file_dialogs.hpp"
-#include "gui/widgets/jobs.hpp"
-#include "gui/widgets/preferences.hpp"
 #include "gui/widgets/text.hpp"
+#include "gui/widgets/theme.hpp"
 #include "tilescope/storage/ssh.hpp"
 
 namespace tilescope::gui {
@@ -43,7 +44,7 @@ class PreferencesDialog : public QDialog {
     connect(themes, &QComboBox::currentIndexChanged, this, [](int index) {
       if (index == 0) settings::write("theme", "system");
       if (index > 0) settings::set_theme(static_cast<ThemeName>(index - 1));
-      preferences::apply_chosen_theme();
+      apply_chosen_theme();
     });
     form->addRow(tr("&Theme"), themes);
     const auto add = [&](const QString& label, preferences::Switch& one, const QString& text) {

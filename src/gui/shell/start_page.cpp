@@ -2,9 +2,10 @@
 
 #include <QFrame>
 
+#include "gui/session/settings.hpp"
 #include "gui/widgets/controls.hpp"
-#include "gui/widgets/settings.hpp"
 #include "gui/widgets/text.hpp"
+#include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -1,9 +1,9 @@
 #include "gui/shell/workspace.hpp"
 
 #include "gui/compare/comparison_view.hpp"
+#include "gui/session/preferences.hpp"
 #include "gui/shell/log_controls.hpp"
 #include "gui/shell/sharing.hpp"
-#include "gui/widgets/preferences.hpp"
 #include "gui/widgets/progress_strip.hpp"
 #include "gui/widgets/theme.hpp"
 #include "tilescope/report/local_copy.hpp"

@@ -5,7 +5,7 @@
 
 #include "gui/compare/pairing.hpp"
 #include "gui/shell/notice.hpp"
-#include "gui/shell/view.hpp"
+#include "gui/shell/views.hpp"
 
 namespace tilescope::gui {
 

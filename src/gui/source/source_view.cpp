@@ -5,7 +5,7 @@
 #include "gui/widgets/file_dialogs.hpp"
 
 #include "gui/remote/remote_dialog.hpp"
-#include "gui/widgets/settings.hpp"
+#include "gui/session/settings.hpp"
 #include "tilescope/analysis/sources.hpp"
 #include "tilescope/report/source_files.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/details/cost_panes.hpp"
-#include "gui/shell/view.hpp"
+#include "gui/details/view.hpp"
 #include "gui/source/code_view.hpp"
 #include "tilescope/analysis/source_lines.hpp"
 

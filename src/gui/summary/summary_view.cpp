@@ -1,9 +1,9 @@
 #include "gui/summary/summary_view.hpp"
 
+#include "gui/panes/info_pane.hpp"
+#include "gui/panes/table_pane.hpp"
+#include "gui/panes/value_tree_pane.hpp"
 #include "gui/summary/phase_plot.hpp"
-#include "gui/widgets/info_pane.hpp"
-#include "gui/widgets/table_pane.hpp"
-#include "gui/widgets/value_tree_pane.hpp"
 #include "tilescope/analysis/fit.hpp"
 
 namespace tilescope::gui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/shell/view.hpp"
+#include "gui/details/view.hpp"
 #include "gui/widgets/search_box.hpp"
 
 namespace tilescope::gui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/shell/session.hpp"
+#include "gui/session/session.hpp"
 #include "gui/trace/time_plot.hpp"
 #include "tilescope/analysis/ledger.hpp"
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "gui/charts/chart_pane.hpp"
+#include "gui/panes/info_pane.hpp"
+#include "gui/panes/table_pane.hpp"
 #include "gui/trace/trace_focus.hpp"
 #include "gui/widgets/grouping_controls.hpp"
-#include "gui/widgets/info_pane.hpp"
-#include "gui/widgets/table_pane.hpp"
 #include "report/lazy.hpp"
 
 // The panes of the Trace view besides its time charts. `focus` outlives them, and the view

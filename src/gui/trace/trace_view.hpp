@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/shell/view.hpp"
+#include "gui/details/view.hpp"
 #include "gui/trace/tiles_plot.hpp"
 #include "gui/trace/trace_panes.hpp"
 #include "gui/widgets/search_box.hpp"

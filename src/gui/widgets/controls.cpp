@@ -2,7 +2,7 @@
 
 #include <QTimer>
 
-#include "gui/widgets/settings.hpp"
+#include "gui/session/settings.hpp"
 #include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {

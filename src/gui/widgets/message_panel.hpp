@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gui/session/jobs.hpp"
 #include "gui/widgets/controls.hpp"
-#include "gui/widgets/jobs.hpp"
 #include "gui/widgets/text.hpp"
 
 namespace tilescope::gui {

@@ -3,7 +3,7 @@
 #include <QProgressBar>
 #include <QTimer>
 
-#include "gui/widgets/jobs.hpp"
+#include "gui/session/jobs.hpp"
 #include "gui/widgets/text.hpp"
 
 namespace tilescope::gui {

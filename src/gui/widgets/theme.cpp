@@ -10,6 +10,8 @@
 #include <QPalette>
 #include <QSvgRenderer>
 
+#include "gui/session/settings.hpp"
+
 namespace tilescope::gui {
 namespace {
 
@@ -106,6 +108,12 @@ void apply_theme(ThemeName name) {
   qApp->setStyleSheet({});
   QApplication::setPalette(palette_of(current()));
   qApp->setStyleSheet(style);
+}
+
+void apply_chosen_theme() {
+  // The desktop's palette is seen only until the first theme replaces it.
+  static const bool dark_desktop = QApplication::palette().window().color().lightness() < 128;
+  apply_theme(settings::theme().value_or(dark_desktop ? ThemeName::Dark : ThemeName::Light));
 }
 
 QIcon themed_icon(const QString& name) {

@@ -4,9 +4,9 @@
 #include <QIcon>
 #include <QList>
 
-namespace tilescope::gui {
+#include "gui/session/theme_name.hpp"
 
-enum class ThemeName : std::uint8_t { Light, Dark };
+namespace tilescope::gui {
 
 struct Theme {
   ThemeName name = ThemeName::Light;
@@ -22,6 +22,8 @@ struct Theme {
 const Theme& theme();
 /// Restyles the whole application. Widgets hear of it through QEvent::PaletteChange.
 void apply_theme(ThemeName name);
+/// The theme that the user chose, or else the one that suits the desktop.
+void apply_chosen_theme();
 
 /// An icon from resources/icons, drawn in the colour of the theme of the moment.
 QIcon themed_icon(const QString& name);

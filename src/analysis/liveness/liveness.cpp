@@ -1,0 +1,163 @@
+#include "tilescope/analysis/liveness.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "analysis/memory/compared_rows.hpp"
+#include "tilescope/core/table_of.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+void compare_with_stored(const Report& report, LivenessCurve& curve, const Progress& progress) {
+  const TileRange tiles = report.target()->tiles_of(curve.scope);
+  const auto stored_sum = [&](const BytesByTile TileMemory::*column) -> std::optional<Bytes> {
+    const TileMemory* memory = report.tile_memory(progress).get();
+    if (memory == nullptr || (memory->*column).empty()) return std::nullopt;
+    return std::reduce((memory->*column).begin() + tiles.first.value,
+                       (memory->*column).begin() + tiles.end.value);
+  };
+  curve.sum_of_tile_peaks = stored_sum(&TileMemory::not_always_live_peak);
+  bool agrees =
+      stored_sum(&TileMemory::always_live).value_or(curve.always_live) == curve.always_live;
+  if (curve.scope.tile()) {
+    agrees = agrees && curve.sum_of_tile_peaks.value_or(curve.peak_bytes()) == curve.peak_bytes();
+  } else if (const auto stored = report.stored_liveness(
+                 curve.scope == Scope() ? std::nullopt : std::optional(IpuId{curve.scope.index()}),
+                 progress)) {
+    agrees = agrees && *stored == curve.not_always_live;
+  }
+  if (!agrees)
+    curve.warnings.push_back(curve.scope.name() +
+                             ": computed liveness differs from what the compiler stored. Check the "
+                             "report with 'tilescope-cli doctor'.");
+}
+
+}  // namespace
+
+LivenessCurve liveness_curve(const Report& report, Scope scope, const Progress& progress) {
+  LiveBytes live(*report.liveness(progress));
+  for (const LiveItem& item : live_items(report, scope, progress))
+    live.add(item.eq_class, item.size);
+  LivenessCurve curve{.scope = scope,
+                      .always_live = live.always_live(),
+                      .not_always_live = live.not_always_live_by_step()};
+  curve.peak = {static_cast<std::uint32_t>(std::ranges::max_element(curve.not_always_live) -
+                                           curve.not_always_live.begin())};
+  curve.limit = report.target()->bytes_per_tile * report.target()->tiles_of(scope).size();
+  compare_with_stored(report, curve, progress);
+  return curve;
+}
+
+std::string LivenessCurve::explanation() const {
+  if (scope.tile())
+    return "Live bytes are a lower bound: the tile also needs the gaps that alignment and "
+           "constraints leave.";
+  if (!sum_of_tile_peaks)
+    return "Tiles peak at different steps, so one can overflow while this sum stays below its "
+           "limit.";
+  const Bytes together = always_live + peak_bytes();
+  const Bytes apart = always_live + *sum_of_tile_peaks;
+  if (apart == together)
+    return fmt::format(
+        "Every tile peaks at step {}, so their peaks sum to this one. It is each tile that must "
+        "fit, not the sum.",
+        peak.value);
+  return fmt::format(
+      "The tiles' own peaks sum to {} more than this peak of {}, because they fall at different "
+      "steps. It is each tile that must fit, not the sum.",
+      format_bytes(apart - together), format_bytes(together));
+}
+
+std::vector<LiveVariable> live_variables(const Report& report, Scope scope, StepId step,
+                                         const Progress& progress) {
+  const Liveness& liveness = *report.liveness(progress);
+  if (step.value >= liveness.step_count())
+    throw_not_captured({}, fmt::format("Step {} is not in this report", step.value));
+  std::vector<LiveVariable> variables;
+  // The pieces of one variable can be in several classes and on several IPUs.
+  std::map<std::tuple<std::string, std::string, bool, std::optional<VariableId>, ContextId>,
+           std::size_t>
+      positions;
+  const VariableContexts* contexts = report.variable_contexts(progress).get();
+  for (LiveItem& item : live_items(report, scope, progress)) {
+    if (!liveness.live_at(item.eq_class, step)) continue;
+    const bool always = liveness.always_live(item.eq_class);
+    const bool has_context =
+        contexts != nullptr && item.unlowered && contexts->contains(*item.unlowered);
+    const auto [position, added] =
+        positions.try_emplace({item.name, item.category, always, item.variable,
+                               has_context ? contexts->at(*item.unlowered).front() : ContextId()},
+                              variables.size());
+    if (added) {
+      variables.push_back({std::move(item), always});
+    } else {
+      variables[position->second].size += item.size;
+    }
+  }
+  std::ranges::stable_sort(variables, std::greater(), &LiveVariable::size);
+  return variables;
+}
+
+Table live_variable_table(std::vector<LiveVariable> variables,
+                          const std::optional<VariableSources>& sources) {
+  TableOf table(std::move(variables));
+  table
+      .add("Variable", Unit::Text,
+           [](const LiveVariable& variable) {
+             const std::string& name = variable.variable ? variable.variable_name : variable.name;
+             return name.empty() ? "(unnamed)" : name;
+           })
+      .add("Size", Unit::Size, &LiveVariable::size)
+      .add("Always live", Unit::Text, &LiveVariable::always_live);
+  if (sources)
+    table.add("Source", Unit::Text, [known = *sources](const LiveVariable& variable) {
+      return short_text(known.line(variable.unlowered));
+    });
+  table.add("Category", Unit::Text, &LiveVariable::category);
+  if (sources) {
+    table.add("Operation", Unit::Text, [known = *sources](const LiveVariable& variable) {
+      const std::optional<Origin> origin = known.origin(variable.unlowered);
+      return origin ? std::optional(origin->operation_name) : std::nullopt;
+    });
+  }
+  return table.table();
+}
+
+Table liveness_difference(const Report& report, const std::vector<Scope>& scopes,
+                          const std::vector<StepId>& steps, const Progress& progress) {
+  std::vector<std::vector<LiveItem>> lists;
+  std::vector<std::string> titles;
+  const auto add = [&](Scope scope, StepId step, const std::string& title) {
+    const std::vector<LiveVariable> live = live_variables(report, scope, step, progress);
+    lists.emplace_back(live.begin(), live.end());
+    titles.push_back(title);
+  };
+  if (steps.size() > 1) {
+    for (const StepId step : steps) add(scopes.at(0), step, fmt::format("Step {}", step.value));
+  } else {
+    for (const Scope scope : scopes) add(scope, steps.at(0), scope.name());
+  }
+  return compare_items(lists, titles);
+}
+
+std::optional<StepId> first_step_of(const Steps& steps, ProgramId program) {
+  const auto found = std::ranges::find(steps, program, &Step::program);
+  return found == steps.end()
+             ? std::nullopt
+             : std::optional(StepId{static_cast<std::uint32_t>(found - steps.begin())});
+}
+
+std::vector<StepId> step_stack(const Steps& steps, StepId step) {
+  if (step.value >= steps.size())
+    throw_not_captured({}, fmt::format("Step {} is not in this report", step.value));
+  std::vector<StepId> stack;
+  for (std::optional<StepId> at = step; at; at = steps[at->value].parent) stack.push_back(*at);
+  std::ranges::reverse(stack);
+  return stack;
+}
+
+}  // namespace tilescope

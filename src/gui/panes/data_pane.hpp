@@ -1,0 +1,85 @@
+#pragma once
+
+#include <QStackedWidget>
+#include <QTimer>
+
+#include "gui/panes/pane.hpp"
+#include "gui/session/session.hpp"
+#include "gui/widgets/message_panel.hpp"
+
+namespace tilescope::gui {
+
+/// A pane whose content is computed in the background, and only while it is visible. In place of
+/// content it shows that it is loading, or why there is none.
+class DataPane : public Pane {
+  Q_OBJECT
+
+ public:
+  DataPane(Session& session, const char* name, const QString& title);
+
+  void set_content(QWidget* content);
+  /// `loader` calls load() or show_message(). It runs when the pane is out of date and visible.
+  void set_loader(Callback loader) { loader_ = std::move(loader); }
+  /// Reloading the report does this too.
+  void invalidate();
+
+  /// `work(report, progress)` runs on the pool, and must not touch widgets. `done` gets its result.
+  template <typename Work, typename Done>
+  void load(Work work, Done done) {
+    begin_loading();
+    run(
+        std::move(work),
+        [this, done = std::move(done)](auto&& result) {
+          show_content();
+          done(std::forward<decltype(result)>(result));
+        },
+        [this](const JobFailure& failure) { show_failure(failure); });
+  }
+  /// The same for an addition: the content stays up meanwhile, and if it fails.
+  template <typename Work, typename Done>
+  void load_more(Work work, Done done) {
+    run(std::move(work), std::move(done), {});
+  }
+
+  void show_content();
+  void show_message(const QString& title, const QString& detail = {});
+  [[nodiscard]] bool has_content() const { return stack_->currentWidget() != message_; }
+  /// What is shown in place of the content.
+  [[nodiscard]] QString message() const { return has_content() ? QString() : message_->text(); }
+
+ Q_SIGNALS:
+  /// The load ended without content, and message() says why.
+  void failed();
+
+ protected:
+  [[nodiscard]] Session& session() const { return session_; }
+  void showEvent(QShowEvent* event) override;
+  /// Asks for a file name, then writes in the background. `contents` gets the file's extension.
+  void save_as(const QString& filters, const QString& suffix,
+               const std::function<QByteArray(const QString&)>& contents);
+
+ private:
+  template <typename Work, typename Done>
+  void run(Work work, Done done, JobRunner::Failed failed) {
+    session_.jobs().run(
+        slot_,
+        [report = session_.shared_report(), work = std::move(work)](const Progress& progress) {
+          return work(*report, progress);
+        },
+        std::move(done), std::move(failed));
+  }
+  void begin_loading();
+  void show_failure(const JobFailure& failure);
+  void cover();
+
+  Session& session_;
+  QStackedWidget* stack_ = new QStackedWidget;
+  MessagePanel* message_;
+  Callback loader_;
+  bool stale_ = true;
+  JobSlot slot_;
+  /// Old content stays up for a moment, so that a quick load does not flicker.
+  QTimer grace_;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <QMenu>
+#include <QTableView>
+
+#include "gui/panes/data_pane.hpp"
+#include "gui/panes/table_model.hpp"
+
+namespace tilescope::gui {
+
+/// A table that can be sorted, filtered, copied and exported, with a choice of columns.
+/// Rows in its interface are the Table's own, whatever the sorting.
+class TablePane : public DataPane {
+  Q_OBJECT
+
+ public:
+  TablePane(Session& session, const char* name, const QString& title);
+
+  /// For the common case: `work(report, progress)` returns the Table.
+  template <typename Work>
+  void load_table(Work work) {
+    load(std::move(work), [this](Table table) { set_table(std::move(table)); });
+  }
+  void set_table(Table table, std::function<bool(std::size_t)> emphasised = {});
+  /// Selects and scrolls to these rows, without a signal.
+  void select_rows(std::vector<std::size_t> rows);
+  /// For a short table that ends in sentences.
+  void wrap_last_column();
+  /// Rows are added to the selection by a plain click.
+  void pick_several() { view_->setSelectionMode(QAbstractItemView::MultiSelection); }
+  [[nodiscard]] const std::vector<std::size_t>& selected_rows() const { return selected_; }
+
+  [[nodiscard]] QTableView* view() const { return view_; }
+  [[nodiscard]] TableModel* model() const { return model_; }
+  /// The rows and columns that are shown, in their order.
+  [[nodiscard]] QByteArray csv() const;
+
+ Q_SIGNALS:
+  /// By the user. Rows that the filter hides stay selected.
+  void selection_changed();
+  void row_activated(std::size_t row);
+
+ private:
+  void take_selection();
+  void restore_selection();
+  void show_sorting();
+  void fit_columns();
+  void fill_menu(QMenu* menu);
+  void copy() const;
+  [[nodiscard]] std::vector<std::size_t> shown_columns() const;
+
+  QTableView* view_ = new QTableView;
+  TableModel* model_ = new TableModel(session().jobs(), this);
+  QLabel* count_ = make_label({}, "muted");
+  std::vector<std::size_t> selected_;
+  bool restoring_ = false;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "gui/session/jobs.hpp"
+#include "gui/session/selection.hpp"
+#include "tilescope/report/report.hpp"
+
+namespace tilescope::gui {
+
+/// One open report, with the selection and the background jobs that its views share.
+class Session : public QObject {
+  Q_OBJECT
+
+ public:
+  /// With `jobs`, it shares another session's.
+  Session(std::shared_ptr<const Report> report, Selection selection, JobRunner* jobs = nullptr);
+
+  /// On the GUI thread, use only what reads no file: files, target, provenance and warnings.
+  [[nodiscard]] const Report& report() const { return *report_; }
+  [[nodiscard]] std::shared_ptr<const Report> shared_report() const { return report_; }
+  /// The selection is kept, as far as the new report has it.
+  void replace_report(std::shared_ptr<const Report> report);
+  [[nodiscard]] JobRunner& jobs() { return *jobs_; }
+  /// Whether the change being announced came from `select` or the history, and not from `amend`.
+  [[nodiscard]] bool chosen_by_user() const { return chosen_by_user_; }
+
+  [[nodiscard]] const Selection& selection() const { return history_[position_]; }
+  /// Applies `change` to a copy of the selection, as one step that Back undoes.
+  void select(const std::function<void(Selection&)>& change);
+  /// The same without a step in the history, for what a view chooses by default.
+  void amend(const std::function<void(Selection&)>& change);
+  /// Selects only `scope`, or with `toggle` adds it or takes it away.
+  void select_scope(Scope scope, bool toggle);
+  void show_view(ViewId view);
+
+  [[nodiscard]] bool can_go_back() const { return position_ > 0; }
+  [[nodiscard]] bool can_go_forward() const { return position_ + 1 < history_.size(); }
+  void go_back();
+  void go_forward();
+
+ Q_SIGNALS:
+  void report_changed();
+  void scopes_changed();
+  void variable_changed();
+  /// The steps, the program, the executed step or the layer.
+  void step_changed();
+  void operation_changed();
+  void line_changed();
+  /// After the more specific signals.
+  void selection_changed();
+
+ private:
+  [[nodiscard]] Selection changed_by(const std::function<void(Selection&)>& change) const;
+  void announce(const Selection& before, bool by_user = true);
+  void drop_unknown_scopes(Selection& selection) const;
+
+  std::shared_ptr<const Report> report_;
+  JobRunner own_jobs_;
+  JobRunner* jobs_;
+  bool chosen_by_user_ = false;
+  std::vector<Selection> history_;
+  std::size_t position_ = 0;
+};
+
+}  // namespace tilescope::gui

@@ -1,0 +1,110 @@
+#include "gui/session/settings.hpp"
+
+#include <QSettings>
+
+#include "tilescope/model/layer_log.hpp"
+
+namespace tilescope::gui::settings {
+namespace {
+
+constexpr qsizetype most_recent = 12;
+
+QSettings store() {
+  return {QSettings::IniFormat, QSettings::UserScope, "tilescope", "tilescope"};
+}
+
+// A path need not be valid text, so its bytes are percent-encoded.
+QString encode(const std::string& path) {
+  return QByteArray::fromStdString(path).toPercentEncoding("/ ");
+}
+
+std::string decode(const QString& text) {
+  return QByteArray::fromPercentEncoding(text.toUtf8()).toStdString();
+}
+
+QString source_root_key(const std::string& report) {
+  return "source_roots/" + QByteArray::fromStdString(report).toPercentEncoding();
+}
+
+}  // namespace
+
+QVariant read(const QString& key) {
+  return store().value(key);
+}
+
+void write(const QString& key, const QVariant& value) {
+  QSettings settings = store();
+  if (!settings.contains("format_version")) settings.setValue("format_version", format_version);
+  settings.setValue(key, value);
+}
+
+std::optional<ThemeName> theme() {
+  const QString name = read("theme").toString();
+  if (name == "dark") return ThemeName::Dark;
+  return name == "light" ? std::optional(ThemeName::Light) : std::nullopt;
+}
+
+void set_theme(ThemeName name) {
+  write("theme", name == ThemeName::Dark ? "dark" : "light");
+}
+
+std::vector<std::string> recent_reports() {
+  std::vector<std::string> paths;
+  for (const QString& entry : read("recent_reports").toStringList()) {
+    if (!entry.isEmpty()) paths.push_back(decode(entry));
+  }
+  return paths;
+}
+
+void add_recent_report(const std::string& path) {
+  QStringList entries = read("recent_reports").toStringList();
+  entries.removeAll(encode(path));
+  entries.prepend(encode(path));
+  write("recent_reports", entries.mid(0, most_recent));
+}
+
+void clear_recent_reports() {
+  store().remove("recent_reports");
+}
+
+std::string chip() {
+  const std::string name = read("log/chip").toString().toStdString();
+  return std::ranges::count(known_chips(), name) > 0 ? name : "";
+}
+
+std::optional<double> frequency_mhz() {
+  const double mhz = read("log/frequency_mhz").toDouble();
+  return mhz >= 1 && mhz <= 100'000 ? std::optional(mhz) : std::nullopt;
+}
+
+void set_chip(const std::string& name, std::optional<double> mhz) {
+  write("log/chip", QString::fromStdString(name));
+  if (mhz) write("log/frequency_mhz", *mhz);
+}
+
+QByteArray layout(const QString& name) {
+  return read("layout/" + name).toByteArray();
+}
+
+void set_layout(const QString& name, const QByteArray& state) {
+  write("layout/" + name, state);
+}
+
+std::optional<std::string> source_root(const std::string& report) {
+  const QString root = read(source_root_key(report)).toString();
+  return root.isEmpty() ? std::nullopt : std::optional(decode(root));
+}
+
+void set_source_root(const std::string& report, const std::string& root) {
+  write(source_root_key(report), encode(root));
+}
+
+QStringList hidden_columns(const QString& table) {
+  return read("hidden_columns/" + table).toStringList();
+}
+
+void set_hidden_columns(const QString& table, const QStringList& titles) {
+  write("hidden_columns/" + table, titles);
+}
+
+}  // namespace tilescope::gui::settings

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QByteArray>
+#include <QStringList>
+#include <QVariant>
+#include <optional>
+
+#include "gui/session/theme_name.hpp"
+
+/// What the user's choices leave on disk. docs/architecture.md lists the keys.
+namespace tilescope::gui::settings {
+
+/// Raise it, with a migration, when a key changes its meaning.
+inline constexpr int format_version = 1;
+
+QVariant read(const QString& key);
+void write(const QString& key, const QVariant& value);
+
+template <typename T>
+struct Preference {
+  const char* key;
+  std::conditional_t<std::is_same_v<T, QString>, const char*, T> usual;
+
+  [[nodiscard]] T get() const {
+    const QVariant stored = read(key);
+    return stored.isValid() ? stored.value<T>() : T(usual);
+  }
+  void set(const T& value) const { write(key, value); }
+};
+
+inline constexpr Preference<QString> ssh_key{"ssh/key", ""};
+inline constexpr Preference<bool> ssh_agent{"ssh/agent", true};
+inline constexpr Preference<int> ssh_timeout_s{"ssh/timeout_s", 20};
+inline constexpr Preference<int> ssh_cache_mib{"ssh/cache_mib", 4096};
+/// The folder that the remote browser last opened something from.
+inline constexpr Preference<QString> last_remote{"ssh/last_folder", ""};
+
+std::optional<ThemeName> theme();
+void set_theme(ThemeName name);
+
+/// Paths as bytes, most recent first.
+std::vector<std::string> recent_reports();
+void add_recent_report(const std::string& path);
+void clear_recent_reports();
+
+/// Those last chosen for a SigmaStar log. The chip is empty until one is.
+std::string chip();
+std::optional<double> frequency_mhz();
+void set_chip(const std::string& name, std::optional<double> mhz);
+
+/// The saved state of the window or of a splitter.
+QByteArray layout(const QString& name);
+void set_layout(const QString& name, const QByteArray& state);
+
+/// Chosen for each report, by its folder.
+std::optional<std::string> source_root(const std::string& report);
+void set_source_root(const std::string& report, const std::string& root);
+
+QStringList hidden_columns(const QString& table);
+void set_hidden_columns(const QString& table, const QStringList& titles);
+
+}  // namespace tilescope::gui::settings

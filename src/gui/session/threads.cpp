@@ -1,0 +1,80 @@
+#include "gui/session/threads.hpp"
+
+#include <QCoreApplication>
+#include <QThreadPool>
+#include <chrono>
+#include <deque>
+#include <mutex>
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
+namespace tilescope::gui {
+namespace {
+
+/// Tasks go through this, and Qt only says when to take one, because ThreadSanitizer cannot see the
+/// locks of a Qt that was built without it.
+class Queue {
+ public:
+  void push(std::function<void()> task) {
+    const std::scoped_lock lock(mutex_);
+    tasks_.push_back(std::move(task));
+  }
+
+  void run_next() {
+    std::unique_lock lock(mutex_);
+    const std::function<void()> task = std::move(tasks_.front());
+    tasks_.pop_front();
+    lock.unlock();
+    task();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::deque<std::function<void()>> tasks_;
+};
+
+/// After a long task, whose temporaries would otherwise stay with its thread.
+void give_back_memory() {
+#if defined(__GLIBC__)
+  ::malloc_trim(0);
+#endif
+}
+
+Queue& background_queue() {
+  static Queue queue;
+  return queue;
+}
+
+Queue& gui_queue() {
+  static Queue queue;
+  return queue;
+}
+
+}  // namespace
+
+void in_background(std::function<void()> task) {
+  // Jobs often wait for the disk or for each other, and a short one must not queue behind them.
+  QThreadPool::globalInstance()->setMaxThreadCount(std::max(16, QThread::idealThreadCount()));
+  background_queue().push(std::move(task));
+  QThreadPool::globalInstance()->start([] {
+    const auto start = std::chrono::steady_clock::now();
+    background_queue().run_next();
+    if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100))
+      give_back_memory();
+  });
+}
+
+void on_gui_thread(std::function<void()> task) {
+  gui_queue().push(std::move(task));
+  QMetaObject::invokeMethod(
+      QCoreApplication::instance(), [] { gui_queue().run_next(); }, Qt::QueuedConnection);
+}
+
+void wait_for_background() {
+  QThreadPool::globalInstance()->waitForDone();
+  // So that no task is left to be destroyed after the application.
+  QCoreApplication::sendPostedEvents(QCoreApplication::instance(), QEvent::MetaCall);
+}
+
+}  // namespace tilescope::gui

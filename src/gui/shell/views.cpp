@@ -1,0 +1,47 @@
+#include "gui/shell/views.hpp"
+
+#include "gui/graph/graph_view.hpp"
+#include "gui/insights/insights_view.hpp"
+#include "gui/layers/layers_view.hpp"
+#include "gui/liveness/liveness_view.hpp"
+#include "gui/memory/memory_view.hpp"
+#include "gui/operations/operations_view.hpp"
+#include "gui/programs/programs_view.hpp"
+#include "gui/source/source_view.hpp"
+#include "gui/summary/log_summary_view.hpp"
+#include "gui/summary/summary_view.hpp"
+#include "gui/trace/log_trace_view.hpp"
+#include "gui/trace/trace_view.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+template <typename Page>
+View* make(Session& session) {
+  return new Page(session);
+}
+
+constexpr auto views = std::to_array<ViewInfo>({
+    {ViewId::Summary, "summary", QT_TRANSLATE_NOOP("View", "Summary"), make<SummaryView>,
+     make<LogSummaryView>},
+    {ViewId::Insights, "insights", QT_TRANSLATE_NOOP("View", "Insights"), make<InsightsView>,
+     make<InsightsView>},
+    {ViewId::Memory, "memory", QT_TRANSLATE_NOOP("View", "Memory"), make<MemoryView>},
+    {ViewId::Liveness, "liveness", QT_TRANSLATE_NOOP("View", "Liveness"), make<LivenessView>},
+    {ViewId::Programs, "programs", QT_TRANSLATE_NOOP("View", "Program Tree"), make<ProgramsView>},
+    {ViewId::Operations, "operations", QT_TRANSLATE_NOOP("View", "Operations"),
+     make<OperationsView>},
+    {ViewId::Graph, "graph", QT_TRANSLATE_NOOP("View", "Graph"), make<GraphView>},
+    {ViewId::Source, "source", QT_TRANSLATE_NOOP("View", "Source"), make<SourceView>},
+    {ViewId::Trace, "trace", QT_TRANSLATE_NOOP("View", "Trace"), make<TraceView>,
+     make<LogTraceView>},
+    {ViewId::Layers, "layers", QT_TRANSLATE_NOOP("View", "Layers"), nullptr, make<LayersView>},
+});
+
+}  // namespace
+
+std::span<const ViewInfo> all_views() {
+  return views;
+}
+
+}  // namespace tilescope::gui

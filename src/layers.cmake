@@ -1,0 +1,52 @@
+# Each layer is a library with an include root of its own, so that an include against the flow of
+# data does not compile. A root is a folder in the build tree with links to the layer's own folders.
+# A layer sees its own root, and those of the layers that it links.
+
+function(tilescope_link_folder target root folder)
+  if(NOT IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${root}/${folder})
+    return()
+  endif()
+  set(own_root ${PROJECT_BINARY_DIR}/roots/${target}/${root})
+  get_filename_component(parent ${own_root}/${folder} DIRECTORY)
+  file(MAKE_DIRECTORY ${parent})
+  file(REMOVE ${own_root}/${folder})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${root}/${folder} ${own_root}/${folder} SYMBOLIC)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${own_root}>)
+endfunction()
+
+# The sources of one folder are compiled as one file, since they use the same templates and most of
+# the time goes into those. So names in anonymous namespaces must differ within a folder.
+function(tilescope_unite target)
+  if(NOT TILESCOPE_UNITY)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(group "${folder}" NAME)
+    if(group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
+
+# Makes the library tilescope_NAME from every source in FOLDERS, which are under src/. Its public
+# headers are in the folders of the same names under include/tilescope/.
+function(tilescope_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "FOLDERS;PUBLIC;PRIVATE")
+  if(NOT layer_FOLDERS)
+    set(layer_FOLDERS ${name})
+  endif()
+  set(target tilescope_${name})
+  add_library(${target} STATIC)
+  foreach(folder ${layer_FOLDERS})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.[ch]pp)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    target_sources(${target} PRIVATE ${sources})
+    tilescope_link_folder(${target} src ${folder})
+    tilescope_link_folder(${target} include tilescope/${folder})
+  endforeach()
+  target_link_libraries(${target} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
+  tilescope_unite(${target})
+endfunction()
