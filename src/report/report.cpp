@@ -104,7 +104,7 @@ const Part<std::vector<CompilerPhase>>& Report::compiler_phases(const Progress& 
 
 Report::Erased Report::derived(std::type_index type, const std::string& key,
                                const Progress& progress,
-                               const std::function<Erased()>& make) const {
+                               const std::function<Erased(const Progress&)>& make) const {
   std::unique_lock lock(state_->derived_mutex);
   Lazy<Erased>& result = state_->derived[{type, key}];
   lock.unlock();

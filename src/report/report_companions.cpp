@@ -37,7 +37,7 @@ void check_same_compilation(const formats::profile::ContextAgreement& agreement,
 }  // namespace
 
 const Part<Framework>& Report::framework(const Progress& progress) const {
-  return state_->framework.get(progress, [&] {
+  return state_->framework.get(progress, [&](const Progress& shared) {
     // Up to this size, all of debug.cbor is read, which also tells whether it is the profile's.
     constexpr std::uint64_t small_bytes = 1U << 20U;
     const ReportFile* debug_info = files().find(FileKind::DebugInfo);
@@ -49,10 +49,10 @@ const Part<Framework>& Report::framework(const Progress& progress) const {
     const File& file = state_->file(FileKind::DebugInfo);
     std::optional<Framework> found;
     if (file.size_bytes() <= small_bytes || state_->debug_contexts.peek() != nullptr) {
-      found = debug_contexts(progress)->framework;
+      found = debug_contexts(shared)->framework;
     } else {
       found = formats::debug_info::find_framework(
-          file, debug_info->location.is_remote() ? small_bytes : file.size_bytes(), progress);
+          file, debug_info->location.is_remote() ? small_bytes : file.size_bytes(), shared);
     }
     if (!found)
       throw_not_captured(file.display_path(),
@@ -62,28 +62,30 @@ const Part<Framework>& Report::framework(const Progress& progress) const {
 }
 
 const Part<ValueTree>& Report::framework_info(const Progress& progress) const {
-  return state_->framework_info.get(progress, [&] {
-    return formats::read_json_tree(state_->file(FileKind::Framework), progress);
+  return state_->framework_info.get(progress, [&](const Progress& shared) {
+    return formats::read_json_tree(state_->file(FileKind::Framework), shared);
   });
 }
 
 const Part<ValueTree>& Report::app_info(const Progress& progress) const {
-  return state_->app_info.get(
-      progress, [&] { return formats::read_json_tree(state_->file(FileKind::App), progress); });
+  return state_->app_info.get(progress, [&](const Progress& shared) {
+    return formats::read_json_tree(state_->file(FileKind::App), shared);
+  });
 }
 
 const Part<DebugContexts>& Report::debug_contexts(const Progress& progress) const {
-  const Part<DebugContexts>& part = state_->debug_contexts.get(progress, [&] {
-    const File& file = state_->file(FileKind::DebugInfo);
-    DebugContexts contexts = formats::debug_info::read_contexts(file, progress);
-    const auto agreement = Part<formats::profile::ContextAgreement>::from(
-        state_->reading(progress, [&](formats::profile::Reader& reader) {
-          return formats::profile::compare_contexts(reader, contexts);
-        }));
-    if (agreement) check_same_compilation(*agreement, file, contexts);
-    state_->warn(contexts.warnings);
-    return contexts;
-  });
+  const Part<DebugContexts>& part =
+      state_->debug_contexts.get(progress, [&](const Progress& shared) {
+        const File& file = state_->file(FileKind::DebugInfo);
+        DebugContexts contexts = formats::debug_info::read_contexts(file, shared);
+        const auto agreement = Part<formats::profile::ContextAgreement>::from(
+            state_->reading(shared, [&](formats::profile::Reader& reader) {
+              return formats::profile::compare_contexts(reader, contexts);
+            }));
+        if (agreement) check_same_compilation(*agreement, file, contexts);
+        state_->warn(contexts.warnings);
+        return contexts;
+      });
   if (!part && part.absence().kind == Absence::Kind::Unreadable)
     state_->warn({part.absence().message()});
   return part;
@@ -95,22 +97,22 @@ Part<ContextFlow> Report::context_flow(const DebugContext& context) const {
 }
 
 const Part<SerializedGraph>& Report::serialized_graph(const Progress& progress) const {
-  return state_->serialized_graph.get(progress, [&] {
-    return formats::serialized_graph::read_graph(state_->file(FileKind::SerializedGraph), progress);
+  return state_->serialized_graph.get(progress, [&](const Progress& shared) {
+    return formats::serialized_graph::read_graph(state_->file(FileKind::SerializedGraph), shared);
   });
 }
 
 const Part<TensorMap>& Report::tensor_map(const Progress& progress) const {
-  return state_->tensor_map.get(progress, [&] {
+  return state_->tensor_map.get(progress, [&](const Progress& shared) {
     return state_->noting_warnings(
-        formats::read_tensor_map(state_->file(FileKind::TensorMap), progress));
+        formats::read_tensor_map(state_->file(FileKind::TensorMap), shared));
   });
 }
 
 const Part<ArchiveIndex>& Report::archive(const Progress& progress) const {
-  return state_->archive.get(progress, [&] {
+  return state_->archive.get(progress, [&](const Progress& shared) {
     return state_->noting_warnings(
-        formats::archive::read_index(state_->file(FileKind::Archive), progress));
+        formats::archive::read_index(state_->file(FileKind::Archive), shared));
   });
 }
 

@@ -90,12 +90,12 @@ std::vector<std::string> assign_types(const LayerLog& log, const OperatorList& l
 }  // namespace
 
 const Part<LayerLog>& Report::layer_log(const Progress& progress) const {
-  return state_->layer_log.get(progress, [&] {
+  return state_->layer_log.get(progress, [&](const Progress& shared) {
     const LogOptions& options = files().log_options;
     if (!files().is_layer_log())
       throw_not_captured(files().folder.display_path(), "has no layers: only SigmaStar logs do");
     if (files().anchor_kind == FileKind::LayerTimeline) {
-      LayerLog log = sigmastar::read_timeline_json(state_->file(FileKind::LayerTimeline), progress);
+      LayerLog log = sigmastar::read_timeline_json(state_->file(FileKind::LayerTimeline), shared);
       log.frequency_mhz = options.frequency_mhz.value_or(log.frequency_mhz);
       return log;
     }
@@ -107,14 +107,14 @@ const Part<LayerLog>& Report::layer_log(const Progress& progress) const {
                        "Choose the chip.");
     LayerLog log{.chip = options.chip,
                  .frequency_mhz = options.frequency_mhz.value_or(default_frequency_mhz)};
-    const auto* printed = printouts(progress).get();
+    const auto* printed = printouts(shared).get();
     for (const auto& [kind, core] :
          {std::pair(FileKind::CoreLog0, CoreId{0}), {FileKind::CoreLog1, CoreId{1}}}) {
       if (files().find(kind) == nullptr) continue;
       try {
         sigmastar::read_core_log(
             state_->file(kind), core,
-            printed != nullptr ? printed->front().log_buffer_bytes : std::nullopt, log, progress);
+            printed != nullptr ? printed->front().log_buffer_bytes : std::nullopt, log, shared);
       } catch (const Unavailable& error) {
         const bool other_core =
             !log.cores.empty() || (core.value == 0 && files().find(FileKind::CoreLog1) != nullptr);
@@ -129,8 +129,8 @@ const Part<LayerLog>& Report::layer_log(const Progress& progress) const {
 
 const Part<std::vector<std::string>>& Report::layer_types(const Progress& progress) const {
   const LayerLog* log = layer_log(progress).get();
-  const auto& part = state_->layer_types.get(progress, [&] {
-    layer_log(progress).require();
+  const auto& part = state_->layer_types.get(progress, [&](const Progress& shared) {
+    layer_log(shared).require();
     OperatorList list;
     if (const std::optional<Location>& named = files().log_options.operators) {
       list = require_operators(*named->open());
@@ -152,7 +152,7 @@ const Part<std::vector<std::string>>& Report::layer_types(const Progress& progre
 }
 
 const Part<std::vector<ModelPrintout>>& Report::printouts(const Progress& progress) const {
-  return state_->printouts.get(progress, [&] {
+  return state_->printouts.get(progress, [&](const Progress& shared) {
     std::vector<Location> named = files().log_options.printouts;
     const std::size_t asked_for = named.size();
     for (const ReportFile& note : files().notes) {
@@ -161,7 +161,7 @@ const Part<std::vector<ModelPrintout>>& Report::printouts(const Progress& progre
     }
     std::vector<ModelPrintout> models;
     for (std::size_t i = 0; i < named.size(); ++i) {
-      progress.throw_if_cancelled();
+      shared.throw_if_cancelled();
       const auto read = Part<std::vector<ModelPrintout>>::from([&] {
         std::vector<ModelPrintout> found = sigmastar::read_printout(*named[i].open());
         if (found.empty())

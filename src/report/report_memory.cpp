@@ -78,9 +78,9 @@ Part<TileVariables> Report::tile_variables(TileId tile, const Progress& progress
     std::ignore = target()->tiles_of(Scope(tile));
     TileVariables variables =
         profile::read_tile_variables(reader, tile, [&](const TileVariables& found) {
-          return matches_stored(*this, found, progress).value_or(false);
+          return matches_stored(*this, found, reader.progress()).value_or(false);
         });
-    if (!matches_stored(*this, variables, progress).value_or(true)) {
+    if (!matches_stored(*this, variables, reader.progress()).value_or(true)) {
       variables.warnings.push_back(
           fmt::format("{}: the variables of tile {} do not add up to the sizes stored for it, so "
                       "some may be missing. Check it with 'tilescope-cli doctor'.",

@@ -38,23 +38,24 @@ const Part<Programs>& Report::programs(const Progress& progress) const {
 
 const Part<Steps>& Report::steps(const Progress& progress) const {
   return state_->load(state_->steps, progress, [&](profile::Reader& reader) {
-    return profile::read_steps(reader, *programs(progress));
+    return profile::read_steps(reader, *programs(reader.progress()));
   });
 }
 
 const Part<Trace>& Report::trace(const Progress& progress) const {
   if (files().find(FileKind::Trace) != nullptr) {
-    return state_->trace.get(progress, [&] {
+    return state_->trace.get(progress, [&](const Progress& shared) {
       return state_->noting_warnings(
-          formats::json_trace::read_trace(state_->file(FileKind::Trace), progress));
+          formats::json_trace::read_trace(state_->file(FileKind::Trace), shared));
     });
   }
   return state_->load(state_->trace, progress, [&](profile::Reader& reader) {
     if (!files().journal)
-      return state_->noting_warnings(profile::read_execution(reader, programs(progress).get()));
+      return state_->noting_warnings(
+          profile::read_execution(reader, programs(reader.progress()).get()));
     // The rest of the run, or all of it, may be among the changes that were not read.
     try {
-      Trace unfinished = profile::read_execution(reader, programs(progress).get());
+      Trace unfinished = profile::read_execution(reader, programs(reader.progress()).get());
       unfinished.defect = unfinished_profile(files());
       return state_->noting_warnings(std::move(unfinished));
     } catch (const Unavailable&) {
@@ -74,7 +75,8 @@ Part<ProgramDetails> Report::program_details(ProgramId id, const Progress& progr
 
 const Part<ProgramCosts>& Report::program_costs(const Progress& progress) const {
   return state_->load(state_->program_costs, progress, [&](profile::Reader& reader) {
-    return state_->noting_warnings(profile::read_program_costs(reader, *programs(progress)));
+    return state_->noting_warnings(
+        profile::read_program_costs(reader, *programs(reader.progress())));
   });
 }
 

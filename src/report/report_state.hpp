@@ -5,6 +5,7 @@
 #include "formats/profile/profile.hpp"
 #include "report/lazy.hpp"
 #include "tilescope/report/report.hpp"
+#include "tilescope/storage/interruption.hpp"
 
 namespace tilescope {
 
@@ -75,9 +76,10 @@ struct Report::State {
       return read(reader);
     };
   }
+  /// `read` must take its Progress from the reader.
   template <typename T, typename Read>
   const Part<T>& load(Lazy<T>& part, const Progress& progress, Read read) const {
-    return part.get(progress, reading(progress, read));
+    return part.get(progress, [&](const Progress& shared) { return reading(shared, read)(); });
   }
 };
 

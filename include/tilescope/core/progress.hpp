@@ -29,12 +29,14 @@ class Progress {
   void throw_if_cancelled() const {
     if (cancelled()) throw Cancelled();
   }
+  [[nodiscard]] const std::stop_token& stop_token() const { return stop_; }
+  void notify(std::string_view stage, double fraction) const {
+    if (listener_) listener_(stage, fraction);
+  }
   /// Also a point at which the operation can be cancelled.
   template <typename Done, typename Total>
   void report(std::string_view stage, Done done, Total total) const {
-    if (listener_ && total > 0) {
-      listener_(stage, static_cast<double>(done) / static_cast<double>(total));
-    }
+    if (total > 0) notify(stage, static_cast<double>(done) / static_cast<double>(total));
     throw_if_cancelled();
   }
 

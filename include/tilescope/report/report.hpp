@@ -34,6 +34,7 @@ std::string_view to_string(FileState::Status status);
 /// One report, whatever files it has. Safe to use from several threads.
 ///
 /// A function that takes a Progress may read files, and throws Cancelled when asked to stop.
+/// A load that other threads wait for is finished first.
 /// Bad or missing data does not throw: the Part is absent, with the reason. Parts returned by
 /// reference load once and live as long as the Report.
 class Report {
@@ -138,12 +139,19 @@ class Report {
   [[nodiscard]] Part<Diagnosis> diagnose(const Progress& progress = {}) const;
 
   /// The `T` called `key` that follows from this report, which `make` computes when it is first
-  /// asked for. Throws Unavailable if that did.
+  /// asked for. Throws Unavailable if that did. `make` may take a Progress, which then stands for
+  /// everyone who waits for the result.
   template <typename T, typename Make>
   [[nodiscard]] std::shared_ptr<const T> derived(const std::string& key, const Progress& progress,
                                                  const Make& make) const {
     return std::static_pointer_cast<const T>(
-        derived(typeid(T), key, progress, [&] { return std::make_shared<const T>(make()); }));
+        derived(typeid(T), key, progress, [&]([[maybe_unused]] const Progress& shared) {
+          if constexpr (std::is_invocable_v<Make, const Progress&>) {
+            return std::make_shared<const T>(make(shared));
+          } else {
+            return std::make_shared<const T>(make());
+          }
+        }));
   }
   /// The same, for a type of which a report has only one.
   template <typename T, typename Make>
@@ -154,7 +162,8 @@ class Report {
  private:
   using Erased = std::shared_ptr<const void>;
   [[nodiscard]] Erased derived(std::type_index type, const std::string& key,
-                               const Progress& progress, const std::function<Erased()>& make) const;
+                               const Progress& progress,
+                               const std::function<Erased(const Progress&)>& make) const;
 
   struct State;
   std::unique_ptr<State> state_;

@@ -184,7 +184,8 @@ std::string Attribution::summary() const {
 }
 
 std::shared_ptr<const Attribution> attribute_costs(const Report& report, const Progress& progress) {
-  return report.derived<Attribution>(progress, [&] { return attribute(report, progress); });
+  return report.derived<Attribution>(
+      progress, [&](const Progress& shared) { return attribute(report, shared); });
 }
 
 }  // namespace tilescope

@@ -94,11 +94,11 @@ RunGroup all_runs_of(const Totals& totals) {
 }  // namespace
 
 std::shared_ptr<const GroupedRuns> grouped_runs_of(const Report& report, const Progress& progress) {
-  return report.derived<GroupedRuns>(progress, [&] {
-    const Trace& trace = *report.trace(progress);
+  return report.derived<GroupedRuns>(progress, [&](const Progress& shared) {
+    const Trace& trace = *report.trace(shared);
     if (trace.defect) throw Unavailable(*trace.defect);
     trace.require_steps();
-    return group_runs(*timeline_of(report, progress), progress);
+    return group_runs(*timeline_of(report, shared), shared);
   });
 }
 

@@ -303,10 +303,11 @@ std::shared_ptr<const Charges> charges_of(const Report& report, const Progress& 
 
 std::shared_ptr<const Charges> charges_of(const Report& report, std::optional<IpuId> ipu,
                                           const Progress& progress) {
-  return report.derived<Charges>(ipu ? Scope(*ipu).name() : Scope().name(), progress, [&] {
-    report.trace(progress)->require_steps();
-    return charge_cycles(*timeline_of(report, progress), ipu, progress);
-  });
+  return report.derived<Charges>(ipu ? Scope(*ipu).name() : Scope().name(), progress,
+                                 [&](const Progress& shared) {
+                                   report.trace(shared)->require_steps();
+                                   return charge_cycles(*timeline_of(report, shared), ipu, shared);
+                                 });
 }
 
 }  // namespace tilescope

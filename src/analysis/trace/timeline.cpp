@@ -265,8 +265,9 @@ Timeline make_timeline(Part<Trace> source, const Progress& progress) {
 }
 
 std::shared_ptr<const Timeline> timeline_of(const Report& report, const Progress& progress) {
-  return report.derived<Timeline>(progress,
-                                  [&] { return make_timeline(report.trace(progress), progress); });
+  return report.derived<Timeline>(progress, [&](const Progress& shared) {
+    return make_timeline(report.trace(shared), shared);
+  });
 }
 
 std::string duration_text(const Trace& trace, Cycles cycles) {

@@ -29,9 +29,10 @@ Differences::Differences(const Session& first, const Session& second)
 Differences::~Differences() = default;
 
 std::shared_ptr<const Difference> Differences::of(Section section, const Progress& progress) {
-  return *cache_->sections.at(static_cast<std::size_t>(section)).get(progress, [&] {
-    return std::make_shared<const Difference>(compare(section, a, b, progress));
-  });
+  return *cache_->sections.at(static_cast<std::size_t>(section))
+              .get(progress, [&](const Progress& shared) {
+                return std::make_shared<const Difference>(compare(section, a, b, shared));
+              });
 }
 
 Pairing::Pairing(Session& first, std::shared_ptr<const Report> second)

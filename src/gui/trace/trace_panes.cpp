@@ -178,16 +178,16 @@ void LedgerPanes::invalidate() {
 
 void LedgerPanes::load(DataPane* pane, const Callback& show) {
   pane->load(
-      [focus = focus_, shared = ledger_,
+      [focus = focus_, ledger = ledger_,
        query = LedgerQuery{std::nullopt, grouping_->path_depth(), grouping_->pattern()}](
           const Report& report, const Progress& progress) {
-        return *shared->get(progress, [&] {
-          const auto timeline = timeline_of(report, progress);
+        return *ledger->get(progress, [&](const Progress& shared) {
+          const auto timeline = timeline_of(report, shared);
           LedgerQuery focused = query;
           focused.steps = focus.steps(*timeline);
           return Loaded{timeline->trace,
                         std::make_shared<const Ledger>(make_ledger(
-                            *timeline->trace, *charges_of(report, focus.ipu, progress), focused))};
+                            *timeline->trace, *charges_of(report, focus.ipu, shared), focused))};
         });
       },
       [this, show](Loaded loaded) {
