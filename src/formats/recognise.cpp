@@ -4,7 +4,7 @@
 
 #include "formats/file_checks.hpp"
 #include "formats/sigmastar/sigmastar.hpp"
-#include "formats/text_decoder.hpp"
+#include "formats/text_file.hpp"
 #include "tilescope/core/part.hpp"
 
 namespace tilescope::formats {
@@ -40,8 +40,7 @@ Content recognise(const File& file) {
   if (head.starts_with("!<arch>\n")) return Content::Archive;
   // The first letter is CBOR's header for a text of that length.
   if (head.find("hcontexts") == 1) return Content::DebugInfo;
-  std::string text = head;
-  TextDecoder().decode(text);
+  const std::string text = TextReader(file).read(head_bytes);
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   if (first != std::string::npos && (text[first] == '{' || text[first] == '[')) {
     if (const Content content = recognise_json(text); content != Content::Unknown) return content;

@@ -78,6 +78,26 @@ TEST_CASE("A JSON trace may hold NaN wherever a read ends, and be named in capit
   CHECK(result["warnings"].empty());
 }
 
+TEST_CASE("A JSON trace in UTF-16 is read, wherever a read ends in a character") {
+  const bool big_endian = GENERATE(false, true);
+  const std::size_t padding = (1U << 17U) - GENERATE(range<std::size_t>(36, 42));
+  const std::u16string text =
+      u"\ufeff{\"simulation\": {\"steps\": [{\"name\": \"" + std::u16string(padding, u'x') +
+      u"\U0001F600\u00e9\", \"type\": \"Sync\", \"tileCyclesRLE\": [8, 5]}]}}";
+  std::string bytes;
+  for (const char16_t unit : text) {
+    const std::string high_first{static_cast<char>(unit >> 8U), static_cast<char>(unit & 0xffU)};
+    bytes += big_endian ? high_first : std::string(high_first.rbegin(), high_first.rend());
+  }
+  const Scratch scratch;
+  write_file(scratch / "execution.json", bytes);
+  CHECK(run_json({"trace", scratch.path()})["steps"].at(0)["name"] ==
+        std::string(padding, 'x') + "\U0001F600\u00e9");
+  // Half of a surrogate pair.
+  write_file(scratch / "execution.json", bytes.replace(100, 2, "\xdc\xdc"));
+  CHECK_THAT(run_cli({"trace", scratch.path()}).err, Contains("is not valid UTF-16"));
+}
+
 TEST_CASE("A run-length list of the wrong length is refused") {
   const auto [list, cause] =
       GENERATE(table<std::string, std::string>({{"[6, 1]", "has 3 values"},

@@ -7,7 +7,7 @@
 #include <ostream>
 
 #include "formats/json/json_text.hpp"
-#include "formats/text_decoder.hpp"
+#include "formats/text_file.hpp"
 #include "tilescope/core/part.hpp"
 
 namespace tilescope::formats::baseline {
@@ -96,8 +96,7 @@ bool is_baseline(const File& file) {
   // A tool that sorts keys moves the version towards the end.
   constexpr std::size_t largest_bytes = 4U << 20U;
   if (file.size_bytes() > largest_bytes) return false;
-  std::string text = file.read_string(0, 64);
-  TextDecoder().decode(text);
+  const std::string text = TextReader(file).read(64);
   return text.find('{') == text.find_first_not_of(" \t\r\n") &&
          read_text(file).find('"' + std::string(version_key) + '"') != std::string::npos;
 }

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/json/non_finite.hpp"
-#include "formats/text_decoder.hpp"
+#include "formats/text_file.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
 

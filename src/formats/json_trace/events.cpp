@@ -7,7 +7,7 @@
 
 #include "formats/file_checks.hpp"
 #include "formats/json/non_finite.hpp"
-#include "formats/text_decoder.hpp"
+#include "formats/text_file.hpp"
 
 namespace tilescope::formats::json_trace {
 namespace {
@@ -15,19 +15,17 @@ namespace {
 /// Gives a file's text as strict JSON in UTF-8.
 class FileBuffer : public std::streambuf {
  public:
-  FileBuffer(const File& file, const Progress& progress) : file_(file), progress_(progress) {}
+  FileBuffer(const File& file, const Progress& progress)
+      : file_(file), progress_(progress), text_(file) {}
 
   [[nodiscard]] bool exhausted() const { return exhausted_; }
 
  protected:
   int_type underflow() override {
     constexpr std::size_t window_bytes = 1U << 18U;
-    progress_.report("Reading the trace", offset_, file_.size_bytes());
-    window_ = file_.read_string(offset_, window_bytes);
-    offset_ += window_.size();
-    const bool last = window_.size() < window_bytes;
-    decoder_.decode(window_);
-    quoter_.quote(window_, last);
+    progress_.report("Reading the trace", text_.offset(), file_.size_bytes());
+    window_ = text_.read(window_bytes);
+    quoter_.quote(window_, text_.at_end());
     exhausted_ = window_.empty();
     setg(window_.data(), window_.data(), window_.data() + window_.size());
     return exhausted_ ? traits_type::eof() : traits_type::to_int_type(window_.front());
@@ -36,10 +34,9 @@ class FileBuffer : public std::streambuf {
  private:
   const File& file_;
   const Progress& progress_;
-  TextDecoder decoder_;
+  TextReader text_;
   NonFiniteQuoter quoter_;
   bool exhausted_ = false;
-  std::uint64_t offset_ = 0;
   std::string window_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/text_decoder.hpp"
+#include "formats/text_file.hpp"
 
 namespace tilescope::formats::sigmastar {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "formats/json/json_text.hpp"
 #include "formats/sigmastar/sigmastar.hpp"
-#include "formats/text_decoder.hpp"
+#include "formats/text_file.hpp"
 
 namespace tilescope::formats::sigmastar {
 namespace {
@@ -50,8 +50,7 @@ Layer read_layer(const Json& event, double frequency_mhz) {
 }  // namespace
 
 bool is_timeline_json(const File& file) {
-  std::string head = file.read_string(0, 4096);
-  TextDecoder().decode(head);
+  const std::string head = TextReader(file).read(4096);
   return head.find("\"conv_cycle_percent\"") != std::string::npos;
 }
 
