@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "cli/commands.hpp"
@@ -28,22 +29,22 @@ Json row_json(const Row& row) {
           {"name_in_a", row.a ? Json(row.a->name) : Json()}};
 }
 
-Json section_json(const Difference& difference) {
+Json section_json(const std::shared_ptr<const Difference>& difference, Result& result) {
   const auto count = [&](std::int64_t Difference::Counts::*member) {
-    return difference.counts ? Json((*difference.counts).*member) : Json();
+    return difference->counts ? Json((*difference->counts).*member) : Json();
   };
-  Json json{{"matched", count(&Difference::Counts::matched)},
-            {"added", count(&Difference::Counts::added)},
-            {"removed", count(&Difference::Counts::removed)},
-            {"delta", difference.delta},
-            {"rows", Json::array()}};
-  for (const Row& row : difference.rows) {
-    if (row.changed()) json["rows"].push_back(row_json(row));
-  }
-  return json;
+  // The changed rows come first.
+  const LazyElements rows{
+      static_cast<std::size_t>(std::ranges::count_if(difference->rows, &Row::changed)),
+      [difference](std::size_t row) { return row_json(difference->rows[row]); }};
+  return {{"matched", count(&Difference::Counts::matched)},
+          {"added", count(&Difference::Counts::added)},
+          {"removed", count(&Difference::Counts::removed)},
+          {"delta", difference->delta},
+          {"rows", result.placeholder(rows)}};
 }
 
-Json comparison_json(const Comparison& comparison) {
+Json comparison_json(const Comparison& comparison, Result& result) {
   const Totals& a = comparison.a;
   const Totals& b = comparison.b;
   Json json{{"a", a.title},
@@ -68,11 +69,10 @@ Json comparison_json(const Comparison& comparison) {
     json["tiles"].push_back(
         {{"tile", tile},
          {"total_including_gaps_delta", b.bytes_by_tile[tile] - a.bytes_by_tile[tile]}});
-  for (std::size_t index = 0; index < section_count; ++index) {
-    const Difference* difference = comparison.find(static_cast<Section>(index));
-    json[std::string(to_string(static_cast<Section>(index)))] =
-        difference == nullptr ? Json() : section_json(*difference);
-  }
+  for (std::size_t index = 0; index < section_count; ++index)
+    json[std::string(to_string(static_cast<Section>(index)))] = nullptr;
+  for (const auto& difference : comparison.differences)
+    json[std::string(to_string(difference->section))] = section_json(difference, result);
   return json;
 }
 
@@ -122,7 +122,7 @@ Result diff(const PairRequest& request) {
   const Comparison comparison = compare_all(request.first, request.second, request.progress);
   Result result{
       .rows = changed_rows(comparison), .heading_only = true, .warnings = comparison.caveats};
-  if (request.format == Format::Json) result.fields = comparison_json(comparison);
+  if (request.format == Format::Json) result.fields = comparison_json(comparison, result);
   const Document document = comparison_document(comparison, request.options.top);
   if (!request.options.output_path.empty())
     write_atomically(request.options.output_path,

@@ -90,12 +90,15 @@ Result programs(const Request& request) {
   result.rows = table.table();
   if (request.format == Format::Text) result.heading = outline_text(request);
   if (request.format == Format::Json) {
-    Json rows = to_json(result.rows);
-    for (const ProgramId id : table.rows())
-      rows[id.value]["children"] = ids_json(programs.children(id));
-    result.fields = {{"control_programs", ids_json(programs.control_programs)},
-                     {"functions", ids_json(programs.functions)}};
-    result.fields["programs"] = std::move(rows);
+    const auto element = [&programs, rows = result.rows](std::size_t row) {
+      Json program = row_to_json(rows, row);
+      program["children"] = ids_json(programs.children({static_cast<std::uint32_t>(row)}));
+      return program;
+    };
+    result.fields = {
+        {"control_programs", ids_json(programs.control_programs)},
+        {"functions", ids_json(programs.functions)},
+        {"programs", result.placeholder(LazyElements{result.rows.row_count, element})}};
   }
   return result;
 }

@@ -9,18 +9,6 @@
 namespace tilescope::cli {
 namespace {
 
-Json cell_json(const Cell& cell) {
-  return std::visit(
-      []<typename Value>(const Value& value) {
-        if constexpr (std::is_same_v<Value, std::monostate>) {
-          return Json();
-        } else {
-          return Json(value);
-        }
-      },
-      cell);
-}
-
 /// In code points, which is right for all but wide and combining characters.
 std::size_t width_of(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(
@@ -47,6 +35,11 @@ std::string align(const Table& table, const std::vector<std::vector<std::string>
 
 }  // namespace
 
+Json Result::placeholder(LazyArray array) {
+  arrays.push_back(std::move(array));
+  return array_placeholder(arrays.size() - 1);
+}
+
 Result written(const std::string& path) {
   return {.fields = {{"file", path}},
           .rows = {1, {{"file", Unit::Text, [path](std::size_t) { return path; }}}},
@@ -56,19 +49,7 @@ Result written(const std::string& path) {
 
 Json to_json(const Table& table) {
   Json rows = Json::array();
-  for (std::size_t row = 0; row < table.row_count; ++row) {
-    Json& object = rows.emplace_back(Json::object());
-    for (const Column& column : table.columns) {
-      const std::size_t dot = column.title.find('.');
-      Json& slot = object[column.title.substr(0, dot)];
-      Json value = cell_json(column.cell(row));
-      if (dot == std::string::npos) {
-        slot = std::move(value);
-      } else if (!value.is_null()) {
-        slot[column.title.substr(dot + 1)] = std::move(value);
-      }
-    }
-  }
+  for (std::size_t row = 0; row < table.row_count; ++row) rows.push_back(row_to_json(table, row));
   return rows;
 }
 
@@ -118,15 +99,18 @@ std::string more_rows_text(std::size_t left_out) {
 void print(const Result& result, Format format, std::size_t top, std::ostream& out) {
   if (format == Format::Json) {
     Json json = result.fields;
-    if (!result.rows_key.empty()) json[result.rows_key] = to_json(result.rows);
+    std::vector<LazyArray> arrays = result.arrays;
+    if (!result.rows_key.empty()) {
+      json[result.rows_key] = array_placeholder(arrays.size());
+      arrays.emplace_back(result.rows);
+    }
     json["warnings"] = result.warnings;
-    // As ASCII, so that no name can drive a terminal.
-    out << json.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
+    write_json(json, arrays, out);
   } else if (format == Format::Csv) {
     // Without units, the header is the JSON's keys.
     Table table = result.rows;
     for (Column& column : table.columns) column.unit = Unit::Count;
-    out << to_csv(table);
+    write_csv(table, out);
   } else {
     out << result.heading;
     if (!result.heading_only) out << '\n' << to_text(result.rows, result.rank_column, top);

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <iosfwd>
-#include <nlohmann/json.hpp>
 
+#include "cli/json_writer.hpp"
 #include "tilescope/analysis/overview.hpp"
 
 namespace tilescope::cli {
-
-using Json = nlohmann::ordered_json;
 
 enum class Format : std::uint8_t { Text, Json, Csv, Markdown };
 enum class ExitStatus : std::uint8_t { Done = 0, CheckFailed = 1, BadUsage = 2, Unreadable = 3 };
@@ -33,6 +31,12 @@ struct Result {
   ExitStatus status = ExitStatus::Done;
   /// The text has a layout of someone else's, to which nothing may be added.
   bool fixed_layout = false;
+  /// The arrays that `fields` has placeholders for.
+  std::vector<LazyArray> arrays;
+
+  /// A value for `fields` that stands for an array too long to hold as JSON. Its elements are made
+  /// as they are written.
+  Json placeholder(LazyArray array);
 };
 
 /// That of a command whose product is a file.

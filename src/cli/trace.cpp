@@ -89,7 +89,8 @@ Result trace(const Request& request) {
   }
   result.heading = times_text(trace, trace.cycles, timeline->device_cycles());
   if (result.heading_only && request.format == Format::Text) return result;
-  if (request.format == Format::Json) result.fields["blocks"] = to_json(block_rows(trace));
+  if (request.format == Format::Json)
+    result.fields["blocks"] = result.placeholder(block_rows(trace));
   std::vector<ExecutedId> ids;
   for (ExecutedId id; id.value < trace.steps.size(); ++id.value) ids.push_back(id);
   const auto figure = [&trace](auto member) {

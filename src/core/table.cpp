@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <ostream>
 
 #include "tilescope/core/text.hpp"
 
@@ -77,6 +78,19 @@ std::string to_csv(const Table& table, std::span<const std::size_t> rows,
 
 std::string to_csv(const Table& table) {
   return to_csv(table, indexes(table.row_count), indexes(table.columns.size()));
+}
+
+void write_csv(const Table& table, std::ostream& out) {
+  out << to_csv(table, {}, indexes(table.columns.size()));
+  std::string line;
+  for (std::size_t row = 0; row < table.row_count; ++row) {
+    line.clear();
+    for (const Column& column : table.columns) {
+      if (&column != table.columns.data()) line += ',';
+      line += csv_text(column.cell(row));
+    }
+    out << line << '\n';
+  }
 }
 
 }  // namespace tilescope

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <iosfwd>
 #include <optional>
 #include <span>
 #include <string>
@@ -49,5 +50,7 @@ std::string title_with_unit(const Column& column);
 std::string to_csv(const Table& table, std::span<const std::size_t> rows,
                    std::span<const std::size_t> columns, char separator = ',');
 std::string to_csv(const Table& table);
+/// The same, a row at a time.
+void write_csv(const Table& table, std::ostream& out);
 
 }  // namespace tilescope
