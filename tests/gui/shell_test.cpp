@@ -125,6 +125,42 @@ TEST_CASE("A change on disk is noticed and reloading keeps the user's place") {
   CHECK(gui.row_count("variables") == 155);
 }
 
+TEST_CASE("After a reload the same step and operation are selected, under their new ids") {
+  const Scratch scratch;
+  sample::SampleOptions options = small_sample();
+  options.runs = 1;
+  sample::write_sample(options, scratch / "report");
+  Driver gui(scratch / "report", ViewId::Trace);
+  gui.open_tab("trace-charts", "Ledger");
+  gui.click_row("ledger", "head/logits/matMul");
+  gui.open_tab("trace-tabs", "Details");
+  const Selection before = gui.selection();
+  const auto recompile = [&](const std::string& folder) {
+    sample::write_sample(options, scratch / folder);
+    for (const char* name : {"profile.pop", "debug.cbor"})
+      std::filesystem::rename(scratch / folder / name, scratch / "report" / name);
+    gui.press(Qt::Key_F5);
+  };
+
+  // More layers come before the head, and move all of its ids.
+  options.layers = 4;
+  recompile("longer");
+  const Report& report = gui.session().report();
+  const Selection after = gui.selection();
+  CHECK(after.executed != before.executed);
+  CHECK(report.trace()->label(after.executed.value()) == "head/logits/matMul");
+  CHECK(report.programs()->name(after.program.value()) == "head/logits/matMul");
+  const DebugContexts& contexts = *report.debug_contexts();
+  CHECK(contexts.strings[contexts.find(after.operation.value())->name] == "head/logits");
+
+  gui.open_tab("trace-tabs", "Ledger");
+  gui.click_row("ledger", "encoder/layer3/mlp/expand/matMul");
+  options.layers = 2;
+  recompile("shorter");
+  CHECK_FALSE(gui.selection().executed);
+  CHECK_FALSE(gui.selection().program);
+}
+
 TEST_CASE("A newer job supersedes an older one and Cancel answers at once") {
   const Scratch scratch;
   sample::write_sample(small_sample(), scratch.path());

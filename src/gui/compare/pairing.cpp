@@ -77,7 +77,10 @@ void Pairing::follow(bool of_a) {
     if (now.scopes != before.scopes) next.scopes = now.scopes;
     if (const Target* target = other.report().target().get())
       std::erase_if(next.scopes, [target](Scope scope) { return !target->has(scope); });
-    if (now.variable != before.variable) next.variable = now.variable;
+    if (now.variable != before.variable) {
+      next.variable = now.variable;
+      if (next.variable) next.variable->id.reset();
+    }
     if (now.line != before.line) next.line = now.line;
   };
   // The history that Back walks is A's.

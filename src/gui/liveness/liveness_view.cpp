@@ -215,7 +215,7 @@ void LivenessView::show_variables(const std::optional<VariableSources>& sources)
   variables_->set_table(live_variable_table(rows_, sources));
   const std::optional<SelectedVariable>& chosen = session_.selection().variable;
   const auto row = std::ranges::find_if(rows_, [&](const LiveVariable& variable) {
-    return chosen ? variable.variable == chosen->id
+    return chosen ? chosen->is(variable.variable, variable.variable_name)
                   : picked_ && variable.name == picked_->name &&
                         variable.unlowered == picked_->unlowered;
   });

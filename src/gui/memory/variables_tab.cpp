@@ -96,11 +96,9 @@ void VariablesTab::load_space(DataPane* pane, void (VariablesTab::*show)()) {
 const AddressSpace::Entry* VariablesTab::selected_entry() const {
   const std::optional<SelectedVariable>& chosen = session_.selection().variable;
   if (!chosen || !space_ || space_->tile != session_.selection().only_tile()) return nullptr;
-  const AddressSpace::Entry* entry = space_->find(chosen->id);
-  if (entry != nullptr && entry->variable.name == chosen->name) return entry;
-  const auto named =
-      std::ranges::find(space_->entries, chosen->name,
-                        [](const AddressSpace::Entry& other) { return other.variable.name; });
+  const auto named = std::ranges::find_if(space_->entries, [&](const AddressSpace::Entry& entry) {
+    return chosen->is(entry.variable.id, entry.variable.name);
+  });
   return named == space_->entries.end() ? nullptr : &*named;
 }
 

@@ -28,10 +28,14 @@ enum class ViewId : std::uint8_t {
 inline constexpr std::size_t most_selected_scopes = 16;
 
 struct SelectedVariable {
-  VariableId id;
-  /// Ids change with each compilation, so after a reload the name finds it again.
+  /// Empty when it was chosen in another report, whose ids mean something else.
+  std::optional<VariableId> id;
   std::string name;
 
+  /// The id tells apart variables of one name. Without it, the name decides.
+  [[nodiscard]] bool is(std::optional<VariableId> other_id, std::string_view other_name) const {
+    return id ? id == other_id : name == other_name;
+  }
   bool operator==(const SelectedVariable&) const = default;
 };
 

@@ -18,10 +18,14 @@ void Session::drop_unknown_scopes(Selection& selection) const {
   }
 }
 
-void Session::replace_report(std::shared_ptr<const Report> report) {
+void Session::replace_report(std::shared_ptr<const Report> report,
+                             const IdTranslation& translation) {
   const Selection before = selection();
   report_ = std::move(report);
-  for (Selection& entry : history_) drop_unknown_scopes(entry);
+  for (Selection& entry : history_) {
+    drop_unknown_scopes(entry);
+    translation.apply(entry);
+  }
   Q_EMIT report_changed();
   announce(before);
 }

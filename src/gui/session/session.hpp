@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/session/id_translation.hpp"
 #include "gui/session/jobs.hpp"
 #include "gui/session/selection.hpp"
 #include "tilescope/report/report.hpp"
@@ -18,12 +19,13 @@ class Session : public QObject {
   [[nodiscard]] const Report& report() const { return *report_; }
   [[nodiscard]] std::shared_ptr<const Report> shared_report() const { return report_; }
   /// The selection is kept, as far as the new report has it.
-  void replace_report(std::shared_ptr<const Report> report);
+  void replace_report(std::shared_ptr<const Report> report, const IdTranslation& translation);
   [[nodiscard]] JobRunner& jobs() { return *jobs_; }
   /// Whether the change being announced came from `select` or the history, and not from `amend`.
   [[nodiscard]] bool chosen_by_user() const { return chosen_by_user_; }
 
   [[nodiscard]] const Selection& selection() const { return history_[position_]; }
+  [[nodiscard]] const std::vector<Selection>& history() const { return history_; }
   /// Applies `change` to a copy of the selection, as one step that Back undoes.
   void select(const std::function<void(Selection&)>& change);
   /// The same without a step in the history, for what a view chooses by default.

@@ -219,20 +219,22 @@ void Workspace::reload() {
 void Workspace::reload(Session& side, JobSlot& slot) {
   session_.jobs().run(
       slot,
-      [before = side.shared_report(), options = log_options_](const Progress& progress) {
+      [before = side.shared_report(), options = log_options_,
+       history = side.history()](const Progress& progress) {
         ReportFiles files = find_again(before->files(), progress);
         if (options) files.log_options = *options;
         auto report = std::make_shared<const Report>(std::move(files), progress);
         // A profile that is being written again must not replace one that works.
         if (before->target()) report->target().require();
-        return report;
+        return std::pair(report, IdTranslation(history, *before, *report, progress));
       },
-      [this, &side](std::shared_ptr<const Report> report) {
+      [this, &side](const std::pair<std::shared_ptr<const Report>, IdTranslation>& loaded) {
+        const auto& [report, translation] = loaded;
         // Views arrange themselves for a report with or without a profile when they are made.
         if (report->target() && !side.report().target()) {
           for (const auto& [id, view] : std::exchange(views_, {})) delete view;
         }
-        side.replace_report(std::move(report));
+        side.replace_report(report, translation);
         describe_report();
         follow_selection();
       },

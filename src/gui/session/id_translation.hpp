@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+
+#include "gui/session/selection.hpp"
+#include "tilescope/report/report.hpp"
+
+namespace tilescope::gui {
+
+/// What some ids of one report are in another. Ids are positions, and mean something else after
+/// each compilation, so each thing is found again by its name.
+class IdTranslation {
+ public:
+  /// Of the ids in `selections`. Reads the parts of both reports that they refer to.
+  IdTranslation(const std::vector<Selection>& selections, const Report& from, const Report& to,
+                const Progress& progress);
+
+  /// Whatever the other report does not have is no longer selected.
+  void apply(Selection& selection) const;
+
+ private:
+  using Ids = std::map<std::uint32_t, std::uint32_t>;
+
+  Ids steps_;
+  Ids programs_;
+  Ids executed_;
+  Ids layers_;
+  Ids contexts_;
+};
+
+}  // namespace tilescope::gui
