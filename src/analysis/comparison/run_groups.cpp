@@ -33,7 +33,7 @@ RunContents contents_of(const Trace& trace, const Trace::Run& run) {
   return contents;
 }
 
-struct Group {
+struct GatheredRuns {
   RunGroup totals;
   /// Of its first run.
   std::vector<StepKey> steps;
@@ -42,7 +42,8 @@ struct Group {
 };
 
 /// Runs of one name may take different branches, so for them half in common will do.
-bool belongs_to(const Group& group, const std::string& name, const std::vector<StepKey>& steps) {
+bool belongs_to(const GatheredRuns& group, const std::string& name,
+                const std::vector<StepKey>& steps) {
   if (steps == group.steps) return true;
   if (name != group.totals.name) return false;
   std::vector<StepKey> common;
@@ -54,14 +55,14 @@ GroupedRuns group_runs(const Timeline& timeline, const Progress& progress) {
   constexpr std::size_t longest_name = 60;
   const Trace& trace = *timeline.trace;
   const std::vector<CycleRange> times = timeline.run_times();
-  std::vector<Group> groups;
+  std::vector<GatheredRuns> groups;
   for (std::size_t index = 0; index < trace.runs.size(); ++index) {
     progress.report("Sorting the runs", index, trace.runs.size());
     const Trace::Run& run = trace.runs[index];
     const std::string name = plain_text(shape_of(run.name), longest_name);
     RunContents contents = contents_of(trace, run);
     auto group = std::ranges::find_if(
-        groups, [&](const Group& known) { return belongs_to(known, name, contents.steps); });
+        groups, [&](const GatheredRuns& known) { return belongs_to(known, name, contents.steps); });
     if (group == groups.end() && groups.size() == most_groups) --group;
     if (group == groups.end()) group = groups.insert(group, {{name}, std::move(contents.steps)});
     const Cycles cycles = times[index].to - times[index].from;
@@ -71,12 +72,12 @@ GroupedRuns group_runs(const Timeline& timeline, const Progress& progress) {
     group->compute += static_cast<double>(contents.compute);
     group->runs.push_back(index);
   }
-  const auto main = std::ranges::max_element(groups, {}, [](const Group& group) {
+  const auto main = std::ranges::max_element(groups, {}, [](const GatheredRuns& group) {
     return group.compute / static_cast<double>(group.totals.runs);
   });
   std::rotate(groups.begin(), main, main + 1);
   GroupedRuns grouped{{}, groups.front().runs};
-  for (const Group& group : groups) grouped.groups.push_back(group.totals);
+  for (const GatheredRuns& group : groups) grouped.groups.push_back(group.totals);
   return grouped;
 }
 

@@ -7,7 +7,7 @@ namespace tilescope {
 namespace {
 
 /// Also those that would make a link, a mention or a formula on a code host.
-std::string escaped(std::string_view safe_text) {
+std::string markdown_escaped(std::string_view safe_text) {
   std::string result;
   for (const char c : safe_text) {
     if (c == '<') {
@@ -21,8 +21,8 @@ std::string escaped(std::string_view safe_text) {
   return result;
 }
 
-std::string text(std::string_view raw) {
-  return escaped(printable(raw));
+std::string markdown_text(std::string_view raw) {
+  return markdown_escaped(printable(raw));
 }
 
 struct MarkdownWriter {
@@ -30,11 +30,11 @@ struct MarkdownWriter {
 
   void operator()(const Document::Heading& heading) const {
     out << '\n'
-        << std::string(static_cast<std::size_t>(heading.level), '#') << ' ' << text(heading.text)
-        << '\n';
+        << std::string(static_cast<std::size_t>(heading.level), '#') << ' '
+        << markdown_text(heading.text) << '\n';
   }
   void operator()(const Document::Paragraph& paragraph) const {
-    out << '\n' << text(paragraph.text) << '\n';
+    out << '\n' << markdown_text(paragraph.text) << '\n';
   }
   void operator()(const Document::Chart& /*chart*/) const {}
   void operator()(const Document::Bars& /*bars*/) const {}
@@ -42,7 +42,7 @@ struct MarkdownWriter {
   void operator()(const std::vector<Fact>& facts) const {
     out << '\n';
     for (const Fact& fact : facts)
-      out << "- " << text(fact.label) << ": " << text(fact.text) << '\n';
+      out << "- " << markdown_text(fact.label) << ": " << markdown_text(fact.text) << '\n';
   }
 
   void operator()(const Document::Rows& rows) const {
@@ -51,11 +51,11 @@ struct MarkdownWriter {
       out << "|\n";
     };
     out << '\n';
-    line([](const Column& column) { return text(title_with_unit(column)); });
+    line([](const Column& column) { return markdown_text(title_with_unit(column)); });
     line([](const Column& column) { return column.unit == Unit::Text ? "---" : "---:"; });
     for (std::size_t row = 0; row < rows.shown(); ++row)
       line([row](const Column& column) {
-        return escaped(display_text(column.cell(row), column.unit));
+        return markdown_escaped(display_text(column.cell(row), column.unit));
       });
     if (rows.shown() < rows.table.row_count) out << '\n' << rows.rest_text() << '\n';
   }
@@ -64,7 +64,7 @@ struct MarkdownWriter {
 }  // namespace
 
 void write_markdown(const Document& document, std::ostream& out) {
-  out << "# " << text(document.title) << '\n';
+  out << "# " << markdown_text(document.title) << '\n';
   for (const Document::Block& block : document.blocks) std::visit(MarkdownWriter{out}, block);
 }
 

@@ -16,7 +16,14 @@ namespace {
 constexpr std::size_t most_workers = 4;
 constexpr std::int64_t fewest_rows_for_a_worker = 20'000;
 
-enum Field : std::uint8_t { Tile, Size, Class, Name, FirstExtra, SecondExtra };
+enum Field : std::uint8_t {
+  TileField,
+  SizeField,
+  ClassField,
+  NameField,
+  FirstExtraField,
+  SecondExtraField
+};
 
 /// The allocated variables with ids [first, end).
 struct Share {
@@ -86,11 +93,11 @@ class Pass {
                             share.end, condition),
                 [&](const std::int64_t* row) {
                   if (++rows % stride == 0) rows_ += stride;
-                  if (row[Tile] >= tiles)
+                  if (row[TileField] >= tiles)
                     throw_unreadable(
                         reader.path(),
-                        fmt::format("vars_info.tile holds {}, which is outside 0 to {}", row[Tile],
-                                    tiles - 1));
+                        fmt::format("vars_info.tile holds {}, which is outside 0 to {}",
+                                    row[TileField], tiles - 1));
                   visit(row);
                 });
   }
@@ -158,7 +165,8 @@ std::string name_condition(const std::vector<NameId>* only) {
 }
 
 Piece piece_of(const std::int64_t* row) {
-  return {{narrow(row[Name])}, {narrow(row[Class])}, row[Size], row[FirstExtra]};
+  return {
+      {narrow(row[NameField])}, {narrow(row[ClassField])}, row[SizeField], row[FirstExtraField]};
 }
 
 struct OutOfOrder : std::exception {};
@@ -180,9 +188,10 @@ VariableTotals read_variable_totals(Reader& reader) {
   pass.run([&](Reader& own, const Share& share) {
     pass.scan(own, share, {"category", "unlowered_var_id?"}, {},
               [&sums = parts[share.worker], tiles_per_ipu](const std::int64_t* row) {
-                sums.add({narrow(row[Tile]) / tiles_per_ipu, narrow(row[Name]), narrow(row[Class]),
-                          narrow(row[FirstExtra]), narrow(row[SecondExtra])},
-                         row[Size]);
+                sums.add({narrow(row[TileField]) / tiles_per_ipu, narrow(row[NameField]),
+                          narrow(row[ClassField]), narrow(row[FirstExtraField]),
+                          narrow(row[SecondExtraField])},
+                         row[SizeField]);
               });
   });
   for (const Sums& part : std::span(parts).subspan(1)) {
@@ -224,8 +233,8 @@ void visit_tiles(Reader& reader, const std::vector<NameId>* only, const TileVisi
         pieces.clear();
       };
       pass.scan(own, share, {"alignment"}, condition, [&](const std::int64_t* row) {
-        if (row[Tile] != tile.value) finish_tile();
-        tile = {narrow(row[Tile])};
+        if (row[TileField] != tile.value) finish_tile();
+        tile = {narrow(row[TileField])};
         pieces.push_back(piece_of(row));
       });
       finish_tile();
@@ -235,7 +244,7 @@ void visit_tiles(Reader& reader, const std::vector<NameId>* only, const TileVisi
     std::vector<std::vector<Piece>> by_tile(reader.tile_count());
     pass.scan(
         reader, {0, 0, largest_value}, {"alignment"}, condition,
-        [&](const std::int64_t* row) { by_tile[narrow(row[Tile])].push_back(piece_of(row)); });
+        [&](const std::int64_t* row) { by_tile[narrow(row[TileField])].push_back(piece_of(row)); });
     for (TileId tile; tile.value < by_tile.size(); ++tile.value) {
       if (!by_tile[tile.value].empty()) visit(tile, by_tile[tile.value]);
     }
