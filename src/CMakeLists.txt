@@ -19,7 +19,18 @@ tilescope_layer(formats PRIVATE fmt::fmt SQLite::SQLite3 Cbor::Cbor nlohmann_jso
                         PUBLIC tilescope_storage tilescope_model)
 # The formats are private to it, so that no layer above knows a table's name or a bit's meaning.
 tilescope_layer(report PRIVATE fmt::fmt tilescope_formats PUBLIC tilescope_storage tilescope_model)
-tilescope_layer(analysis PRIVATE fmt::fmt PkgConfig::Re2 PUBLIC tilescope_report)
+# Without the released paths beside its subjects, which include the layer above.
+file(GLOB subjects CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include/tilescope
+     ${PROJECT_SOURCE_DIR}/include/tilescope/analysis/*)
+tilescope_layer(analysis_layer TYPE OBJECT FOLDERS analysis HEADER_FOLDERS ${subjects}
+                               PRIVATE fmt::fmt PkgConfig::Re2 PUBLIC tilescope_report)
+tilescope_layer(present TYPE OBJECT PRIVATE fmt::fmt PUBLIC tilescope_analysis_layer)
+# Programs link Tilescope::analysis for tables as well as for numbers, so it holds both layers.
+add_library(tilescope_analysis STATIC $<TARGET_OBJECTS:tilescope_analysis_layer>
+                                      $<TARGET_OBJECTS:tilescope_present>)
+target_link_libraries(tilescope_analysis PRIVATE fmt::fmt PkgConfig::Re2 PUBLIC tilescope_report)
+tilescope_link_folder(tilescope_analysis include tilescope/analysis)
+tilescope_link_folder(tilescope_analysis include tilescope/present)
 tilescope_layer(cli PRIVATE fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json
                     PUBLIC tilescope_analysis)
 # It shares no code with the readers, so that a mistake in one does not hide in the other.
@@ -29,7 +40,7 @@ tilescope_layer(sample PRIVATE fmt::fmt SQLite::SQLite3 nlohmann_json::nlohmann_
 # Parsing the standard headers is most of the time that a small file takes to compile.
 target_precompile_headers(tilescope_core PRIVATE <algorithm> <functional> <map> <memory> <numeric>
   <optional> <span> <stop_token> <string> <unordered_map> <utility> <variant> <vector>)
-foreach(layer model storage formats report analysis cli sample)
+foreach(layer model storage formats report analysis_layer present cli sample)
   target_precompile_headers(tilescope_${layer} REUSE_FROM tilescope_core)
 endforeach()
 

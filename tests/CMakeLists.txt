@@ -36,7 +36,8 @@ add_dependencies(tilescope-tests tilescope-cli)
 # With a layer's include roots, a header of its own is found, and one from above it is not.
 function(tilescope_test_roots layer own_header header_above)
   set(roots "-I$<JOIN:$<TARGET_PROPERTY:tilescope_${layer},INCLUDE_DIRECTORIES>,;-I>")
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/roots_of_${layer}.cpp)
+  string(MAKE_C_IDENTIFIER ${layer}_${header_above} name)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/roots_of_${name}.cpp)
   file(CONFIGURE OUTPUT ${source} CONTENT
        "#if !__has_include(\"${own_header}\") || __has_include(\"${header_above}\")\n#error\n#endif\n")
   add_test(NAME "The layer ${layer} cannot include ${header_above}"
@@ -44,8 +45,9 @@ function(tilescope_test_roots layer own_header header_above)
            COMMAND_EXPAND_LISTS)
 endfunction()
 tilescope_test_roots(model tilescope/model/trace.hpp tilescope/storage/file_system.hpp)
-tilescope_test_roots(report formats/recognise.hpp tilescope/analysis/fit.hpp)
-tilescope_test_roots(analysis tilescope/report/report.hpp formats/recognise.hpp)
+tilescope_test_roots(report formats/recognise.hpp tilescope/analysis/memory/fit.hpp)
+tilescope_test_roots(analysis_layer tilescope/report/report.hpp formats/recognise.hpp)
+tilescope_test_roots(analysis_layer tilescope/analysis/memory/fit.hpp tilescope/present/document.hpp)
 tilescope_test_roots(sample sample/sample.hpp tilescope/model/trace.hpp)
 
 if(TILESCOPE_GUI)

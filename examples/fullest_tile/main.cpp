@@ -2,8 +2,8 @@
 
 #include <iostream>
 
-#include "tilescope/analysis/fit.hpp"
-#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
 #include "tilescope/core/text.hpp"
 
 int main(int argc, char** argv) try {

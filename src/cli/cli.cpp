@@ -5,7 +5,7 @@
 #include <ostream>
 
 #include "cli/arguments.hpp"
-#include "tilescope/analysis/comparison.hpp"
+#include "tilescope/analysis/comparison/comparison.hpp"
 #include "tilescope/core/text.hpp"
 #include "tilescope/report/baseline_file.hpp"
 #include "tilescope/storage/ssh.hpp"

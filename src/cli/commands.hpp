@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "cli/result.hpp"
-#include "tilescope/analysis/what_if.hpp"
+#include "tilescope/analysis/what_if/what_if.hpp"
 
 namespace tilescope {
 class Subject;

@@ -4,44 +4,28 @@
 #include <sstream>
 
 #include "cli/commands.hpp"
-#include "tilescope/analysis/document.hpp"
-#include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/comparison_tables.hpp"
+#include "tilescope/present/document.hpp"
 #include "tilescope/report/baseline_file.hpp"
 #include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::cli {
 namespace {
 
-using Row = Difference::Row;
-
 Json delta_of(std::optional<std::int64_t> a, std::optional<std::int64_t> b) {
   return a && b ? Json(*b - *a) : Json();
-}
-
-Json row_json(const Row& row) {
-  return {{"name", row.item().name},
-          {"kind", row.item().kind},
-          {"status", to_string(row.status())},
-          {"a", row.a ? Json(row.a->value) : Json()},
-          {"b", row.b ? Json(row.b->value) : Json()},
-          {"delta", row.delta()},
-          {"name_in_a", row.a ? Json(row.a->name) : Json()}};
 }
 
 Json section_json(const std::shared_ptr<const Difference>& difference, Result& result) {
   const auto count = [&](std::int64_t Difference::Counts::*member) {
     return difference->counts ? Json((*difference->counts).*member) : Json();
   };
-  // The changed rows come first.
-  const LazyElements rows{
-      static_cast<std::size_t>(std::ranges::count_if(difference->rows, &Row::changed)),
-      [difference](std::size_t row) { return row_json(difference->rows[row]); }};
   return {{"matched", count(&Difference::Counts::matched)},
           {"added", count(&Difference::Counts::added)},
           {"removed", count(&Difference::Counts::removed)},
           {"delta", difference->delta},
-          {"rows", result.placeholder(rows)}};
+          {"rows", result.placeholder(data_of(difference_table(difference, true)))}};
 }
 
 Json comparison_json(const Comparison& comparison, Result& result) {
@@ -76,33 +60,6 @@ Json comparison_json(const Comparison& comparison, Result& result) {
   return json;
 }
 
-Table changed_rows(const Comparison& comparison) {
-  using Entry = std::pair<std::shared_ptr<const Difference>, const Row*>;
-  std::vector<Entry> rows;
-  for (const auto& difference : comparison.differences) {
-    for (const Row& row : difference->rows) {
-      if (row.changed()) rows.emplace_back(difference, &row);
-    }
-  }
-  return TableOf(std::move(rows))
-      .add("section", Unit::Text,
-           [](const Entry& entry) { return to_string(entry.first->section); })
-      .add("name", Unit::Text, [](const Entry& entry) { return entry.second->item().name; })
-      .add("kind", Unit::Text, [](const Entry& entry) { return entry.second->item().kind; })
-      .add("status", Unit::Text,
-           [](const Entry& entry) { return to_string(entry.second->status()); })
-      .add("a", Unit::Count,
-           [](const Entry& entry) {
-             return entry.second->a ? Cell(entry.second->a->value) : Cell();
-           })
-      .add("b", Unit::Count,
-           [](const Entry& entry) {
-             return entry.second->b ? Cell(entry.second->b->value) : Cell();
-           })
-      .add("delta", Unit::Count, [](const Entry& entry) { return entry.second->delta(); })
-      .table();
-}
-
 std::string plain_text(const Document& document) {
   std::string text = printable(document.title) + "\n\n";
   for (const Document::Block& block : document.blocks) {
@@ -120,8 +77,9 @@ std::string plain_text(const Document& document) {
 
 Result diff(const PairRequest& request) {
   const Comparison comparison = compare_all(request.first, request.second, request.progress);
-  Result result{
-      .rows = changed_rows(comparison), .heading_only = true, .warnings = comparison.caveats};
+  Result result{.heading_only = true, .warnings = comparison.caveats};
+  if (request.format == Format::Csv)
+    result.rows = data_of(changed_row_table(comparison), {"name_in_a"});
   if (request.format == Format::Json) result.fields = comparison_json(comparison, result);
   const Document document = comparison_document(comparison, request.options.top);
   if (!request.options.output_path.empty())
@@ -139,28 +97,22 @@ Result check(const PairRequest& request) {
                                     .require_time = request.options.require_time},
                                    request.first, request.second, request.progress);
   const bool passed = outcome.regressions.empty();
-  using Regression = Check::Regression;
+  const Table table = regression_table(outcome);
   Result result{
       .fields = {{"ok", passed},
                  {"tolerance_percent", request.options.tolerance_percent},
                  {"checked", {{"memory", outcome.checked_memory}, {"time", outcome.checked_time}}}},
-      .rows = TableOf(outcome.regressions)
-                  .add("what", Unit::Text, &Regression::what)
-                  .add("before", Unit::Count, &Regression::before)
-                  .add("after", Unit::Count, &Regression::after)
-                  .add("message", Unit::Text, &Regression::message)
-                  .table(),
+      .rows = data_of(table),
       .heading = passed ? "No regression.\n" : "Regression.\n",
       .heading_only = true,
       .warnings = outcome.warnings,
       .status = passed ? ExitStatus::Done : ExitStatus::CheckFailed};
-  Json& listed = result.fields["regressions"] = to_json(result.rows);
+  Json& listed = result.fields["regressions"] = to_json(table);
   for (std::size_t i = 0; i < outcome.regressions.size(); ++i) {
-    const Regression& regression = outcome.regressions[i];
+    const Check::Regression& regression = outcome.regressions[i];
     std::vector<Fact> causes;
-    listed[i]["causes"] = Json::array();
-    for (const Row& row : regression.causes) {
-      listed[i]["causes"].push_back(row_json(row));
+    listed[i]["causes"] = to_json(regression_cause_table(regression));
+    for (const Difference::Row& row : regression.causes) {
       causes.push_back(
           {delta_text(row.delta(), regression.what == "device_cycles"), row.item().name});
     }

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
-#include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/report_tables.hpp"
 #include "tilescope/report/local_copy.hpp"
 
 namespace tilescope::cli {
@@ -12,11 +12,8 @@ Result copy(const Request& request) {
     paths.push_back(file.location.display_path());
   return {.fields = {{"folder", folder}, {"files_read", paths}},
           .rows_key = "files",
-          .rows = TableOf(save_local_copy(request.report.files(), folder, request.progress))
-                      .add("name", Unit::Text, &CopiedFile::name)
-                      .add("bytes", Unit::Size, &CopiedFile::size_bytes)
-                      .add("resumed_bytes", Unit::Size, &CopiedFile::resumed_bytes)
-                      .table(),
+          .rows = data_of(
+              copied_file_table(save_local_copy(request.report.files(), folder, request.progress))),
           .heading = "The report is in " + printable(folder) + ".\n"};
 }
 

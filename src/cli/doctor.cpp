@@ -1,19 +1,10 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/report_tables.hpp"
 
 namespace tilescope::cli {
-namespace {
-
-std::string_view status_name(const RelationResult& relation) {
-  if (relation.status == RelationResult::Status::Skipped) return "skipped";
-  if (relation.status == RelationResult::Status::Holds) return "holds";
-  return relation.relied_on ? "fails" : "differs";
-}
-
-}  // namespace
 
 Result doctor(const Request& request) {
   const Part<Diagnosis> diagnosis = request.report.diagnose(request.progress);
@@ -62,14 +53,7 @@ Result doctor(const Request& request) {
                   counts["holds"], counts["fails"], counts["differs"], counts["skipped"]);
   result.fields["ok"] = counts["fails"] == 0;
   if (counts["fails"] > 0) result.status = ExitStatus::CheckFailed;
-  result.rows = TableOf(diagnosis->relations)
-                    .add("name", Unit::Text, &RelationResult::name)
-                    .add("status", Unit::Text, status_name)
-                    .add("statement", Unit::Text, &RelationResult::statement)
-                    .add("cases", Unit::Count, &RelationResult::cases)
-                    .add("failures", Unit::Count, &RelationResult::failures)
-                    .add("detail", Unit::Text, &RelationResult::detail)
-                    .table();
+  result.rows = data_of(relation_table(*diagnosis));
   return result;
 }
 

@@ -1,12 +1,12 @@
-#include "tilescope/analysis/insights.hpp"
+#include "tilescope/analysis/insights/insights.hpp"
 
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "cli/source_columns.hpp"
-#include "tilescope/analysis/document.hpp"
-#include "tilescope/analysis/what_if.hpp"
+#include "tilescope/analysis/what_if/what_if.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/document.hpp"
+#include "tilescope/present/insight_tables.hpp"
 #include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::cli {
@@ -19,32 +19,12 @@ Result insights(const Request& request) {
                 .heading_only = true};
   for (const std::string& reason : found.unchecked)
     result.warnings.push_back("Some rules were not applied. " + reason);
-  TableOf table(found.findings);
-  table.add("rule", Unit::Text, &Finding::rule)
-      .add("severity", Unit::Text,
-           [](const Finding& finding) { return to_string(finding.severity); })
-      .add("message", Unit::Text, &Finding::message)
-      .add("tile", Unit::Id, &Finding::tile)
-      .add("at_stake", Unit::Count, &Finding::at_stake)
-      .add("unit", Unit::Text,
-           [](const Finding& finding) {
-             return finding.stake == Finding::Stake::TileBytes ? "bytes" : "cycles";
-           })
-      .add("variable", Unit::Text,
-           [](const Finding& finding) {
-             return finding.variable.empty() ? Cell() : Cell(finding.variable);
-           })
-      .add("advice", Unit::Text, &Finding::advice);
-  add_source_columns(table, [](const Finding& finding) { return finding.source; });
-  result.rows = table.table();
-  Json& listed = result.fields["findings"] = to_json(result.rows);
+  const Table table = finding_table(found.findings);
+  result.rows = data_of(table);
+  Json& listed = result.fields["findings"] = to_json(table);
   for (std::size_t i = 0; i < found.findings.size(); ++i) {
     const Finding& finding = found.findings[i];
-    listed[i]["evidence"] = to_json(TableOf(finding.evidence)
-                                        .add("label", Unit::Text, &Fact::label)
-                                        .add("text", Unit::Text, &Fact::text)
-                                        .table());
-
+    listed[i]["evidence"] = to_json(evidence_table(finding));
     result.heading +=
         fmt::format("\n{}. {} ({}{})\n  {}\n{}", i + 1, finding.title, to_string(finding.severity),
                     finding.at_stake > 0 ? ", " + finding.stake_text() : "",
@@ -64,21 +44,13 @@ Result what_if(const Request& request) {
   } catch (const std::invalid_argument& error) {
     throw UsageError(printable(error.what()));
   }
-  using Changed = WhatIf::Changed;
-  const Table variables = TableOf(outcome.variables)
-                              .add("bytes", Unit::Size, &Changed::before)
-                              .add("new_bytes", Unit::Size, &Changed::after)
-                              .add("name", Unit::Text, &Changed::name)
-                              .table();
+  const Table variables = changed_variable_table(outcome);
   Result result{
       .rows_key = "tiles",
-      .rows = what_if_table(outcome),
+      .rows = data_of(what_if_table(outcome)),
       .heading = fmt::format("{}. {}\n\n{}", outcome.verdict_text(), outcome.explanation(),
-                             to_text(variables, {}, request.options.top)),
-      .rank_column = 1};
-  constexpr std::array keys{"tile", "new_live_peak", "live_peak", "delta", "gaps"};
-  for (std::size_t column = 0; column < keys.size(); ++column)
-    result.rows.columns.at(column).title = keys.at(column);
+                             to_text(data_of(variables), {}, request.options.top)),
+      .rank_key = "new_live_peak"};
   result.fields = {{"can_fit", outcome.verdict() != WhatIf::Verdict::CannotFit},
                    {"fits_with_todays_gaps", outcome.verdict() == WhatIf::Verdict::LikelyFits},
                    {"lower_bound", true},

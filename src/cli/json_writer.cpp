@@ -62,7 +62,7 @@ class JsonWriter {
 
   void write_lazy(const Table& table) {
     const bool nested = std::ranges::any_of(table.columns, [](const Column& column) {
-      return column.title.find('.') != std::string::npos;
+      return column.key.find('.') != std::string::npos;
     });
     if (nested) {
       write_lazy({table.row_count, [&table](std::size_t row) { return row_to_json(table, row); }});
@@ -73,7 +73,7 @@ class JsonWriter {
       start_element();
       open('{');
       for (const Column& column : table.columns) {
-        start_member(column.title);
+        start_member(column.key);
         write_cell(column.cell(row));
       }
       close('}');
@@ -149,13 +149,13 @@ Json array_placeholder(std::size_t index) {
 Json row_to_json(const Table& table, std::size_t row) {
   Json object = Json::object();
   for (const Column& column : table.columns) {
-    const std::size_t dot = column.title.find('.');
-    Json& slot = object[column.title.substr(0, dot)];
+    const std::size_t dot = column.key.find('.');
+    Json& slot = object[column.key.substr(0, dot)];
     Json value = cell_to_json(column.cell(row));
     if (dot == std::string::npos) {
       slot = std::move(value);
     } else if (!value.is_null()) {
-      slot[column.title.substr(dot + 1)] = std::move(value);
+      slot[column.key.substr(dot + 1)] = std::move(value);
     }
   }
   return object;

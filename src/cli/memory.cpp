@@ -1,18 +1,21 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "cli/source_columns.hpp"
-#include "tilescope/analysis/address_space.hpp"
-#include "tilescope/analysis/fit.hpp"
-#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
+#include "tilescope/analysis/memory/address_space.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/memory_tables.hpp"
 
 namespace tilescope::cli {
 
 Result memory(const Request& request) {
-  const TileMemory& memory = *request.report.tile_memory(request.progress);
-  const Fit fit = check_fit(*request.report.target(), memory);
-  Result result{.rows_key = "tiles", .rank_column = 2};
+  const Part<TileMemory>& memory = request.report.tile_memory(request.progress);
+  memory.require();
+  const Fit fit = check_fit(*request.report.target(), *memory);
+  Result result{.rows_key = "tiles",
+                .rows = data_of(tile_memory_table(memory)),
+                .rank_key = "total_including_gaps"};
   result.fields = {{"fits", fit.fits()},
                    {"bytes_per_tile", fit.limit},
                    {"fullest_tile", fit.fullest.front().value},
@@ -21,28 +24,19 @@ Result memory(const Request& request) {
                    {"total_including_gaps", fit.total_including_gaps},
                    {"always_live", or_null(fit.always_live)}};
   result.heading = fmt::format("{}. {}\n{}\n", fit.verdict(), fit.explanation(), fit.totals());
-  result.rows = {
-      memory.total.size(),
-      {{"tile", Unit::Id, [](std::size_t tile) { return Cell(static_cast<std::int64_t>(tile)); }}}};
-  const auto add = [&](const char* key, const BytesByTile& values) {
-    if (values.empty())
-      result.warnings.push_back(fmt::format("This profile does not record {} for each tile.", key));
-    result.rows.columns.push_back({key, Unit::Size, [&values](std::size_t tile) {
-                                     return values.empty() ? Cell() : Cell(values[tile]);
-                                   }});
-  };
-  add("total", memory.total);
-  add("total_including_gaps", memory.total_including_gaps);
-  add("always_live", memory.always_live);
-  add("not_always_live_peak", memory.not_always_live_peak);
+  for (const Column& column : result.rows.columns) {
+    if (column.cell(0) == Cell())
+      result.warnings.push_back(
+          fmt::format("This profile does not record {} for each tile.", column.key));
+  }
   return result;
 }
 
 Result variables(const Request& request) {
-  using Entry = AddressSpace::Entry;
-  const AddressSpace space =
-      address_list(request.report, {request.scope().index()}, request.progress);
-  Result result{.rows_key = "variables", .rank_column = 2};
+  const auto shared = std::make_shared<const AddressSpace>(
+      address_list(request.report, {request.scope().index()}, request.progress));
+  const AddressSpace& space = *shared;
+  Result result{.rows_key = "variables", .rank_key = "bytes"};
   VariableSources sources;
   if (!request.options.no_source) {
     sources = VariableSources(request.report, request.progress);
@@ -56,33 +50,9 @@ Result variables(const Request& request) {
       fmt::format("Tile {}: {}, {} bytes in use, {} including gaps.\n", space.tile.value,
                   format_count(std::ssize(space.entries), "variable"), format_count(space.occupied),
                   format_count(space.highest));
-  TableOf table(space.entries);
-  table.add("name", Unit::Text, [](const Entry& entry) { return entry.variable.name; })
-      .add("offset", Unit::Count, [](const Entry& entry) { return entry.variable.offset; })
-      .add("bytes", Unit::Size, [](const Entry& entry) { return entry.variable.size; })
-      .add("alignment", Unit::Count, [](const Entry& entry) { return entry.variable.alignment; })
-      .add("category", Unit::Text, &Entry::category)
-      .add("always_live", Unit::Text, &Entry::always_live);
-  add_source_columns(
-      table, [sources](const Entry& entry) { return sources.line(entry.variable.unlowered); });
-  table.add("role", Unit::Text, [sources](const Entry& entry) {
-    const std::optional<TensorRole> role =
-        sources.role(entry.variable.unlowered, entry.category, entry.always_live);
-    return role ? std::optional(to_string(*role)) : std::nullopt;
-  });
-  // A terminal has no room for the rest.
-  if (request.format != Format::Text) {
-    const auto origin = [sources](const Entry& entry) {
-      return sources.origin(entry.variable.unlowered);
-    };
-    table.add("operation", Unit::Text, [origin](const Entry& entry) {
-      const std::optional<Origin> found = origin(entry);
-      return found ? std::optional(found->operation_name) : std::nullopt;
-    });
-    add_placement_columns(
-        table, [origin](const Entry& entry) { return origin(entry).value_or(Origin()).placement; });
-  }
-  result.rows = table.table();
+  std::vector<std::string> too_wide;
+  if (request.format == Format::Text) too_wide = {"operation", "stage", "assigned_ipu"};
+  result.rows = data_of(tile_variable_table(shared, 0, sources), too_wide);
   return result;
 }
 

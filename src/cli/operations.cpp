@@ -1,25 +1,24 @@
-#include "tilescope/analysis/operations.hpp"
+#include "tilescope/analysis/attribution/operations.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "cli/source_columns.hpp"
-#include "tilescope/analysis/source_lines.hpp"
+#include "tilescope/analysis/attribution/source_lines.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::cli {
 namespace {
 
 /// Text leaves out the columns that would be all dashes; its heading says why.
-template <typename Row>
-void add_cost_columns(TableOf<Row>& table, const Coverage& coverage, Format format) {
+std::vector<std::string> costs_left_out(const Coverage& coverage, Format format) {
+  std::vector<std::string> keys;
   for (const CostColumn& column : cost_columns()) {
-    if (format == Format::Text && !(coverage.*column.covered)) continue;
-    table.add(column.key, column.unit,
-              [&column, coverage](const Row& row) { return column.of(row.costs, coverage); });
+    if (format == Format::Text && !(coverage.*column.covered)) keys.push_back(column.key);
   }
+  return keys;
 }
 
 Json costs_json(const Costs& costs, const Coverage& coverage) {
@@ -50,26 +49,20 @@ Result operations(const Request& request) {
   const std::vector<std::string> layers =
       software_layers(*request.report.debug_contexts(request.progress));
   Result result{.rows_key = "operations", .warnings = attribution.warnings};
-  if (attribution.coverage.bytes) result.rank_column = 1;
+  if (attribution.coverage.bytes) result.rank_key = "bytes";
   result.fields = {{"layer", operations.layer},
                    {"layers", layers},
                    {"total", costs_json(attribution.total, attribution.coverage)}};
   result.heading = printable(fmt::format("Layer {}; the report has {}.", operations.layer,
                                          fmt::join(layers, ", "))) +
                    "\n" + line_of_text(printable(attribution.summary()));
-  TableOf table(std::move(operations.rows));
-  table.add("name", Unit::Text, &Operation::name);
-  add_cost_columns(table, attribution.coverage, request.format);
-  add_source_columns(table, [](const Operation& row) { return row.source; });
-  table.add("type", Unit::Text, &Operation::type)
-      .add("context", Unit::Id, [](const Operation& row) {
-        return row.contexts.size() == 1 ? std::optional(row.contexts.front()) : std::nullopt;
-      });
+  std::vector<std::string> left_out = costs_left_out(attribution.coverage, request.format);
   const bool any_placed = std::ranges::any_of(
-      table.rows(), [](const Operation& row) { return row.placement != StagePlacement(); });
-  if (request.format != Format::Text || any_placed)
-    add_placement_columns(table, [](const Operation& row) { return row.placement; });
-  result.rows = table.table();
+      operations.rows, [](const Operation& row) { return row.placement != StagePlacement(); });
+  if (request.format == Format::Text && !any_placed)
+    left_out.insert(left_out.end(), {"stage", "assigned_ipu"});
+  result.rows =
+      data_of(operation_table(std::make_shared<const Operations>(std::move(operations))), left_out);
   return result;
 }
 
@@ -85,11 +78,9 @@ Result source(const Request& request) {
                                  format_count(attribution.total.bytes()));
   }
   result.heading += line_of_text(attribution.coverage.note());
-  TableOf table(std::move(lines.lines));
-  table.add("file", Unit::Text, [](const SourceLine& line) { return line.location.file; })
-      .add("line", Unit::Id, [](const SourceLine& line) { return line.location.line; });
-  add_cost_columns(table, attribution.coverage, request.format);
-  result.rows = table.table();
+  const std::vector<std::string> left_out = costs_left_out(attribution.coverage, request.format);
+  result.rows =
+      data_of(source_line_table(std::make_shared<const SourceLines>(std::move(lines))), left_out);
   return result;
 }
 

@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "tilescope/analysis/liveness.hpp"
-#include "tilescope/analysis/program_outline.hpp"
-#include "tilescope/core/table_of.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
+#include "tilescope/analysis/programs/program_outline.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/liveness_tables.hpp"
+#include "tilescope/present/program_tables.hpp"
 
 namespace tilescope::cli {
 namespace {
@@ -38,7 +39,7 @@ std::string outline_text(const Request& request) {
 Result liveness(const Request& request) {
   const Report& report = request.report;
   const LivenessCurve curve = liveness_curve(report, request.scope(), request.progress);
-  Result result{.rows_key = "steps", .rank_column = 1, .warnings = curve.warnings};
+  Result result{.rows_key = "steps", .rank_key = "not_always_live", .warnings = curve.warnings};
   result.fields = {{"always_live", curve.always_live},
                    {"peak_step", curve.peak.value},
                    {"peak_not_always_live", curve.peak_bytes()},
@@ -51,43 +52,13 @@ Result liveness(const Request& request) {
   const Part<Steps>& steps = report.steps(request.progress);
   const Part<Programs>& programs = report.programs(request.progress);
   if (!steps) result.warnings.push_back(steps.absence().message());
-  const auto of_program = [&steps](auto get) {
-    return [&steps, get](std::size_t step) {
-      return steps ? Cell(get((*steps)[step].program)) : Cell();
-    };
-  };
-  result.rows = {
-      curve.not_always_live.size(),
-      {{"step", Unit::Id, [](std::size_t step) { return Cell(static_cast<std::int64_t>(step)); }},
-       {"not_always_live", Unit::Size,
-        [bytes = curve.not_always_live](std::size_t step) { return Cell(bytes[step]); }},
-       {"program", Unit::Id, of_program([](ProgramId id) { return std::int64_t{id.value}; })},
-       {"type", Unit::Text,
-        of_program([&programs](ProgramId id) { return std::string(programs->type(id)); })},
-       {"name", Unit::Text,
-        of_program([&programs](ProgramId id) { return std::string(programs->name(id)); })}}};
+  result.rows = data_of(liveness_step_table(curve, steps, programs));
   return result;
 }
 
 Result programs(const Request& request) {
   const Programs& programs = *request.report.programs(request.progress);
-  Result result{.heading_only = true};
-  std::vector<ProgramId> ids;
-  for (ProgramId id; id.value < programs.programs.size(); ++id.value) ids.push_back(id);
-  TableOf table(std::move(ids));
-  table.add("id", Unit::Id, std::identity())
-      .add("type", Unit::Text, [&programs](ProgramId id) { return programs.type(id); })
-      .add("name", Unit::Text, [&programs](ProgramId id) { return programs.name(id); })
-      .add("children", Unit::Text,
-           [&programs](ProgramId id) {
-             std::string list;
-             for (const ProgramId child : programs.children(id))
-               list += (list.empty() ? "" : " ") + std::to_string(child.value);
-             return list;
-           })
-      .add("compute_set", Unit::Id, [&programs](ProgramId id) { return programs[id].compute_set; })
-      .add("calls", Unit::Id, [&programs](ProgramId id) { return programs[id].callee; });
-  result.rows = table.table();
+  Result result{.rows = data_of(program_table(request.report.programs())), .heading_only = true};
   if (request.format == Format::Text) result.heading = outline_text(request);
   if (request.format == Format::Json) {
     const auto element = [&programs, rows = result.rows](std::size_t row) {

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <ostream>
 
+#include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope::cli {
@@ -42,23 +43,25 @@ Json Result::placeholder(LazyArray array) {
 
 Result written(const std::string& path) {
   return {.fields = {{"file", path}},
-          .rows = {1, {{"file", Unit::Text, [path](std::size_t) { return path; }}}},
+          .rows = data_of(
+              TableOf(std::vector{path}).add_data("file", Unit::Text, std::identity()).table()),
           .heading = "Wrote " + printable(path) + ".\n",
           .heading_only = true};
 }
 
 Json to_json(const Table& table) {
+  const Table data = data_of(table);
   Json rows = Json::array();
-  for (std::size_t row = 0; row < table.row_count; ++row) rows.push_back(row_to_json(table, row));
+  for (std::size_t row = 0; row < data.row_count; ++row) rows.push_back(row_to_json(data, row));
   return rows;
 }
 
-std::string to_text(const Table& table, std::optional<std::size_t> rank_column, std::size_t top) {
+std::string to_text(const Table& table, const std::string& rank_key, std::size_t top) {
   std::vector<std::size_t> order(table.row_count);
   std::iota(order.begin(), order.end(), 0);
-  if (rank_column) {
+  if (!rank_key.empty()) {
     std::vector<Cell> keys(order.size());
-    std::ranges::transform(order, keys.begin(), table.columns.at(*rank_column).cell);
+    std::ranges::transform(order, keys.begin(), table.columns[table.position_of(rank_key)].cell);
     const auto shown =
         static_cast<std::ptrdiff_t>(top > 0 ? std::min(top, order.size()) : order.size());
     std::ranges::partial_sort(order, order.begin() + shown, [&](std::size_t a, std::size_t b) {
@@ -113,7 +116,7 @@ void print(const Result& result, Format format, std::size_t top, std::ostream& o
     write_csv(table, out);
   } else {
     out << result.heading;
-    if (!result.heading_only) out << '\n' << to_text(result.rows, result.rank_column, top);
+    if (!result.heading_only) out << '\n' << to_text(result.rows, result.rank_key, top);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <iosfwd>
 
 #include "cli/json_writer.hpp"
-#include "tilescope/analysis/overview.hpp"
+#include "tilescope/analysis/common/fact.hpp"
 
 namespace tilescope::cli {
 
@@ -16,13 +16,12 @@ struct Result {
   Json fields = Json::object();
   /// The key under which JSON gets `rows`. Empty to leave them out.
   std::string rows_key;
-  /// Column titles are JSON keys. Those written "a.b" go into an object a, which is null when
-  /// they are all missing.
+  /// From data_of.
   Table rows;
   /// Printed above the rows in text. Already safe for a terminal.
   std::string heading;
-  /// The column whose largest values the text shows first. Without one, rows stay in order.
-  std::optional<std::size_t> rank_column;
+  /// The key of the column whose largest values the text shows first. Empty to keep the order.
+  std::string rank_key;
   /// Whether the text is the heading alone.
   bool heading_only = false;
   std::vector<std::string> warnings;
@@ -47,10 +46,10 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+/// Its data columns.
 Json to_json(const Table& table);
 /// Aligned columns. `top` limits the rows, unless it is 0.
-std::string to_text(const Table& table, std::optional<std::size_t> rank_column = {},
-                    std::size_t top = 0);
+std::string to_text(const Table& table, const std::string& rank_key = {}, std::size_t top = 0);
 /// Labels and texts in two columns, indented.
 std::string facts_text(const std::vector<Fact>& facts);
 

@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "tilescope/analysis/fit.hpp"
-#include "tilescope/analysis/layers.hpp"
+#include "tilescope/analysis/layers/layers.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
 #include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/layer_facts.hpp"
+#include "tilescope/present/overview.hpp"
+#include "tilescope/present/report_tables.hpp"
 
 namespace tilescope::cli {
 namespace {
@@ -22,11 +25,7 @@ Json part_json(const Part<T>& part, Result& result, const Convert& convert) {
 }
 
 Json options_json(const std::vector<Option>& options) {
-  return to_json(TableOf(options)
-                     .add("name", Unit::Text, &Option::name)
-                     .add("value", Unit::Text, &Option::value)
-                     .add("changed", Unit::Text, &Option::changed)
-                     .table());
+  return to_json(option_table(options));
 }
 
 void add_profile_fields(const Request& request, Result& result) {
@@ -69,9 +68,9 @@ Json printouts_json(const std::vector<ModelPrintout>& models) {
                     {"model", text_or_null(model.model)},
                     {"variable_buffer_bytes", or_null(model.variable_buffer_bytes)},
                     {"fields", to_json(TableOf(model.fields)
-                                           .add("name", Unit::Text, &Field::name)
-                                           .add("value", Unit::Text, &Field::value)
-                                           .add("unreliable", Unit::Text, &Field::unreliable)
+                                           .add_data("name", Unit::Text, &Field::name)
+                                           .add_data("value", Unit::Text, &Field::value)
+                                           .add_data("unreliable", Unit::Text, &Field::unreliable)
                                            .table())},
                     {"tensors", Json::array()}});
     for (const Tensor& tensor : model.tensors)
@@ -159,8 +158,8 @@ Result summary(const Request& request) {
     const std::vector<Fact> contents = companion_facts(report, request.progress);
     add_section("Contents", contents);
     result.fields["contents"] = to_json(TableOf(contents)
-                                            .add("name", Unit::Text, &Fact::label)
-                                            .add("value", Unit::Text, &Fact::text)
+                                            .add_data("name", Unit::Text, &Fact::label)
+                                            .add_data("value", Unit::Text, &Fact::text)
                                             .table());
   }
   add_section("Changed options", changed_options(request));
@@ -179,11 +178,11 @@ Result summary(const Request& request) {
   }
   add_section("Files", files);
 
-  result.rows = TableOf(std::move(rows))
-                    .add("section", Unit::Text, &Row::section)
-                    .add("name", Unit::Text, &Row::label)
-                    .add("value", Unit::Text, &Row::text)
-                    .table();
+  result.rows = data_of(TableOf(std::move(rows))
+                            .add_data("section", Unit::Text, &Row::section)
+                            .add_data("name", Unit::Text, &Row::label)
+                            .add_data("value", Unit::Text, &Row::text)
+                            .table());
   result.heading_only = true;
   return result;
 }

@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "tilescope/analysis/chrome_trace.hpp"
-#include "tilescope/analysis/ledger.hpp"
-#include "tilescope/analysis/trace_pictures.hpp"
-#include "tilescope/core/table_of.hpp"
+#include "tilescope/analysis/trace/chrome_trace.hpp"
+#include "tilescope/analysis/trace/ledger.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/trace_facts.hpp"
+#include "tilescope/present/trace_tables.hpp"
 #include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::cli {
@@ -41,17 +42,6 @@ Json runs_json(const Timeline& timeline) {
   return runs;
 }
 
-Table block_rows(const Trace& trace) {
-  using Block = Trace::Block;
-  return TableOf(trace.blocks)
-      .add("tile", Unit::Id, &Block::tile)
-      .add("name", Unit::Text, &Block::name)
-      .add("start", Unit::Count, &Block::from)
-      .add("cycles", Unit::Count, [](const Block& block) { return block.to - block.from; })
-      .add("end", Unit::Count, &Block::to)
-      .table();
-}
-
 Json trace_fields(const Timeline& timeline) {
   const Trace& trace = *timeline.trace;
   Json absent = Json::array();
@@ -72,7 +62,7 @@ Result trace(const Request& request) {
   if (request.report.files().is_layer_log()) return layer_trace(request);
   const auto timeline = timeline_of(request.report, request.progress);
   const Trace& trace = *timeline->trace;
-  Result result{.fields = trace_fields(*timeline), .rows_key = "steps", .rank_column = 3};
+  Result result{.fields = trace_fields(*timeline), .rows_key = "steps", .rank_key = "cycles"};
   if (!request.options.chrome_path.empty()) {
     write_atomically(request.options.chrome_path, [&](std::ostream& out) {
       write_chrome_trace(*timeline, request.report.synthetic(), out);
@@ -84,30 +74,14 @@ Result trace(const Request& request) {
                      facts_text(block_facts(trace));
     result.fields["steps"] = Json::array();
     result.rows_key = "blocks";
-    result.rows = block_rows(trace);
+    result.rows = data_of(block_table(trace));
     return result;
   }
   result.heading = times_text(trace, trace.cycles, timeline->device_cycles());
   if (result.heading_only && request.format == Format::Text) return result;
   if (request.format == Format::Json)
-    result.fields["blocks"] = result.placeholder(block_rows(trace));
-  std::vector<ExecutedId> ids;
-  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) ids.push_back(id);
-  const auto figure = [&trace](auto member) {
-    return [&trace, member](ExecutedId id) { return std::invoke(member, step_figures(trace, id)); };
-  };
-  result.rows =
-      TableOf(std::move(ids))
-          .add("step", Unit::Id, std::identity())
-          .add("type", Unit::Text,
-               [&trace](ExecutedId id) { return trace.strings[trace.steps[id.value].type]; })
-          .add("name", Unit::Text, [&trace](ExecutedId id) { return trace.label(id); })
-          .add("cycles", Unit::Count, figure(&StepFigures::cycles))
-          .add("active_tiles", Unit::Count, figure(&StepFigures::active_tiles))
-          .add("tile_balance", Unit::Fraction, figure(&StepFigures::tile_balance))
-          .add("active_tile_balance", Unit::Fraction, figure(&StepFigures::active_tile_balance))
-          .add("end", Unit::Count, [timeline](ExecutedId id) { return timeline->time_of(id).to; })
-          .table();
+    result.fields["blocks"] = result.placeholder(data_of(block_table(trace)));
+  result.rows = data_of(step_table(timeline));
   return result;
 }
 
@@ -144,14 +118,7 @@ Result ledger(const Request& request) {
     result.fields["causes"][std::string(to_string(cause))] = cycles;
     result.heading += fmt::format("  {:26}{:>15}\n", title_of(cause), format_count(cycles));
   }
-  using Entry = Ledger::Entry;
-  result.rows =
-      TableOf(std::move(ledger.entries))
-          .add("cause", Unit::Text, [](const Entry& entry) { return to_string(entry.cause); })
-          .add("cycles", Unit::Count, &Entry::cycles)
-          .add("executions", Unit::Count, &Entry::executions)
-          .add("name", Unit::Text, &Entry::name)
-          .table();
+  result.rows = data_of(ledger_table(ledger, false));
   return result;
 }
 

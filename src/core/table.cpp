@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 #include <ostream>
+#include <stdexcept>
 
 #include "tilescope/core/text.hpp"
 
@@ -40,6 +42,20 @@ std::vector<std::size_t> indexes(std::size_t count) {
 }
 
 }  // namespace
+
+std::size_t Table::position_of(std::string_view key) const {
+  const auto found = std::ranges::find(columns, key, &Column::key);
+  if (found == columns.end()) throw std::out_of_range(fmt::format("No column is called {}.", key));
+  return static_cast<std::size_t>(found - columns.begin());
+}
+
+Table data_of(const Table& table, const std::vector<std::string>& left_out) {
+  Table data{table.row_count, table.data_columns};
+  std::erase_if(data.columns, [&](const Column& column) {
+    return std::ranges::find(left_out, column.key) != left_out.end();
+  });
+  return data;
+}
 
 std::string display_text(const Cell& cell, Unit unit) {
   if (const auto* text = std::get_if<std::string>(&cell)) return printable(*text);

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "support/fixtures.hpp"
-#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
 
 namespace tilescope::test {
 namespace {

@@ -1,10 +1,11 @@
-#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
 
 #include <fmt/core.h>
 
 #include <catch2/catch.hpp>
 
 #include "support/fixtures.hpp"
+#include "tilescope/present/liveness_tables.hpp"
 
 namespace tilescope::test {
 namespace {

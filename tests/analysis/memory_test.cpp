@@ -3,12 +3,12 @@
 #include <set>
 
 #include "support/fixtures.hpp"
-#include "tilescope/analysis/address_space.hpp"
-#include "tilescope/analysis/fit.hpp"
-#include "tilescope/analysis/mapped_variables.hpp"
-#include "tilescope/analysis/memory_series.hpp"
-#include "tilescope/analysis/scope_list.hpp"
-#include "tilescope/analysis/scope_tables.hpp"
+#include "tilescope/analysis/memory/address_space.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
+#include "tilescope/analysis/memory/mapped_variables.hpp"
+#include "tilescope/analysis/memory/memory_series.hpp"
+#include "tilescope/analysis/memory/scope_list.hpp"
+#include "tilescope/present/scope_tables.hpp"
 
 namespace tilescope::test {
 namespace {

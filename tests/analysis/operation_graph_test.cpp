@@ -1,4 +1,4 @@
-#include "tilescope/analysis/operation_graph.hpp"
+#include "tilescope/analysis/graph/operation_graph.hpp"
 
 #include <catch2/catch.hpp>
 #include <set>

@@ -4,8 +4,9 @@
 #include <numeric>
 
 #include "support/fixtures.hpp"
-#include "tilescope/analysis/program_facts.hpp"
-#include "tilescope/analysis/program_outline.hpp"
+#include "tilescope/analysis/programs/program_outline.hpp"
+#include "tilescope/present/program_facts.hpp"
+#include "tilescope/present/program_tables.hpp"
 
 namespace tilescope::test {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "formats/profile/blobs.hpp"
 #include "support/fixtures.hpp"
-#include "tilescope/analysis/liveness.hpp"
-#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
 
 namespace tilescope::test {
 namespace {

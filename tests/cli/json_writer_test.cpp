@@ -16,8 +16,8 @@ TEST_CASE("Streamed JSON is the text that the library writes for the whole docum
                                 std::string("\"\\\x1b\x7f é\xff")};
   const auto cell = [&cells](std::size_t row) { return cells[row]; };
   const std::vector<cli::LazyArray> arrays{
-      Table{cells.size(), {{"value", Unit::Text, cell}}},
-      Table{2, {{"source.line", Unit::Id, cell}}}, Table(),
+      Table{cells.size(), {{"value", Unit::Text, cell, "value"}}},
+      Table{2, {{"source.line", Unit::Id, cell, "source.line"}}}, Table(),
       cli::LazyElements{2, [](std::size_t index) { return cli::Json::array({index}); }}};
   std::ostringstream out;
   cli::write_json(
@@ -44,7 +44,7 @@ TEST_CASE("The first rows of a long array are written before the last are made")
     return Cell(static_cast<std::int64_t>(row));
   };
   cli::write_json(cli::array_placeholder(0),
-                  std::vector<cli::LazyArray>{Table{rows, {{"row", Unit::Id, cell}}}}, out);
+                  std::vector<cli::LazyArray>{Table{rows, {{"row", Unit::Id, cell, "row"}}}}, out);
   CHECK(written_before_the_last > out.view().size() * 9 / 10);
 }
 

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "support/fixtures.hpp"
-#include "tilescope/analysis/mapped_variables.hpp"
+#include "tilescope/analysis/memory/mapped_variables.hpp"
 
 namespace tilescope::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "support/made_up.hpp"
-#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
 
 namespace tilescope::test {
 namespace {

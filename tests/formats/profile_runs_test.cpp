@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "support/made_up_runs.hpp"
+#include "tilescope/present/program_facts.hpp"
 
 namespace tilescope::test {
 namespace {

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "support/made_up_runs.hpp"
+#include "tilescope/present/program_facts.hpp"
 
 namespace tilescope::test {
 namespace {

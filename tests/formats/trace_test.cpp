@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "support/made_up.hpp"
-#include "tilescope/analysis/timeline.hpp"
+#include "tilescope/analysis/trace/timeline.hpp"
 
 namespace tilescope::test {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fuzz/memory_folder.hpp"
-#include "tilescope/analysis/comparison.hpp"
+#include "tilescope/analysis/comparison/comparison.hpp"
 
 namespace tilescope::fuzz {
 

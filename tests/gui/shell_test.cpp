@@ -228,10 +228,12 @@ TEST_CASE("Settings of format version 1 are read") {
              "/data/%FF%2C\ntheme=dark\n\n[hidden_columns]\nvariables=Offset, Element\n");
   CHECK(settings::theme() == ThemeName::Dark);
   CHECK(settings::recent_reports() == std::vector<std::string>{"/data/run 1", "/data/\xff,"});
-  CHECK(settings::hidden_columns("variables") == QStringList{"Offset", "Element"});
+  CHECK(settings::hidden_columns("variables") == QStringList{"offset", "element"});
+  CHECK(settings::theme() == ThemeName::Dark);
+  CHECK(settings::recent_reports().size() == 2);
   std::filesystem::remove(file);
   settings::set_theme(ThemeName::Light);
-  CHECK_THAT(read_file(file), Contains("format_version=1"));
+  CHECK_THAT(read_file(file), Contains("format_version=2"));
 }
 
 }  // namespace tilescope::test

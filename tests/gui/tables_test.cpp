@@ -41,7 +41,7 @@ TEST_CASE("A table sorts and filters and copies and exports what is shown") {
     gui.click(menu, menu->actionGeometry(*action).center());
   };
   trigger("Offset");
-  CHECK(settings::hidden_columns("variables") == QStringList{"Offset"});
+  CHECK(settings::hidden_columns("variables") == QStringList{"offset"});
   trigger("Export as CSV…");
   const Scratch scratch;
   auto* dialog = pane->findChild<QFileDialog*>();

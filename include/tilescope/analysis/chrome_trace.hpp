@@ -1,13 +1,5 @@
 #pragma once
 
-#include <iosfwd>
-
+// A released path: see README.md in this folder.
 #include "tilescope/analysis/timeline.hpp"
-
-namespace tilescope {
-
-/// Writes Chrome's trace event format, for Perfetto and chrome://tracing: a process for each IPU,
-/// and an event for each step on it. Without a clock, a microsecond stands for a cycle.
-void write_chrome_trace(const Timeline& timeline, bool synthetic, std::ostream& out);
-
-}  // namespace tilescope
+#include "tilescope/analysis/trace/chrome_trace.hpp"

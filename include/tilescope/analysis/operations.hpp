@@ -1,82 +1,8 @@
 #pragma once
 
+// A released path: see README.md in this folder.
 #include "tilescope/analysis/attribution.hpp"
+#include "tilescope/analysis/attribution/operations.hpp"
 #include "tilescope/analysis/series.hpp"
 #include "tilescope/core/table.hpp"
-
-namespace tilescope {
-
-/// The software layers that wrote contexts, the one nearest to the user first.
-std::vector<std::string> software_layers(const DebugContexts& contexts);
-
-struct OperationQuery {
-  /// Empty for the first of software_layers.
-  std::string layer;
-  /// An operation called from another of the same layer counts as part of its caller.
-  bool outermost = false;
-  /// Groups operations by this many leading parts of their name paths.
-  std::optional<std::size_t> group_depth;
-  /// Groups them by what this regular expression (RE2) captures, or else matches.
-  std::string group_pattern;
-};
-
-struct Operation {
-  std::string name;
-  std::string type;
-  std::optional<SourceLocation> source;
-  /// One for an operation, or several where its layer repeats it. Any number for a group, and none
-  /// for what is unattributed.
-  std::vector<ContextId> contexts;
-  Costs costs;
-  /// Positions in Attribution::items.
-  std::vector<std::uint32_t> items;
-  StagePlacement placement;
-};
-
-struct Operations {
-  std::string layer;
-  /// Largest first, then one named "unattributed" if the report has bytes at all. Their costs sum
-  /// to attribution.total.
-  std::vector<Operation> rows;
-  std::shared_ptr<const Attribution> attribution = std::make_shared<const Attribution>();
-
-  /// The row that has this context, or the nearest of its parents.
-  [[nodiscard]] std::optional<std::uint32_t> row_of(const DebugContexts& contexts,
-                                                    ContextId id) const;
-};
-
-/// Each cost goes to the nearest operation of the layer among its context's parents. Throws
-/// std::invalid_argument for a layer that the report lacks, or a bad pattern.
-Operations summarise_operations(const Report& report, const OperationQuery& query,
-                                const Progress& progress = {});
-
-/// A way to read one number off some costs.
-struct CostColumn {
-  std::string title;
-  /// For JSON and CSV.
-  std::string key;
-  Unit unit = Unit::Size;
-  std::int64_t (*get)(const Costs&) = nullptr;
-  /// Whether the report has it.
-  bool Coverage::*covered = nullptr;
-
-  [[nodiscard]] std::optional<std::int64_t> of(const Costs& costs, const Coverage& coverage) const {
-    return coverage.*covered ? std::optional(get(costs)) : std::nullopt;
-  }
-};
-/// Total, variable and code bytes, then the estimates.
-std::span<const CostColumn> cost_columns();
-
-Table operation_table(const std::shared_ptr<const Operations>& operations);
-
-enum class ItemListing : std::uint8_t { Variables, Programs, Code, ByCycles, ByFlops };
-/// Those of `items` that belong in the listing, largest first or in program order. Throws
-/// Unavailable if the report lacks the measure.
-std::vector<CostItem> list_items(const Attribution& attribution,
-                                 std::span<const std::uint32_t> items, ItemListing listing);
-Table item_table(std::vector<CostItem> items, ItemListing listing, const Coverage& coverage);
-
-/// Variable and code bytes, for rows in order.
-SeriesSet bytes_series(const std::vector<Costs>& rows);
-
-}  // namespace tilescope
+#include "tilescope/present/operation_tables.hpp"

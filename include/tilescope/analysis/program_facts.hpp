@@ -1,26 +1,7 @@
 #pragma once
 
+// A released path: see README.md in this folder.
 #include "tilescope/analysis/overview.hpp"
 #include "tilescope/analysis/series.hpp"
-
-namespace tilescope {
-
-/// The mean over the largest: 1 when every tile has the same. Empty when all are zero.
-std::optional<double> tile_balance(std::span<const std::int64_t> by_tile);
-
-/// What there is to say about a program of its type.
-std::vector<Fact> program_facts(const Program& program, const ProgramDetails& details);
-
-struct TileMetric {
-  std::string name;
-  Unit unit = Unit::Size;
-  SeriesSet set;
-};
-/// What can be drawn for each tile, the most telling first.
-std::vector<TileMetric> program_metrics(const ProgramDetails& details);
-
-/// These throw Unavailable for a program that has none.
-Table program_vertex_table(const ProgramDetails& details);
-Table program_stream_table(const ProgramDetails& details);
-
-}  // namespace tilescope
+#include "tilescope/present/program_facts.hpp"
+#include "tilescope/present/program_tables.hpp"

@@ -1,30 +1,7 @@
 #pragma once
 
+// A released path: see README.md in this folder.
 #include "tilescope/analysis/attribution.hpp"
+#include "tilescope/analysis/attribution/source_lines.hpp"
 #include "tilescope/core/table.hpp"
-
-namespace tilescope {
-
-struct SourceLine {
-  SourceLocation location;
-  Costs costs;
-  /// Positions in Attribution::items.
-  std::vector<std::uint32_t> items;
-  /// A context that this line made.
-  ContextId context;
-};
-
-struct SourceLines {
-  /// Every line of the user's that made something, largest first.
-  std::vector<SourceLine> lines;
-  /// What has no line outside the SDK. With the lines, it sums to attribution.total.
-  Costs unattributed;
-  std::shared_ptr<const Attribution> attribution = std::make_shared<const Attribution>();
-};
-
-/// Throws Unavailable when debug.cbor is missing, or was cut short before its file names.
-SourceLines source_lines(const Report& report, const Progress& progress = {});
-
-Table source_line_table(const std::shared_ptr<const SourceLines>& lines);
-
-}  // namespace tilescope
+#include "tilescope/present/operation_tables.hpp"

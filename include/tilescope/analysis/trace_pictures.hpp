@@ -1,85 +1,8 @@
 #pragma once
 
+// A released path: see README.md in this folder.
 #include "tilescope/analysis/overview.hpp"
 #include "tilescope/analysis/series.hpp"
 #include "tilescope/analysis/timeline.hpp"
-
-namespace tilescope {
-
-/// The steps whose name or type contains `text`, in any case, and that are of `kind` if given.
-std::vector<ExecutedId> find_steps(const Trace& trace, std::string_view text,
-                                   std::optional<StepKind> kind);
-
-struct Lane {
-  enum class Kind : std::uint8_t { Runs, Flame, Steps, Streams, Blocks };
-  struct Bar {
-    CycleRange time;
-    /// The first that it covers. Blocks have none.
-    ExecutedId step;
-    StringId label;
-  };
-
-  Kind kind = Kind::Steps;
-  /// Empty when it continues the lane above.
-  std::string title;
-  /// Ascending, and never overlapping.
-  std::vector<Bar> bars;
-  /// It is the first of an IPU's lanes.
-  bool starts_group = false;
-
-  [[nodiscard]] bool has_steps() const { return kind == Kind::Steps || kind == Kind::Streams; }
-};
-
-struct Lanes {
-  std::vector<Lane> lanes;
-  StringPool labels;
-};
-
-enum class Flame : std::uint8_t { None, NamePaths, DebugContexts };
-
-/// Steps overlap, so each is drawn for the time by which it takes its IPU's latest tile further.
-/// Stream copies have a lane of their own. `ipu` chooses one IPU, and then
-/// shows the blocks of all its tiles and not only of the first that has any.
-Lanes make_lanes(const Report& report, const Timeline& timeline, Flame flame,
-                 std::optional<IpuId> ipu, const Progress& progress = {});
-
-/// What each tile is doing at each of some times.
-struct TilePicture {
-  static constexpr std::uint8_t idle = 0xff;
-  /// Row by row: a StepKind, or idle.
-  std::vector<std::uint8_t> cells;
-  /// It passed over some tiles, to keep to its budget.
-  bool thinned = false;
-};
-
-struct TilePictureQuery {
-  TileRange tiles;
-  std::size_t rows = 0;
-  /// Column i covers cycles [edges[i], edges[i + 1]).
-  std::vector<double> edges;
-
-  bool operator==(const TilePictureQuery& other) const {
-    return tiles.first == other.tiles.first && tiles.end == other.tiles.end && rows == other.rows &&
-           edges == other.edges;
-  }
-};
-
-/// Quick costs what the picture's size does, whatever the trace's. Complete looks at every tile.
-enum class Effort : std::uint8_t { Quick, Complete };
-
-/// Each cell shows the kind of step that takes most of it, replayed from the nearest checkpoint.
-/// Where tiles share a row, work is shown before sync, so the one slow tile stays visible.
-TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& query, Effort effort,
-                          const Progress& progress = {});
-
-/// The step that a tile is in at a cycle.
-std::optional<ExecutedId> step_at(const Timeline& timeline, TileId tile, Cycles cycle);
-
-/// Zero on IPUs that take no part. It ends with the last IPU that was measured. Throws Unavailable
-/// for a step whose cycles by tile were not captured.
-SeriesSet step_cycles_by_tile(const Trace& trace, ExecutedId id);
-std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id);
-/// For a trace from lightweight profiling, which has blocks and no steps.
-std::vector<Fact> block_facts(const Trace& trace);
-
-}  // namespace tilescope
+#include "tilescope/analysis/trace/trace_pictures.hpp"
+#include "tilescope/present/trace_facts.hpp"

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -34,13 +35,24 @@ struct Column {
   std::string title;
   Unit unit = Unit::Text;
   std::function<Cell(std::size_t row)> cell;
+  /// What code, scripts and stored settings know the column by. It never changes; a title may.
+  std::string key;
 };
 
 /// Rows computed on demand. The columns own, or share, the data that they read.
 struct Table {
   std::size_t row_count = 0;
+  /// What people see, in the window and in documents.
   std::vector<Column> columns;
+  /// What scripts get, as JSON or CSV. Their titles are their keys.
+  std::vector<Column> data_columns;
+
+  /// The position in `columns`. Throws std::out_of_range if none has that key.
+  [[nodiscard]] std::size_t position_of(std::string_view key) const;
 };
+
+/// The table whose `columns` are the data columns, less those with the keys in `left_out`.
+Table data_of(const Table& table, const std::vector<std::string>& left_out = {});
 
 /// For people: grouped digits, signs on differences, and a dash for missing data.
 std::string display_text(const Cell& cell, Unit unit);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <type_traits>
 
@@ -15,19 +16,56 @@ class TableOf {
       : rows_(std::make_shared<const std::vector<Row>>(std::move(rows))),
         table_{rows_->size(), {}} {}
 
-  /// `get` is a member pointer or a function of the row.
+  /// Without a copy of `rows`, which `owner` keeps alive.
+  template <typename Owner>
+  TableOf(const std::shared_ptr<Owner>& owner, const std::vector<Row>& rows)
+      : rows_(owner, &rows), table_{rows.size(), {}} {}
+
+  /// A column for every output. `get` is a member pointer or a function of the row. In JSON, a key
+  /// written "a.b" goes into an object a, which is null when all of its members are missing.
   template <typename Get>
-  TableOf& add(std::string title, Unit unit, Get get) {
-    table_.columns.push_back(
-        {std::move(title), unit, [rows = rows_, get = std::move(get)](std::size_t row) {
-           return cell_of(std::invoke(get, (*rows)[row]));
-         }});
+  TableOf& add(const std::string& key, const std::string& title, Unit unit, Get get) {
+    add_shown(key, title, unit, std::move(get));
+    table_.data_columns.push_back({key, unit, table_.columns.back().cell, key});
+    return *this;
+  }
+  /// The same, with a title that is also the key.
+  template <typename Get>
+  TableOf& add(const std::string& title, Unit unit, Get get) {
+    return add(title, title, unit, std::move(get));
+  }
+  /// A column for people only, such as a share or a shortened path.
+  template <typename Get>
+  TableOf& add_shown(const std::string& key, const std::string& title, Unit unit, Get get) {
+    table_.columns.push_back({title, unit, cells_of(std::move(get)), key});
+    return *this;
+  }
+  /// A column for scripts only, such as an id or a whole path.
+  template <typename Get>
+  TableOf& add_data(const std::string& key, Unit unit, Get get) {
+    table_.data_columns.push_back({key, unit, cells_of(std::move(get)), key});
+    return *this;
+  }
+  /// Puts these data columns first, since scripts read CSV by position. Others follow as added.
+  TableOf& order_data(const std::vector<std::string_view>& keys) {
+    std::vector<Column>& columns = table_.data_columns;
+    auto next = columns.begin();
+    for (const std::string_view key : keys) {
+      const auto found = std::ranges::find(next, columns.end(), key, &Column::key);
+      if (found != columns.end()) std::rotate(next++, found, found + 1);
+    }
     return *this;
   }
   [[nodiscard]] const std::vector<Row>& rows() const { return *rows_; }
   [[nodiscard]] Table table() const { return table_; }
 
  private:
+  template <typename Get>
+  [[nodiscard]] std::function<Cell(std::size_t)> cells_of(Get get) const {
+    return [rows = rows_, get = std::move(get)](std::size_t row) {
+      return cell_of(std::invoke(get, (*rows)[row]));
+    };
+  }
   template <typename Value>
   static Cell cell_of(const std::optional<Value>& value) {
     return value ? cell_of(*value) : Cell();

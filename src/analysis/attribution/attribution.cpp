@@ -1,12 +1,12 @@
-#include "tilescope/analysis/attribution.hpp"
+#include "tilescope/analysis/attribution/attribution.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "tilescope/analysis/glossary.hpp"
-#include "tilescope/analysis/live_items.hpp"
-#include "tilescope/analysis/sources.hpp"
-#include "tilescope/analysis/timeline.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
+#include "tilescope/analysis/liveness/live_items.hpp"
+#include "tilescope/analysis/memory/glossary.hpp"
+#include "tilescope/analysis/trace/timeline.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {

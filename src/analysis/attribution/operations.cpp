@@ -1,4 +1,4 @@
-#include "tilescope/analysis/operations.hpp"
+#include "tilescope/analysis/attribution/operations.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "analysis/name_groups.hpp"
-#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {

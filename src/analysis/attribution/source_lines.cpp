@@ -1,9 +1,8 @@
-#include "tilescope/analysis/source_lines.hpp"
+#include "tilescope/analysis/attribution/source_lines.hpp"
 
 #include <algorithm>
 
-#include "tilescope/analysis/operations.hpp"
-#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
 
 namespace tilescope {
 
@@ -49,23 +48,6 @@ SourceLines source_lines(const Report& report, const Progress& progress) {
                                               : a.location < b.location;
   });
   return result;
-}
-
-Table source_line_table(const std::shared_ptr<const SourceLines>& lines) {
-  Table table{lines->lines.size(), {{"Line", Unit::Text, [lines](std::size_t row) {
-                                       return Cell(short_text(lines->lines[row].location));
-                                     }}}};
-  for (const CostColumn& column : cost_columns()) {
-    if (lines->attribution->coverage.*column.covered) {
-      table.columns.push_back({column.title, column.unit, [lines, &column](std::size_t row) {
-                                 return Cell(column.get(lines->lines[row].costs));
-                               }});
-    }
-  }
-  table.columns.push_back({"File", Unit::Text, [lines](std::size_t row) {
-                             return Cell(lines->lines[row].location.file);
-                           }});
-  return table;
 }
 
 }  // namespace tilescope

@@ -1,8 +1,8 @@
-#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
 
 #include <algorithm>
 
-#include "tilescope/analysis/glossary.hpp"
+#include "tilescope/analysis/memory/glossary.hpp"
 
 namespace tilescope {
 namespace {

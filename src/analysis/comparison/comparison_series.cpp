@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "tilescope/analysis/comparison.hpp"
-#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/comparison/comparison.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "tilescope/analysis/comparison.hpp"
-#include "tilescope/core/table_of.hpp"
+#include "tilescope/analysis/comparison/comparison.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -40,35 +39,6 @@ std::string Difference::summary() const {
                      format_count(counts->added), format_count(counts->removed), total);
 }
 
-Table difference_table(const std::shared_ptr<const Difference>& difference, bool changed_only) {
-  using Row = Difference::Row;
-
-  const std::vector<Row>& rows = difference->rows;
-  Table table{changed_only ? static_cast<std::size_t>(std::ranges::count_if(rows, &Row::changed))
-                           : rows.size(),
-              {}};
-  const auto add = [&](const char* title, Unit unit, const std::function<Cell(const Row&)>& get) {
-    table.columns.push_back(
-        {title, unit, [difference, get](std::size_t row) { return get(difference->rows[row]); }});
-  };
-  const bool cycles = counts_cycles(difference->section);
-  add(cycles ? "Change (cycles)" : "Change", cycles ? Unit::CountDifference : Unit::SizeDifference,
-      &Row::delta);
-  add("A", cycles ? Unit::Count : Unit::Size,
-      [](const Row& row) { return row.a ? Cell(row.a->value) : Cell(); });
-  add("B", cycles ? Unit::Count : Unit::Size,
-      [](const Row& row) { return row.b ? Cell(row.b->value) : Cell(); });
-  add("Status", Unit::Text, [](const Row& row) { return std::string(to_string(row.status())); });
-  add("Kind", Unit::Text, [](const Row& row) { return row.item().kind; });
-  add("Name", Unit::Text, [](const Row& row) { return row.item().name; });
-  if (std::ranges::any_of(
-          rows, [](const Row& row) { return row.a && row.b && row.a->name != row.b->name; }))
-    add("Name in A, if another", Unit::Text, [](const Row& row) {
-      return row.a && row.b && row.a->name != row.b->name ? row.a->name : "";
-    });
-  return table;
-}
-
 std::vector<ChangedOption> changed_options(const Totals& a, const Totals& b) {
   // A report without a profile has no options to compare.
   if (!a.bytes_per_tile || !b.bytes_per_tile) return {};
@@ -87,66 +57,6 @@ std::vector<ChangedOption> changed_options(const Totals& a, const Totals& b) {
     if (option.a != option.b) changed.push_back(option);
   }
   return changed;
-}
-
-Table totals_table(const Totals& a, const Totals& b) {
-  struct Row {
-    std::string name;
-    Cell a, b, delta, share;
-  };
-  std::vector<Row> rows;
-  for (const ChangedOption& option : changed_options(a, b))
-    rows.push_back({"Option " + option.name,
-                    option.a.value_or("(default)"),
-                    option.b.value_or("(default)"),
-                    {},
-                    {}});
-  const auto add_pair = [&](const char* name, const std::function<Cell(const Totals&)>& get) {
-    if (get(a) != Cell() || get(b) != Cell()) rows.push_back({name, get(a), get(b), {}, {}});
-  };
-  const auto add_figures = [&](const std::string& name, std::optional<std::int64_t> of_a,
-                               std::optional<std::int64_t> of_b) {
-    if (!of_a && !of_b) return;
-    Row& row = rows.emplace_back(Row{name, to_cell(of_a), to_cell(of_b), {}, {}});
-    if (!of_a || !of_b) return;
-    const std::int64_t delta = *of_b - *of_a;
-    row.delta = delta;
-    if (*of_a > 0)
-      row.share = fmt::format("{}{:.2f}%", delta > 0 ? "+" : "",
-                              100 * static_cast<double>(delta) / static_cast<double>(*of_a));
-  };
-  const auto add = [&](const char* name, std::optional<std::int64_t> Totals::*member) {
-    add_figures(name, a.*member, b.*member);
-  };
-  add_pair("Fits", [](const Totals& side) { return side.fits() ? Cell(*side.fits()) : Cell(); });
-  add("Fullest tile, bytes with gaps", &Totals::worst_tile_bytes);
-  add_pair("The fullest tile", [](const Totals& side) {
-    return side.worst_tile_bytes ? Cell("tile " + std::to_string(side.worst_tile.value)) : Cell();
-  });
-  add("All tiles, bytes with gaps", &Totals::total_bytes);
-  // With cycles on one side only, that side is paired with itself for its figures.
-  for (const RunPair& pair : pair_runs(a.cycles ? a : b, b.cycles ? b : a)) {
-    const auto add_cycles = [&](const char* name, Cycles RunPair::Side::*member) {
-      add_figures(name + (pair.name.empty() ? "" : " of " + pair.name),
-                  a.cycles ? std::optional(pair.a.*member) : std::nullopt,
-                  b.cycles ? std::optional(pair.b.*member) : std::nullopt);
-    };
-    add_cycles("Device cycles per run", &RunPair::Side::device_cycles);
-    if (pair.name.empty()) add_cycles("Wall cycles per run", &RunPair::Side::cycles);
-  }
-  add_pair("Runs", [](const Totals& side) { return to_cell(side.runs); });
-  add_pair("Target",
-           [](const Totals& side) { return side.target.empty() ? Cell() : Cell(side.target); });
-  add_pair("IPUs", [](const Totals& side) { return to_cell(side.ipus); });
-  add_pair("Tiles", [](const Totals& side) { return to_cell(side.tiles); });
-  add_pair("Bytes per tile", [](const Totals& side) { return to_cell(side.bytes_per_tile); });
-  return TableOf(std::move(rows))
-      .add("Figure", Unit::Text, &Row::name)
-      .add("A", Unit::Count, &Row::a)
-      .add("B", Unit::Count, &Row::b)
-      .add("Change", Unit::CountDifference, &Row::delta)
-      .add("Relative", Unit::Count, &Row::share)
-      .table();
 }
 
 std::vector<std::string> caveats(const Totals& a, const Totals& b) {

@@ -1,9 +1,9 @@
-#include "tilescope/analysis/item_names.hpp"
+#include "tilescope/analysis/comparison/item_names.hpp"
 
 #include <algorithm>
 
 #include "analysis/comparison/listings.hpp"
-#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
 
 namespace tilescope {
 namespace {

@@ -5,11 +5,11 @@
 #include <cstring>
 
 #include "analysis/comparison/run_groups.hpp"
-#include "tilescope/analysis/fit.hpp"
-#include "tilescope/analysis/layers.hpp"
-#include "tilescope/analysis/liveness.hpp"
-#include "tilescope/analysis/operations.hpp"
-#include "tilescope/analysis/source_lines.hpp"
+#include "tilescope/analysis/attribution/operations.hpp"
+#include "tilescope/analysis/attribution/source_lines.hpp"
+#include "tilescope/analysis/layers/layers.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {

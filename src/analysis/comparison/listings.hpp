@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tilescope/analysis/comparison.hpp"
+#include "tilescope/analysis/comparison/comparison.hpp"
 
 namespace tilescope {
 

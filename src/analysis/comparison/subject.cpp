@@ -2,7 +2,7 @@
 
 #include "analysis/comparison/listings.hpp"
 #include "analysis/comparison/run_groups.hpp"
-#include "tilescope/analysis/fit.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {

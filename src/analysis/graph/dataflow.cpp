@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
 
 namespace tilescope::graph {
 namespace {

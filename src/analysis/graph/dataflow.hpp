@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tilescope/analysis/operation_graph.hpp"
+#include "tilescope/analysis/graph/operation_graph.hpp"
 
 namespace tilescope::graph {
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "analysis/graph/dataflow.hpp"
-#include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -74,30 +73,6 @@ std::string OperationGraph::describe_edges() const {
       return "There are no edges: these contexts list no tensors, and no profile shows compute "
              "sets of theirs that share a variable.";
   }
-}
-
-Table tensor_table(const OperationGraph& graph, OperationGraph::NodeId id) {
-  struct Row {
-    std::string tensor;
-    bool incoming;
-    std::optional<std::string> shape_and_type;
-    std::string other_end;
-  };
-  std::vector<Row> rows;
-  for (const OperationGraph::Edge& edge : graph.edges) {
-    const bool incoming = graph.is_within(edge.to, id);
-    if (incoming == graph.is_within(edge.from, id)) continue;
-    rows.push_back({edge.tensor, incoming,
-                    edge.shape_and_type.empty() ? std::nullopt : std::optional(edge.shape_and_type),
-                    graph.path(incoming ? edge.from : edge.to)});
-  }
-  std::ranges::stable_partition(rows, &Row::incoming);
-  return TableOf(std::move(rows))
-      .add("Tensor", Unit::Text, &Row::tensor)
-      .add("Way", Unit::Text, [](const Row& row) { return row.incoming ? "in" : "out"; })
-      .add("Shape and type", Unit::Text, &Row::shape_and_type)
-      .add("Other end", Unit::Text, &Row::other_end)
-      .table();
 }
 
 }  // namespace tilescope

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/insights/rules.hpp"
-#include "tilescope/analysis/glossary.hpp"
+#include "tilescope/analysis/memory/glossary.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope::rules {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "analysis/shares.hpp"
-#include "tilescope/analysis/address_space.hpp"
-#include "tilescope/analysis/fit.hpp"
-#include "tilescope/analysis/insights.hpp"
-#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/insights/insights.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
+#include "tilescope/analysis/memory/address_space.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
 
 // Each rule looks for one problem, and throws Unavailable when the report lacks what it needs.
 namespace tilescope::rules {

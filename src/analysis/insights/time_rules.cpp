@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "analysis/insights/rules.hpp"
-#include "tilescope/analysis/layers.hpp"
-#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/analysis/layers/layers.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope::rules {

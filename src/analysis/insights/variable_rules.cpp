@@ -6,7 +6,7 @@
 #include <set>
 
 #include "analysis/insights/rules.hpp"
-#include "tilescope/analysis/glossary.hpp"
+#include "tilescope/analysis/memory/glossary.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope::rules {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "tilescope/analysis/layers.hpp"
+#include "tilescope/analysis/layers/layers.hpp"
 
 namespace tilescope {
 namespace {

@@ -1,4 +1,4 @@
-#include "tilescope/analysis/layers.hpp"
+#include "tilescope/analysis/layers/layers.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <map>
 
 #include "analysis/shares.hpp"
-#include "tilescope/core/table_of.hpp"
+#include "tilescope/core/text.hpp"
 
 namespace tilescope {
 
@@ -47,6 +47,10 @@ double Layers::share_of(const Layer& layer) const {
   return ratio(layer.cycles, log->core(layer.core).cycles);
 }
 
+std::string duration_text(const LayerLog& log, Cycles cycles) {
+  return format_cycles(cycles, log.frequency_mhz * 1e6);
+}
+
 Layers load_layers(const Report& report, const Progress& progress) {
   report.layer_log(progress).require();
   return {report.layer_log(progress), report.layer_types(progress)};
@@ -74,50 +78,6 @@ std::vector<TypeTotal> totals_by_type(const Layers& layers) {
   }
   std::ranges::stable_sort(totals, std::greater(), &TypeTotal::cycles);
   return totals;
-}
-
-Table layers_table(const Layers& layers) {
-  Table table{layers.log->layers.size(), {}};
-  const auto add = [&](std::string title, Unit unit,
-                       const std::function<Cell(const Layers&, const Layer&)>& get) {
-    table.columns.push_back({std::move(title), unit, [layers, get](std::size_t row) {
-                               return get(layers, layers.log->layers[row]);
-                             }});
-  };
-  add("Layer", Unit::Id,
-      [](const Layers&, const Layer& layer) { return std::int64_t{layer.index}; });
-  if (layers.log->cores.size() > 1)
-    add("Core", Unit::Id,
-        [](const Layers&, const Layer& layer) { return std::int64_t{layer.core.value}; });
-  add("Type", Unit::Text, [](const Layers& all, const Layer& layer) {
-    return all.type_of(layer).empty() ? Cell() : std::string(all.type_of(layer));
-  });
-  add("Start", Unit::Microseconds,
-      [](const Layers& all, const Layer& layer) { return all.log->microseconds(layer.start); });
-  add("Duration", Unit::Microseconds,
-      [](const Layers& all, const Layer& layer) { return all.log->microseconds(layer.cycles); });
-  add("Cycles", Unit::Count, [](const Layers&, const Layer& layer) { return layer.cycles; });
-  add("Of the run", Unit::Fraction, &Layers::share_of);
-  constexpr std::array titles{"Conv", "Vector", "Load", "Store"};
-  for (std::size_t unit = 0; unit < counted_unit_count; ++unit)
-    add(titles.at(unit), Unit::Fraction, [unit](const Layers&, const Layer& layer) {
-      return unit_share(layer, static_cast<EngineKind>(unit));
-    });
-  add("Bound by", Unit::Text,
-      [](const Layers&, const Layer& layer) { return std::string(bound_name(layer)); });
-  add("Cycles to gain", Unit::Count,
-      [](const Layers&, const Layer& layer) { return layer.overlap_gain; });
-  return table;
-}
-
-Table totals_table(std::vector<TypeTotal> totals) {
-  return TableOf(std::move(totals))
-      .add("Type", Unit::Text, &TypeTotal::type)
-      .add("Layers", Unit::Count, &TypeTotal::layers)
-      .add("Cycles", Unit::Count, &TypeTotal::cycles)
-      .add("Of the run", Unit::Fraction, &TypeTotal::share)
-      .add("Cycles to gain", Unit::Count, &TypeTotal::overlap_gain)
-      .table();
 }
 
 }  // namespace tilescope

@@ -3,7 +3,7 @@
 #include <ostream>
 
 #include "analysis/trace/chrome_time.hpp"
-#include "tilescope/analysis/layers.hpp"
+#include "tilescope/analysis/layers/layers.hpp"
 
 namespace tilescope {
 

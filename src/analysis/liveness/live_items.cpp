@@ -1,4 +1,4 @@
-#include "tilescope/analysis/live_items.hpp"
+#include "tilescope/analysis/liveness/live_items.hpp"
 
 namespace tilescope {
 

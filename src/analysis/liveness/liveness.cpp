@@ -1,12 +1,10 @@
-#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "analysis/memory/compared_rows.hpp"
-#include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -100,48 +98,6 @@ std::vector<LiveVariable> live_variables(const Report& report, Scope scope, Step
   }
   std::ranges::stable_sort(variables, std::greater(), &LiveVariable::size);
   return variables;
-}
-
-Table live_variable_table(std::vector<LiveVariable> variables,
-                          const std::optional<VariableSources>& sources) {
-  TableOf table(std::move(variables));
-  table
-      .add("Variable", Unit::Text,
-           [](const LiveVariable& variable) {
-             const std::string& name = variable.variable ? variable.variable_name : variable.name;
-             return name.empty() ? "(unnamed)" : name;
-           })
-      .add("Size", Unit::Size, &LiveVariable::size)
-      .add("Always live", Unit::Text, &LiveVariable::always_live);
-  if (sources)
-    table.add("Source", Unit::Text, [known = *sources](const LiveVariable& variable) {
-      return short_text(known.line(variable.unlowered));
-    });
-  table.add("Category", Unit::Text, &LiveVariable::category);
-  if (sources) {
-    table.add("Operation", Unit::Text, [known = *sources](const LiveVariable& variable) {
-      const std::optional<Origin> origin = known.origin(variable.unlowered);
-      return origin ? std::optional(origin->operation_name) : std::nullopt;
-    });
-  }
-  return table.table();
-}
-
-Table liveness_difference(const Report& report, const std::vector<Scope>& scopes,
-                          const std::vector<StepId>& steps, const Progress& progress) {
-  std::vector<std::vector<LiveItem>> lists;
-  std::vector<std::string> titles;
-  const auto add = [&](Scope scope, StepId step, const std::string& title) {
-    const std::vector<LiveVariable> live = live_variables(report, scope, step, progress);
-    lists.emplace_back(live.begin(), live.end());
-    titles.push_back(title);
-  };
-  if (steps.size() > 1) {
-    for (const StepId step : steps) add(scopes.at(0), step, fmt::format("Step {}", step.value));
-  } else {
-    for (const Scope scope : scopes) add(scope, steps.at(0), scope.name());
-  }
-  return compare_items(lists, titles);
 }
 
 std::optional<StepId> first_step_of(const Steps& steps, ProgramId program) {

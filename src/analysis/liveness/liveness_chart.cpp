@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {

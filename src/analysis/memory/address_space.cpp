@@ -1,8 +1,8 @@
-#include "tilescope/analysis/address_space.hpp"
+#include "tilescope/analysis/memory/address_space.hpp"
 
 #include <algorithm>
 
-#include "tilescope/analysis/live_items.hpp"
+#include "tilescope/analysis/liveness/live_items.hpp"
 
 namespace tilescope {
 namespace {

@@ -1,4 +1,4 @@
-#include "tilescope/analysis/fit.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
 
 #include <fmt/core.h>
 

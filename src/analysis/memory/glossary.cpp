@@ -1,4 +1,4 @@
-#include "tilescope/analysis/glossary.hpp"
+#include "tilescope/analysis/memory/glossary.hpp"
 
 #include <algorithm>
 #include <array>

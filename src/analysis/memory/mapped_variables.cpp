@@ -1,9 +1,9 @@
-#include "tilescope/analysis/mapped_variables.hpp"
+#include "tilescope/analysis/memory/mapped_variables.hpp"
 
 #include <algorithm>
 
-#include "tilescope/analysis/memory_series.hpp"
-#include "tilescope/analysis/tile_images.hpp"
+#include "tilescope/analysis/memory/memory_series.hpp"
+#include "tilescope/analysis/memory/tile_images.hpp"
 
 namespace tilescope {
 namespace {

@@ -1,4 +1,4 @@
-#include "tilescope/analysis/memory_series.hpp"
+#include "tilescope/analysis/memory/memory_series.hpp"
 
 #include <algorithm>
 #include <numeric>

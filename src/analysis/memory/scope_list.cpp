@@ -1,4 +1,4 @@
-#include "tilescope/analysis/scope_list.hpp"
+#include "tilescope/analysis/memory/scope_list.hpp"
 
 #include <fmt/core.h>
 

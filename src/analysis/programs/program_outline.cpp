@@ -1,4 +1,4 @@
-#include "tilescope/analysis/program_outline.hpp"
+#include "tilescope/analysis/programs/program_outline.hpp"
 
 #include <algorithm>
 

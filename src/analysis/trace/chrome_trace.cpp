@@ -1,4 +1,4 @@
-#include "tilescope/analysis/chrome_trace.hpp"
+#include "tilescope/analysis/trace/chrome_trace.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "tilescope/analysis/sources.hpp"
-#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {

@@ -1,15 +1,10 @@
-#include "tilescope/analysis/ledger.hpp"
-
-#include <fmt/core.h>
+#include "tilescope/analysis/trace/ledger.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
 #include "analysis/name_groups.hpp"
-#include "analysis/shares.hpp"
-#include "tilescope/core/table_of.hpp"
-#include "tilescope/core/text.hpp"
 
 namespace tilescope {
 namespace {
@@ -107,61 +102,6 @@ Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery
   }
   std::ranges::stable_sort(ledger.entries, std::greater(), &Ledger::Entry::cycles);
   return ledger;
-}
-
-Table ledger_table(const Ledger& ledger, bool device_only) {
-  using Entry = Ledger::Entry;
-  const Cycles whole = device_only ? ledger.device_cycles() : ledger.cycles;
-  return TableOf(ledger.entries)
-      .add("Step", Unit::Text, &Entry::name)
-      .add("Cause", Unit::Text, [](const Entry& entry) { return title_of(entry.cause); })
-      .add("Cycles", Unit::Count, &Entry::cycles)
-      .add(device_only ? "Of device time" : "Of wall time", Unit::Fraction,
-           [=](const Entry& entry) {
-             return device_only && entry.cause == Cause::HostWait
-                        ? std::nullopt
-                        : std::optional(ratio(entry.cycles, whole));
-           })
-      .add("Executions", Unit::Count, &Entry::executions)
-      .table();
-}
-
-std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, ExecutedId first,
-                              ExecutedId end) {
-  std::vector<Fact> facts{
-      {"Wall time", duration_text(trace, ledger.cycles)},
-      {"Device time",
-       duration_text(trace, ledger.device_cycles()) + ", " +
-           display_text(ratio(ledger.device_cycles(), ledger.cycles), Unit::Fraction) +
-           " of wall time"},
-      {"Steps", format_count(end.value - first.value)}};
-  Cycles used = 0;
-  Cycles held = 0;
-  for (ExecutedId id = first; id < end; ++id.value) {
-    if (trace.steps[id.value].kind != StepKind::Compute) continue;
-    const StepFigures figures = step_figures(trace, id);
-    used += figures.tile_cycles;
-    held += figures.cycles * figures.tiles;
-  }
-  if (held > 0)
-    facts.push_back(
-        {"Tile balance of compute", trace.compute_timed_on_one_tile
-                                        ? unmeasured_balance
-                                        : display_text(ratio(used, held), Unit::Fraction)});
-  return facts;
-}
-
-std::vector<Fact> cause_facts(const Ledger& ledger) {
-  std::vector<Fact> facts;
-  for (const Cause cause : causes_in_order) {
-    const Cycles cycles = ledger.by_cause.at(static_cast<std::size_t>(cause));
-    if (cycles == 0 || cause == Cause::HostWait) continue;
-    facts.push_back(
-        {std::string(title_of(cause)),
-         fmt::format("{}, {}", display_text(ratio(cycles, ledger.device_cycles()), Unit::Fraction),
-                     format_count(cycles, "cycle"))});
-  }
-  return facts;
 }
 
 }  // namespace tilescope

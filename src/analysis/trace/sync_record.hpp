@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tilescope/analysis/ledger.hpp"
+#include "tilescope/analysis/trace/ledger.hpp"
 
 // What the parts of the ledger's accounting share. Amounts are cycles summed over tiles, until
 // charge_cycles divides them.

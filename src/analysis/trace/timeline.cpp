@@ -1,4 +1,4 @@
-#include "tilescope/analysis/timeline.hpp"
+#include "tilescope/analysis/trace/timeline.hpp"
 
 #include <algorithm>
 #include <array>

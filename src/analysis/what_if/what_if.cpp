@@ -1,4 +1,4 @@
-#include "tilescope/analysis/what_if.hpp"
+#include "tilescope/analysis/what_if/what_if.hpp"
 
 #include <re2/re2.h>
 

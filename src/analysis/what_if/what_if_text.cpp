@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
-#include "tilescope/analysis/what_if.hpp"
-#include "tilescope/core/table_of.hpp"
+#include "tilescope/analysis/what_if/what_if.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -49,21 +48,6 @@ SeriesSet WhatIf::series() const {
     set.series[1].values.push_back(tile.gaps);
   }
   return set;
-}
-
-Table what_if_table(const WhatIf& result) {
-  using Tile = WhatIf::Tile;
-  Table table = TableOf(result.tiles)
-                    .add("Live peak after", Unit::Size, &Tile::peak_after)
-                    .add("Live peak today", Unit::Size, &Tile::peak_before)
-                    .add("Change", Unit::SizeDifference,
-                         [](const Tile& tile) { return tile.peak_after - tile.peak_before; })
-                    .add("Today's gaps", Unit::Size, &Tile::gaps)
-                    .table();
-  table.columns.insert(table.columns.begin(), {"Tile", Unit::Id, [](std::size_t tile) {
-                                                 return Cell(static_cast<std::int64_t>(tile));
-                                               }});
-  return table;
 }
 
 }  // namespace tilescope

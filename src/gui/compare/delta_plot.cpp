@@ -5,7 +5,7 @@
 #include "gui/charts/axes.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
-#include "tilescope/analysis/comparison.hpp"
+#include "tilescope/analysis/comparison/comparison.hpp"
 
 namespace tilescope::gui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/session/session.hpp"
-#include "tilescope/analysis/comparison.hpp"
+#include "tilescope/analysis/comparison/comparison.hpp"
 
 namespace tilescope::gui {
 

@@ -4,7 +4,8 @@
 #include "gui/panes/info_pane.hpp"
 #include "gui/panes/table_pane.hpp"
 #include "gui/panes/value_tree_pane.hpp"
-#include "tilescope/analysis/operations.hpp"
+#include "tilescope/analysis/attribution/operations.hpp"
+#include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
 

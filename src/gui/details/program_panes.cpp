@@ -2,8 +2,9 @@
 
 #include "gui/charts/series_plot.hpp"
 #include "gui/details/links.hpp"
-#include "tilescope/analysis/liveness.hpp"
-#include "tilescope/analysis/program_facts.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
+#include "tilescope/present/program_facts.hpp"
+#include "tilescope/present/program_tables.hpp"
 
 namespace tilescope::gui {
 namespace {

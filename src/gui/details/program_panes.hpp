@@ -4,7 +4,7 @@
 #include "gui/panes/info_pane.hpp"
 #include "gui/panes/table_pane.hpp"
 #include "gui/panes/value_tree_pane.hpp"
-#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
 
 // Panes about the selected program, for the views that have one.
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "gui/graph/level_layout.hpp"
-#include "tilescope/analysis/operation_graph.hpp"
+#include "tilescope/analysis/graph/operation_graph.hpp"
 
 namespace tilescope::gui {
 

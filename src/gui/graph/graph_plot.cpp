@@ -4,6 +4,7 @@
 #include "gui/details/cost_panes.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
+#include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -3,6 +3,7 @@
 #include "gui/charts/colour_scale.hpp"
 #include "gui/charts/plot.hpp"
 #include "gui/graph/graph_layout.hpp"
+#include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
 

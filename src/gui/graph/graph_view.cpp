@@ -1,6 +1,7 @@
 #include "gui/graph/graph_view.hpp"
 
 #include "gui/graph/graph_plot.hpp"
+#include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
 

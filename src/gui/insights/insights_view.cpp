@@ -2,7 +2,7 @@
 
 #include "gui/charts/bars_plot.hpp"
 #include "gui/details/links.hpp"
-#include "tilescope/core/table_of.hpp"
+#include "tilescope/present/insight_tables.hpp"
 
 namespace tilescope::gui {
 
@@ -88,14 +88,9 @@ void InsightsView::show_insights(Insights insights) {
   verdict_->setText(qs(insights_.verdict()));
   set_role(verdict_, insights_.healthy() ? "good" : "danger");
   check_all_->setVisible(!insights_.complete);
-  list_->set_table(
-      TableOf(findings)
-          .add(QObject::tr("Finding").toStdString(), Unit::Text, &Finding::title)
-          .add(QObject::tr("At stake").toStdString(), Unit::Count, &Finding::stake_text)
-          .add(QObject::tr("Kind").toStdString(), Unit::Text,
-               [](const Finding& finding) { return to_string(finding.severity); })
-          .table(),
-      [findings](std::size_t row) { return findings[row].severity != Finding::Severity::Note; });
+  list_->set_table(finding_table(findings), [findings](std::size_t row) {
+    return findings[row].severity != Finding::Severity::Note;
+  });
   const QString partly =
       insights_.unchecked.empty()
           ? QString()

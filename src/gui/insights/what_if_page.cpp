@@ -3,6 +3,7 @@
 #include <QShortcut>
 
 #include "gui/charts/series_plot.hpp"
+#include "tilescope/present/insight_tables.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "gui/charts/chart_pane.hpp"
 #include "gui/panes/table_pane.hpp"
-#include "tilescope/analysis/what_if.hpp"
+#include "tilescope/analysis/what_if/what_if.hpp"
 
 namespace tilescope::gui {
 

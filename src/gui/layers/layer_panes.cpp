@@ -1,6 +1,8 @@
 #include "gui/layers/layer_panes.hpp"
 
 #include "gui/widgets/theme.hpp"
+#include "tilescope/present/layer_facts.hpp"
+#include "tilescope/present/layer_tables.hpp"
 
 namespace tilescope::gui {
 

@@ -3,7 +3,7 @@
 #include "gui/charts/chart_pane.hpp"
 #include "gui/panes/info_pane.hpp"
 #include "gui/panes/table_pane.hpp"
-#include "tilescope/analysis/layers.hpp"
+#include "tilescope/analysis/layers/layers.hpp"
 
 // What the views of a SigmaStar log share.
 namespace tilescope::gui {

@@ -2,7 +2,7 @@
 
 #include "gui/charts/plot.hpp"
 #include "gui/charts/range_maximum.hpp"
-#include "tilescope/analysis/layers.hpp"
+#include "tilescope/analysis/layers/layers.hpp"
 
 namespace tilescope::gui {
 

@@ -2,6 +2,7 @@
 
 #include "gui/charts/bars_plot.hpp"
 #include "gui/layers/layers_plot.hpp"
+#include "tilescope/present/layer_tables.hpp"
 
 namespace tilescope::gui {
 

@@ -6,7 +6,8 @@
 #include "gui/details/links.hpp"
 #include "gui/details/program_panes.hpp"
 #include "gui/panes/scope_entry.hpp"
-#include "tilescope/analysis/glossary.hpp"
+#include "tilescope/analysis/memory/glossary.hpp"
+#include "tilescope/present/liveness_tables.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -3,7 +3,7 @@
 #include "gui/details/view.hpp"
 #include "gui/panes/info_pane.hpp"
 #include "gui/panes/table_pane.hpp"
-#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
 
 namespace tilescope::gui {
 

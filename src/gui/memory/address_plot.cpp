@@ -6,7 +6,7 @@
 #include "gui/charts/block_painter.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
-#include "tilescope/analysis/glossary.hpp"
+#include "tilescope/analysis/memory/glossary.hpp"
 #include "tilescope/core/table.hpp"
 
 namespace tilescope::gui {

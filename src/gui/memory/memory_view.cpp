@@ -4,8 +4,8 @@
 #include "gui/memory/scope_table.hpp"
 #include "gui/memory/variables_tab.hpp"
 #include "gui/panes/scope_entry.hpp"
-#include "tilescope/analysis/fit.hpp"
-#include "tilescope/analysis/scope_tables.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
+#include "tilescope/present/scope_tables.hpp"
 
 namespace tilescope::gui {
 

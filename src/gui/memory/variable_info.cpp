@@ -1,7 +1,7 @@
 #include "gui/memory/variable_info.hpp"
 
 #include "gui/details/links.hpp"
-#include "tilescope/analysis/glossary.hpp"
+#include "tilescope/analysis/memory/glossary.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gui/panes/info_pane.hpp"
-#include "tilescope/analysis/address_space.hpp"
-#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
+#include "tilescope/analysis/memory/address_space.hpp"
 
 namespace tilescope::gui {
 

@@ -4,8 +4,8 @@
 #include "gui/memory/address_plot.hpp"
 #include "gui/memory/scope_table.hpp"
 #include "gui/memory/variable_info.hpp"
-#include "tilescope/analysis/scope_tables.hpp"
-#include "tilescope/analysis/variable_tables.hpp"
+#include "tilescope/present/memory_tables.hpp"
+#include "tilescope/present/scope_tables.hpp"
 
 namespace tilescope::gui {
 

@@ -3,7 +3,7 @@
 #include "gui/charts/chart_pane.hpp"
 #include "gui/panes/info_pane.hpp"
 #include "gui/panes/table_pane.hpp"
-#include "tilescope/analysis/address_space.hpp"
+#include "tilescope/analysis/memory/address_space.hpp"
 
 namespace tilescope::gui {
 

@@ -1,4 +1,5 @@
 #include "gui/operations/operations_view.hpp"
+#include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
 OperationsView::OperationsView(Session& session)

@@ -3,7 +3,7 @@
 #include <QTextBrowser>
 
 #include "gui/panes/data_pane.hpp"
-#include "tilescope/analysis/overview.hpp"
+#include "tilescope/present/overview.hpp"
 
 namespace tilescope::gui {
 

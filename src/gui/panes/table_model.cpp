@@ -82,15 +82,15 @@ void TableModel::set_filter(const QString& text) {
 }
 
 void TableModel::sort(int column, Qt::SortOrder order) {
-  sort_title_ = column >= 0 && column < columnCount()
-                    ? std::optional(table_.columns[static_cast<std::size_t>(column)].title)
-                    : std::nullopt;
+  sort_key_ = column >= 0 && column < columnCount()
+                  ? std::optional(table_.columns[static_cast<std::size_t>(column)].key)
+                  : std::nullopt;
   order_ = order;
   arrange();
 }
 
 int TableModel::sort_column() const {
-  const auto found = std::ranges::find(table_.columns, sort_title_, &Column::title);
+  const auto found = std::ranges::find(table_.columns, sort_key_, &Column::key);
   return found == table_.columns.end() ? -1 : static_cast<int>(found - table_.columns.begin());
 }
 

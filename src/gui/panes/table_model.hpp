@@ -44,7 +44,7 @@ class TableModel : public QAbstractTableModel {
   std::function<bool(std::size_t)> emphasised_;
   std::vector<std::size_t> rows_;
   std::vector<std::string> words_;
-  std::optional<std::string> sort_title_;
+  std::optional<std::string> sort_key_;
   Qt::SortOrder order_ = Qt::AscendingOrder;
 };
 

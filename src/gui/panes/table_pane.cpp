@@ -147,7 +147,7 @@ void TablePane::fit_columns() {
   bool named = false;
   for (int section = 0; section < model_->columnCount(); ++section) {
     const Column& column = columns[static_cast<std::size_t>(section)];
-    view_->setColumnHidden(section, hidden.contains(qs(column.title)));
+    view_->setColumnHidden(section, hidden.contains(qs(column.key)));
     // The header's own hint reserves a wide space for a sort arrow in every column.
     const int title_width = fontMetrics().horizontalAdvance(qs(title_with_unit(column))) + 30;
     const int width = std::max(
@@ -241,20 +241,22 @@ void TablePane::fill_menu(QMenu* menu) {
   sorting->setEnabled(has_content());
   menu->addSeparator();
   for (int section = 0; has_content() && section < model_->columnCount(); ++section) {
-    const QString title = qs(model_->table().columns[static_cast<std::size_t>(section)].title);
+    const Column& column = model_->table().columns[static_cast<std::size_t>(section)];
+    const QString title = qs(column.title);
     sorting->addAction(without_mnemonics(title), this, [this, section] {
       const bool again =
           model_->sort_column() == section && model_->sort_order() == Qt::AscendingOrder;
       model_->sort(section, again ? Qt::DescendingOrder : Qt::AscendingOrder);
       show_sorting();
     });
-    QAction* action = menu->addAction(without_mnemonics(title), this, [this, title](bool shown) {
-      QStringList hidden = settings::hidden_columns(objectName());
-      hidden.removeAll(title);
-      if (!shown) hidden.append(title);
-      settings::set_hidden_columns(objectName(), hidden);
-      fit_columns();
-    });
+    QAction* action =
+        menu->addAction(without_mnemonics(title), this, [this, key = qs(column.key)](bool shown) {
+          QStringList hidden = settings::hidden_columns(objectName());
+          hidden.removeAll(key);
+          if (!shown) hidden.append(key);
+          settings::set_hidden_columns(objectName(), hidden);
+          fit_columns();
+        });
     action->setCheckable(true);
     action->setChecked(!view_->isColumnHidden(section));
     action->setEnabled(!action->isChecked() || shown_columns().size() > 1);

@@ -4,7 +4,7 @@
 
 #include "gui/details/links.hpp"
 #include "gui/details/program_panes.hpp"
-#include "tilescope/analysis/liveness.hpp"
+#include "tilescope/analysis/liveness/liveness.hpp"
 
 namespace tilescope::gui {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "tilescope/analysis/item_names.hpp"
+#include "tilescope/analysis/comparison/item_names.hpp"
 
 namespace tilescope::gui {
 namespace {

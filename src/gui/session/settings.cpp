@@ -2,6 +2,7 @@
 
 #include <QSettings>
 
+#include "gui/session/settings_migration.hpp"
 #include "tilescope/model/layer_log.hpp"
 
 namespace tilescope::gui::settings {
@@ -34,7 +35,7 @@ QVariant read(const QString& key) {
 
 void write(const QString& key, const QVariant& value) {
   QSettings settings = store();
-  if (!settings.contains("format_version")) settings.setValue("format_version", format_version);
+  migrate(settings);
   settings.setValue(key, value);
 }
 
@@ -100,11 +101,13 @@ void set_source_root(const std::string& report, const std::string& root) {
 }
 
 QStringList hidden_columns(const QString& table) {
-  return read("hidden_columns/" + table).toStringList();
+  QSettings settings = store();
+  migrate(settings);
+  return settings.value("hidden_columns/" + table).toStringList();
 }
 
-void set_hidden_columns(const QString& table, const QStringList& titles) {
-  write("hidden_columns/" + table, titles);
+void set_hidden_columns(const QString& table, const QStringList& keys) {
+  write("hidden_columns/" + table, keys);
 }
 
 }  // namespace tilescope::gui::settings

@@ -11,7 +11,7 @@
 namespace tilescope::gui::settings {
 
 /// Raise it, with a migration, when a key changes its meaning.
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 
 QVariant read(const QString& key);
 void write(const QString& key, const QVariant& value);
@@ -56,7 +56,8 @@ void set_layout(const QString& name, const QByteArray& state);
 std::optional<std::string> source_root(const std::string& report);
 void set_source_root(const std::string& report, const std::string& root);
 
+/// By Column::key.
 QStringList hidden_columns(const QString& table);
-void set_hidden_columns(const QString& table, const QStringList& titles);
+void set_hidden_columns(const QString& table, const QStringList& keys);
 
 }  // namespace tilescope::gui::settings

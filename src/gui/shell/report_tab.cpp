@@ -6,7 +6,7 @@
 #include "gui/shell/demo.hpp"
 #include "gui/shell/log_controls.hpp"
 #include "gui/widgets/progress_strip.hpp"
-#include "tilescope/analysis/fit.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -1,6 +1,6 @@
 #include "gui/shell/sharing.hpp"
 
-#include "tilescope/analysis/document.hpp"
+#include "tilescope/present/document.hpp"
 #include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::gui {

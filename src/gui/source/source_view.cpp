@@ -6,7 +6,8 @@
 
 #include "gui/remote/remote_dialog.hpp"
 #include "gui/session/settings.hpp"
-#include "tilescope/analysis/sources.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
+#include "tilescope/present/operation_tables.hpp"
 #include "tilescope/report/source_files.hpp"
 
 namespace tilescope::gui {

@@ -3,7 +3,7 @@
 #include "gui/details/cost_panes.hpp"
 #include "gui/details/view.hpp"
 #include "gui/source/code_view.hpp"
-#include "tilescope/analysis/source_lines.hpp"
+#include "tilescope/analysis/attribution/source_lines.hpp"
 
 namespace tilescope::gui {
 

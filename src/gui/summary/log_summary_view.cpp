@@ -2,6 +2,9 @@
 
 #include "gui/charts/bars_plot.hpp"
 #include "gui/layers/layer_panes.hpp"
+#include "tilescope/present/layer_facts.hpp"
+#include "tilescope/present/layer_tables.hpp"
+#include "tilescope/present/report_tables.hpp"
 
 namespace tilescope::gui {
 namespace {

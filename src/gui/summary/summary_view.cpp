@@ -4,7 +4,9 @@
 #include "gui/panes/table_pane.hpp"
 #include "gui/panes/value_tree_pane.hpp"
 #include "gui/summary/phase_plot.hpp"
-#include "tilescope/analysis/fit.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
+#include "tilescope/present/overview.hpp"
+#include "tilescope/present/report_tables.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -65,9 +67,8 @@ TablePane* make_options_pane(Session& session) {
   auto* pane = new TablePane(session, "options", SummaryView::tr("Options, changed ones first"));
   pane->set_loader([pane] {
     pane->load(options_table, [pane](const Table& table) {
-      pane->set_table(table, [changed = table.columns.at(2).cell](std::size_t row) {
-        return changed(row) == Cell(true);
-      });
+      pane->set_table(table, [changed = table.columns[table.position_of("changed")].cell](
+                                 std::size_t row) { return changed(row) == Cell(true); });
     });
   });
   return pane;

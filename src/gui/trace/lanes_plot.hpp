@@ -2,7 +2,7 @@
 
 #include "gui/charts/lane_rows.hpp"
 #include "gui/trace/time_plot.hpp"
-#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
 
 namespace tilescope::gui {
 

@@ -3,7 +3,7 @@
 #include <QImage>
 
 #include "gui/trace/time_plot.hpp"
-#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
 
 namespace tilescope::gui {
 

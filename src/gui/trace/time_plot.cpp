@@ -6,7 +6,8 @@
 #include "gui/charts/bar_painter.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
-#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
+#include "tilescope/present/trace_facts.hpp"
 
 namespace tilescope::gui {
 

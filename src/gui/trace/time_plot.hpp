@@ -3,7 +3,7 @@
 #include <array>
 
 #include "gui/charts/plot.hpp"
-#include "tilescope/analysis/timeline.hpp"
+#include "tilescope/analysis/trace/timeline.hpp"
 
 namespace tilescope::gui {
 

@@ -2,7 +2,7 @@
 
 #include "gui/session/session.hpp"
 #include "gui/trace/time_plot.hpp"
-#include "tilescope/analysis/ledger.hpp"
+#include "tilescope/analysis/trace/ledger.hpp"
 
 namespace tilescope::gui {
 

@@ -4,8 +4,10 @@
 #include "gui/details/links.hpp"
 #include "gui/details/program_panes.hpp"
 #include "gui/trace/ledger_plot.hpp"
-#include "tilescope/analysis/program_facts.hpp"
-#include "tilescope/analysis/trace_pictures.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
+#include "tilescope/present/program_facts.hpp"
+#include "tilescope/present/trace_facts.hpp"
+#include "tilescope/present/trace_tables.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+
+#include "tilescope/report/report.hpp"
+
+namespace tilescope {
+
+/// Whether a file belongs to Poplar or a framework, and not to the user.
+bool is_sdk_file(std::string_view path);
+
+/// Whether the context's own location is a line in a file of the user's.
+bool is_user_line(const DebugContexts& contexts, const DebugContext& context);
+
+/// The nearest context, from `id` up through its parents, that has a line in a file of the user's.
+const DebugContext* user_context(const DebugContexts& contexts, ContextId id);
+std::optional<SourceLocation> user_line(const DebugContexts& contexts, ContextId id);
+
+/// A context's name as a path: its own, under its parents' when it is not a path already. One
+/// without a name is called by its operation type, or by its kind and id.
+std::string context_name(const DebugContexts& contexts, const DebugContext& context);
+
+/// That of the nearest context with one, from `id` up.
+StagePlacement placement_of(const DebugContexts& contexts, ContextId id);
+
+/// What made something, in the user's terms.
+struct Origin {
+  /// The outermost operation that it belongs to, or its own context when there is none.
+  ContextId operation;
+  std::string operation_name;
+  std::string layer;
+  std::optional<SourceLocation> line;
+  StagePlacement placement;
+};
+std::optional<Origin> origin_of(const DebugContexts& contexts, ContextId id);
+
+/// The contexts that a program has: its compute set's, and its own.
+std::vector<ContextId> program_contexts(const Report& report, ProgramId id,
+                                        const Progress& progress);
+/// Reads debug.cbor.
+std::optional<Origin> program_origin(const Report& report, ProgramId id, const Progress& progress);
+
+/// The contexts that answer for a program of a function's body in one call: the original operation
+/// that it was outlined from, and the outermost call with a context. 0 is none.
+std::array<ContextId, 2> caller_contexts(const DebugContexts& contexts, const Programs& programs,
+                                         const Trace& trace, CallId call, ContextId in_body);
+/// That of the step's program, or for a step in a function, that of its caller.
+std::optional<Origin> step_origin(const Report& report, ExecutedId id, const Progress& progress);
+
+/// The context and its parents, innermost first, each with all of its keys.
+ValueTree context_chain(const Report& report, ContextId id, const Progress& progress = {});
+
+/// Leads from variables to the contexts and lines that made them. Cheap to copy.
+class VariableSources {
+ public:
+  /// Knows no sources.
+  VariableSources() = default;
+  /// Reads debug.cbor.
+  explicit VariableSources(const Report& report, const Progress& progress = {});
+
+  /// Empty for a variable that the compiler merged from several: no one line made it.
+  [[nodiscard]] std::optional<ContextId> context(std::optional<UnloweredId> variable) const;
+  [[nodiscard]] std::optional<SourceLocation> line(std::optional<UnloweredId> variable) const;
+  [[nodiscard]] std::optional<Origin> origin(std::optional<UnloweredId> variable) const;
+  /// Empty when unknown. Messages and copies do not have the role of the tensor that they carry.
+  [[nodiscard]] std::optional<TensorRole> role(std::optional<UnloweredId> variable,
+                                               std::string_view category,
+                                               std::optional<bool> always_live) const;
+  /// A few words on why `line` is empty for this variable.
+  [[nodiscard]] std::string why_no_line(std::optional<UnloweredId> variable) const;
+  /// Why no variable has a source, if that is so.
+  [[nodiscard]] const Absence* absence() const;
+
+ private:
+  Part<DebugContexts> contexts_;
+  Part<VariableContexts> by_variable_;
+};
+
+/// "optimiser state"
+std::string_view title_of(TensorRole role);
+/// "PopTorch"
+std::string_view title_of(Framework framework);
+/// "pipeline stage 2, IPU 1". Empty when nothing is known.
+std::string placement_text(const StagePlacement& placement);
+
+/// "model.py:12", with the folders left out.
+std::string short_text(const SourceLocation& location);
+std::optional<std::string> short_text(const std::optional<SourceLocation>& location);
+
+}  // namespace tilescope

@@ -1,0 +1,164 @@
+#pragma once
+
+#include "tilescope/analysis/common/series.hpp"
+#include "tilescope/analysis/trace/ledger.hpp"
+#include "tilescope/model/baseline.hpp"
+
+namespace tilescope {
+
+/// One side of a comparison: a report, or a baseline in its place.
+class Subject {
+ public:
+  explicit Subject(std::shared_ptr<const Report> report);
+  explicit Subject(Baseline baseline);
+
+  /// Null for a baseline.
+  [[nodiscard]] const Report* report() const { return report_.get(); }
+  /// Without `with_cycles` it leaves a Poplar report's trace unread.
+  [[nodiscard]] Totals totals(bool with_cycles, const Progress& progress = {}) const;
+  /// Throws Unavailable when it has no such section.
+  [[nodiscard]] Listing listing(Section section, const Progress& progress = {}) const;
+  /// The same, but with the steps of only the runs that are compared with `other`'s.
+  [[nodiscard]] Listing listing_against(const Subject& other, Section section,
+                                        const Progress& progress = {}) const;
+
+ private:
+  std::shared_ptr<const Report> report_;
+  std::shared_ptr<const Baseline> baseline_;
+};
+
+/// Under 200 KB for any report. Throws std::runtime_error if it has neither memory nor cycles.
+Baseline make_baseline(const Subject& subject, const Progress& progress = {});
+
+/// The cycles of one run on each side, as the mean of the runs that are compared.
+struct RunPair {
+  struct Side {
+    Cycles cycles = 0;
+    Cycles device_cycles = 0;
+  };
+
+  /// Empty for the main runs.
+  std::string name;
+  Side a;
+  Side b;
+};
+/// The main runs first, then any other groups of runs that both have. Empty when either has no
+/// cycles.
+std::vector<RunPair> pair_runs(const Totals& a, const Totals& b);
+
+/// "Variables", "Steps" and so on.
+std::string_view title_of(Section section);
+
+/// What changed in one section, from A to B.
+struct Difference {
+  enum class Status : std::uint8_t { Matched, Added, Removed };
+
+  struct Row {
+    /// The item on each side. One is missing from a row that was added or removed.
+    std::optional<Listing::Item> a;
+    std::optional<Listing::Item> b;
+
+    [[nodiscard]] const Listing::Item& item() const { return b ? *b : *a; }
+    [[nodiscard]] std::int64_t delta() const { return (b ? b->value : 0) - (a ? a->value : 0); }
+    [[nodiscard]] Status status() const;
+    [[nodiscard]] bool changed() const { return delta() != 0 || status() != Status::Matched; }
+  };
+  /// Of members, such as executions of a step, or of rows where those have none.
+  struct Counts {
+    std::int64_t matched = 0;
+    std::int64_t added = 0;
+    std::int64_t removed = 0;
+  };
+
+  Section section = Section::Variables;
+  /// By effect, largest first. Their deltas sum to `delta`.
+  std::vector<Row> rows;
+  std::int64_t delta = 0;
+  /// A baseline keeps too little to count.
+  std::optional<Counts> counts;
+
+  /// The member of the other side that `member` was matched with.
+  [[nodiscard]] std::optional<std::uint32_t> counterpart(std::uint32_t member, bool of_a) const;
+  /// The counts and the total change, as a sentence.
+  [[nodiscard]] std::string summary() const;
+};
+
+/// "matched", "added" or "removed".
+std::string_view to_string(Difference::Status status);
+
+/// Items are matched by structure and name, never by id: docs/answers.md says how. Cycles and
+/// counts of steps are per run.
+Difference compare(Section section, Listing a, Listing b, const Progress& progress = {});
+Difference compare(Section section, const Subject& a, const Subject& b,
+                   const Progress& progress = {});
+
+/// "+1,234 bytes" or "-5 cycles".
+std::string delta_text(std::int64_t delta, bool cycles);
+
+struct ChangedOption {
+  std::string name;
+  /// Empty where it is not set, or has its default.
+  std::optional<std::string> a;
+  std::optional<std::string> b;
+};
+std::vector<ChangedOption> changed_options(const Totals& a, const Totals& b);
+
+/// What cannot be compared, or only with care, as sentences.
+std::vector<std::string> caveats(const Totals& a, const Totals& b);
+
+/// All that differs between two subjects.
+struct Comparison {
+  Totals a;
+  Totals b;
+  /// The sections that both have.
+  std::vector<std::shared_ptr<const Difference>> differences;
+  /// What could not be compared, and why.
+  std::vector<std::string> caveats;
+
+  [[nodiscard]] const Difference* find(Section section) const;
+};
+
+/// Throws std::runtime_error when either has nothing to compare.
+Comparison compare_all(const Subject& a, const Subject& b, const Progress& progress = {});
+
+/// A line for each side, over the tiles that both have.
+SeriesSet memory_of_both(const Totals& a, const Totals& b);
+/// The same for live memory, over the steps of B whose programs are matched in A.
+SeriesSet liveness_of_both(const Report& a, const Report& b, Scope scope,
+                           const Difference& programs, const Progress& progress = {});
+
+struct Check {
+  struct Regression {
+    /// "fit", "worst_tile" or "device_cycles".
+    std::string what;
+    std::string message;
+    std::int64_t before = 0;
+    std::int64_t after = 0;
+    /// The items that grew most.
+    std::vector<Difference::Row> causes;
+  };
+
+  std::vector<Regression> regressions;
+  /// A sentence for each figure that is within the tolerance.
+  std::vector<std::string> passed;
+  std::vector<std::string> warnings;
+  bool checked_memory = false;
+  bool checked_time = false;
+};
+
+struct CheckOptions {
+  /// The growth that is allowed, as a fraction.
+  double tolerance = 0.01;
+  bool require_memory = false;
+  bool require_time = false;
+};
+
+/// Throws std::runtime_error when the two have no figure in common, when a required figure cannot
+/// be checked, and when one side has a figure whose data on the other is damaged.
+Check check_with(const CheckOptions& options, const Subject& report, const Subject& baseline,
+                 const Progress& progress = {});
+/// The same, with nothing required.
+Check check_against(const Subject& report, const Subject& baseline, double tolerance,
+                    const Progress& progress = {});
+
+}  // namespace tilescope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "tilescope/analysis/insights/insights.hpp"
+#include "tilescope/analysis/what_if/what_if.hpp"
+#include "tilescope/core/table.hpp"
+
+namespace tilescope {
+
+Table finding_table(std::vector<Finding> findings);
+Table evidence_table(const Finding& finding);
+
+/// A row for each tile.
+Table what_if_table(const WhatIf& result);
+/// A row for each variable that was changed.
+Table changed_variable_table(const WhatIf& result);
+
+}  // namespace tilescope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tilescope/analysis/common/fact.hpp"
+#include "tilescope/analysis/layers/layers.hpp"
+
+namespace tilescope {
+
+std::vector<Fact> layer_facts(const Layers& layers, LayerId id);
+/// The chip, the clock, and the time and what bounds it, for the whole log.
+std::vector<Fact> log_facts(const Report& report, const Progress& progress = {});
+/// What the board and show_img_info.py printed, and the variable buffer that the models can share.
+std::vector<Fact> printout_facts(const Report& report, const Progress& progress = {});
+
+}  // namespace tilescope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tilescope/analysis/layers/layers.hpp"
+#include "tilescope/core/table.hpp"
+
+namespace tilescope {
+
+Table layers_table(const Layers& layers);
+/// The layers with the columns of a Poplar trace's steps.
+Table layer_step_table(const LayerLog& log);
+Table totals_table(std::vector<TypeTotal> totals);
+Table tensors_table(const Report& report, const Progress& progress = {});
+
+}  // namespace tilescope

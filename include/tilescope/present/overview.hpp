@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tilescope/analysis/common/fact.hpp"
+#include "tilescope/report/report.hpp"
+
+namespace tilescope {
+
+/// A single missing figure says "not recorded".
+std::vector<Fact> target_facts(const Report& report, const Progress& progress = {});
+std::vector<Fact> graph_facts(const Report& report, const Progress& progress = {});
+std::vector<Fact> compilation_facts(const Report& report, const Progress& progress = {});
+
+/// The framework's name, or why it is not known.
+Fact framework_fact(const Report& report, const Progress& progress = {});
+
+/// What the files beside the profile hold. Reads each of them whole.
+std::vector<Fact> companion_facts(const Report& report, const Progress& progress = {});
+
+}  // namespace tilescope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "tilescope/analysis/common/fact.hpp"
+#include "tilescope/analysis/trace/ledger.hpp"
+
+namespace tilescope {
+
+/// Wall and device time, the step count and the balance of compute, for steps [first, end).
+std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, ExecutedId first,
+                              ExecutedId end);
+/// Each cause's share of device time.
+std::vector<Fact> cause_facts(const Ledger& ledger);
+std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id);
+/// For a trace from lightweight profiling, which has blocks and no steps.
+std::vector<Fact> block_facts(const Trace& trace);
+
+}  // namespace tilescope

@@ -1,0 +1,61 @@
+#include <algorithm>
+
+#include "tilescope/analysis/attribution/operations.hpp"
+
+namespace tilescope {
+namespace {
+
+std::int64_t rank_of(const CostItem& item, ItemListing listing) {
+  switch (listing) {
+    case ItemListing::Variables:
+      return item.costs.variable_bytes();
+    case ItemListing::Code:
+      return item.costs.code_bytes();
+    case ItemListing::ByCycles:
+      return std::max(item.costs[Measure::MeasuredCycles],
+                      item.costs[Measure::ComputeCycles] + item.costs[Measure::TransferCycles]);
+    case ItemListing::ByFlops:
+      return item.costs[Measure::Flops];
+    default:
+      return item.program ? 1 : 0;
+  }
+}
+
+}  // namespace
+
+std::vector<CostItem> list_items(const Attribution& attribution,
+                                 std::span<const std::uint32_t> items, ItemListing listing) {
+  const Coverage& coverage = attribution.coverage;
+  if (!coverage.bytes) throw_not_captured({}, "This needs a profile");
+  if (listing == ItemListing::ByFlops && !coverage.flops) {
+    throw_not_captured(
+        {}, "The profile has no FLOP estimates",
+        "Capture the report with the engine option profiler.includeFlopEstimates set to true.");
+  }
+  if (listing == ItemListing::ByCycles && !coverage.compute_cycles && !coverage.transfer_cycles &&
+      !coverage.measured_cycles) {
+    throw_not_captured(
+        {}, "The profile has no cycle estimates",
+        "Capture the report with the engine option profiler.includeCycleEstimates set to true.");
+  }
+  std::vector<CostItem> listed;
+  for (const std::uint32_t position : items) {
+    if (rank_of(attribution.items.at(position), listing) > 0)
+      listed.push_back(attribution.items[position]);
+  }
+  std::ranges::stable_sort(listed, {}, [listing](const CostItem& item) {
+    return std::pair(-rank_of(item, listing), item.program);
+  });
+  return listed;
+}
+
+SeriesSet bytes_series(const std::vector<Costs>& rows) {
+  SeriesSet set{{{"Variables"}, {"Code"}}};
+  for (const Costs& costs : rows) {
+    set.series[0].values.push_back(std::max<Bytes>(costs.variable_bytes(), 0));
+    set.series[1].values.push_back(std::max<Bytes>(costs.code_bytes(), 0));
+  }
+  return set;
+}
+
+}  // namespace tilescope

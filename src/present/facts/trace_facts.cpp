@@ -1,0 +1,110 @@
+#include "tilescope/present/trace_facts.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include <numeric>
+#include "analysis/shares.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+
+std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, ExecutedId first,
+                              ExecutedId end) {
+  std::vector<Fact> facts{
+      {"Wall time", duration_text(trace, ledger.cycles)},
+      {"Device time",
+       duration_text(trace, ledger.device_cycles()) + ", " +
+           display_text(ratio(ledger.device_cycles(), ledger.cycles), Unit::Fraction) +
+           " of wall time"},
+      {"Steps", format_count(end.value - first.value)}};
+  Cycles used = 0;
+  Cycles held = 0;
+  for (ExecutedId id = first; id < end; ++id.value) {
+    if (trace.steps[id.value].kind != StepKind::Compute) continue;
+    const StepFigures figures = step_figures(trace, id);
+    used += figures.tile_cycles;
+    held += figures.cycles * figures.tiles;
+  }
+  if (held > 0)
+    facts.push_back(
+        {"Tile balance of compute", trace.compute_timed_on_one_tile
+                                        ? unmeasured_balance
+                                        : display_text(ratio(used, held), Unit::Fraction)});
+  return facts;
+}
+
+std::vector<Fact> cause_facts(const Ledger& ledger) {
+  std::vector<Fact> facts;
+  for (const Cause cause : causes_in_order) {
+    const Cycles cycles = ledger.by_cause.at(static_cast<std::size_t>(cause));
+    if (cycles == 0 || cause == Cause::HostWait) continue;
+    facts.push_back(
+        {std::string(title_of(cause)),
+         fmt::format("{}, {}", display_text(ratio(cycles, ledger.device_cycles()), Unit::Fraction),
+                     format_count(cycles, "cycle"))});
+  }
+  return facts;
+}
+
+std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id) {
+  constexpr std::size_t most_slow_tiles = 4;
+  const Trace& trace = *timeline.trace;
+  const Trace::Step& step = trace.steps.at(id.value);
+  const StepFigures figures = step_figures(trace, id);
+  std::string type(trace.strings[step.type]);
+  if (timeline.host_syncs[id.value]) type += ", with the host";
+  std::vector<Fact> facts{
+      {"Type", type},
+      {"Slowest tile takes", duration_text(trace, figures.cycles)},
+      {"Ends at cycle", format_count(timeline.time_of(id).to)},
+      {"Active tiles",
+       fmt::format("{} of {}", format_count(figures.active_tiles), format_count(figures.tiles))}};
+  if (step.kind == StepKind::Compute && trace.compute_timed_on_one_tile) {
+    facts.back() = {"Tile balance", unmeasured_balance};
+    return facts;
+  }
+  if (const std::optional<double> balance = figures.tile_balance();
+      balance && !is_sync(step.kind)) {
+    facts.push_back(
+        {"Tile balance",
+         fmt::format("{}; among active tiles {}", display_text(*balance, Unit::Fraction),
+                     display_text(figures.active_tile_balance().value_or(0), Unit::Fraction))});
+  }
+  const auto by_tile = Part<SeriesSet>::from([&] { return step_cycles_by_tile(trace, id); });
+  if (!by_tile) {
+    facts.push_back({"Slowest tiles", "not captured. " + by_tile.absence().remedy});
+    return facts;
+  }
+  const std::vector<Cycles>& cycles = by_tile->series.front().values;
+  std::vector<std::size_t> tiles(cycles.size());
+  std::iota(tiles.begin(), tiles.end(), 0);
+  std::ranges::stable_sort(tiles, std::greater(), [&](std::size_t tile) { return cycles[tile]; });
+  tiles.resize(std::min(most_slow_tiles, static_cast<std::size_t>(figures.active_tiles)));
+  std::string slowest;
+  for (const std::size_t tile : tiles)
+    slowest +=
+        fmt::format("{}{} ({})", slowest.empty() ? "" : ", ", tile, format_count(cycles[tile]));
+  if (!slowest.empty())
+    facts.push_back({is_sync(step.kind) ? "Longest waits" : "Slowest tiles", slowest});
+  if (const auto transfer = trace.transfers.find(id); transfer != trace.transfers.end()) {
+    const auto& [in, out] = transfer->second;
+    if (in) facts.push_back({"Data in", format_bytes_exact(*in)});
+    if (out) facts.push_back({"Data out", format_bytes_exact(*out)});
+  }
+  return facts;
+}
+
+std::vector<Fact> block_facts(const Trace& trace) {
+  std::vector<Fact> facts{{"Blocks", format_count(std::ssize(trace.blocks))}};
+  if (trace.blocks.empty()) return facts;
+  const auto length = [](const Trace::Block& block) { return block.to - block.from; };
+  const Trace::Block& longest = *std::ranges::max_element(trace.blocks, {}, length);
+  const Cycles end = std::ranges::max_element(trace.blocks, {}, &Trace::Block::to)->to;
+  facts.push_back({"The last ends after", duration_text(trace, end)});
+  facts.push_back({"The longest", fmt::format("{} on tile {}: {}", longest.name, longest.tile.value,
+                                              duration_text(trace, length(longest)))});
+  return facts;
+}
+
+}  // namespace tilescope

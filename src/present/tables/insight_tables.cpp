@@ -1,0 +1,62 @@
+#include "tilescope/present/insight_tables.hpp"
+
+#include "present/tables/columns.hpp"
+
+namespace tilescope {
+
+Table finding_table(std::vector<Finding> findings) {
+  TableOf table(std::move(findings));
+  table.add_shown("finding", "Finding", Unit::Text, &Finding::title)
+      .add_data("rule", Unit::Text, &Finding::rule)
+      .add_shown("at_stake", "At stake", Unit::Count, &Finding::stake_text)
+      .add("severity", "Kind", Unit::Text,
+           [](const Finding& finding) { return to_string(finding.severity); })
+      .add_data("message", Unit::Text, &Finding::message)
+      .add_data("tile", Unit::Id, &Finding::tile)
+      .add_data("at_stake", Unit::Count, &Finding::at_stake)
+      .add_data("unit", Unit::Text,
+                [](const Finding& finding) {
+                  return finding.stake == Finding::Stake::TileBytes ? "bytes" : "cycles";
+                })
+      .add_data("variable", Unit::Text,
+                [](const Finding& finding) { return missing_if_empty(finding.variable); })
+      .add_data("advice", Unit::Text, &Finding::advice);
+  add_source_data(table, [](const Finding& finding) { return finding.source; });
+  return table.table();
+}
+
+Table evidence_table(const Finding& finding) {
+  return TableOf(finding.evidence)
+      .add("label", "Evidence", Unit::Text, &Fact::label)
+      .add("text", "Value", Unit::Text, &Fact::text)
+      .table();
+}
+
+Table what_if_table(const WhatIf& result) {
+  struct Row : WhatIf::Tile {
+    TileId id;
+  };
+  std::vector<Row> rows;
+  rows.reserve(result.tiles.size());
+  for (TileId tile; tile.value < result.tiles.size(); ++tile.value)
+    rows.push_back({result.tiles[tile.value], tile});
+  return TableOf(std::move(rows))
+      .add("tile", "Tile", Unit::Id, &Row::id)
+      .add("new_live_peak", "Live peak after", Unit::Size, &Row::peak_after)
+      .add("live_peak", "Live peak today", Unit::Size, &Row::peak_before)
+      .add("delta", "Change", Unit::SizeDifference,
+           [](const Row& row) { return row.peak_after - row.peak_before; })
+      .add("gaps", "Today's gaps", Unit::Size, &Row::gaps)
+      .table();
+}
+
+Table changed_variable_table(const WhatIf& result) {
+  using Changed = WhatIf::Changed;
+  return TableOf(result.variables)
+      .add("bytes", "Size today", Unit::Size, &Changed::before)
+      .add("new_bytes", "Size after", Unit::Size, &Changed::after)
+      .add("name", "Variable", Unit::Text, &Changed::name)
+      .table();
+}
+
+}  // namespace tilescope

@@ -1,0 +1,71 @@
+#include "tilescope/present/liveness_tables.hpp"
+
+#include "present/tables/columns.hpp"
+#include "present/tables/compared_rows.hpp"
+
+namespace tilescope {
+
+Table liveness_step_table(const LivenessCurve& curve, const Part<Steps>& steps,
+                          const Part<Programs>& programs) {
+  const auto of_program = [&steps](auto get) {
+    return [steps, get](StepId step) {
+      return steps ? Cell(get((*steps)[step.value].program)) : Cell();
+    };
+  };
+  return TableOf(first_ids<StepId>(curve.not_always_live.size()))
+      .add("step", "Step", Unit::Id, std::identity())
+      .add("not_always_live", "Not always live", Unit::Size,
+           [bytes = curve.not_always_live](StepId step) { return bytes[step.value]; })
+      .add("program", "Program", Unit::Id,
+           of_program([](ProgramId id) { return std::int64_t{id.value}; }))
+      .add("type", "Type", Unit::Text,
+           of_program([programs](ProgramId id) { return std::string(programs->type(id)); }))
+      .add("name", "Name", Unit::Text,
+           of_program([programs](ProgramId id) { return std::string(programs->name(id)); }))
+      .table();
+}
+
+Table live_variable_table(std::vector<LiveVariable> variables,
+                          const std::optional<VariableSources>& sources) {
+  TableOf table(std::move(variables));
+  table
+      .add("name", "Variable", Unit::Text,
+           [](const LiveVariable& variable) {
+             const std::string& name = variable.variable ? variable.variable_name : variable.name;
+             return or_unnamed(name);
+           })
+      .add("bytes", "Size", Unit::Size, &LiveVariable::size)
+      .add("always_live", "Always live", Unit::Text, &LiveVariable::always_live);
+  if (sources)
+    table.add("source", "Source", Unit::Text, [known = *sources](const LiveVariable& variable) {
+      return short_text(known.line(variable.unlowered));
+    });
+  table.add("category", "Category", Unit::Text, &LiveVariable::category);
+  if (sources) {
+    table.add("operation", "Operation", Unit::Text,
+              [known = *sources](const LiveVariable& variable) {
+                const std::optional<Origin> origin = known.origin(variable.unlowered);
+                return origin ? std::optional(origin->operation_name) : std::nullopt;
+              });
+  }
+  return table.table();
+}
+
+Table liveness_difference(const Report& report, const std::vector<Scope>& scopes,
+                          const std::vector<StepId>& steps, const Progress& progress) {
+  std::vector<std::vector<LiveItem>> lists;
+  std::vector<ColumnHeading> headings;
+  const auto add = [&](Scope scope, StepId step, const ColumnHeading& heading) {
+    const std::vector<LiveVariable> live = live_variables(report, scope, step, progress);
+    lists.emplace_back(live.begin(), live.end());
+    headings.push_back(heading);
+  };
+  if (steps.size() > 1) {
+    for (const StepId step : steps) add(scopes.at(0), step, heading_of(step));
+  } else {
+    for (const Scope scope : scopes) add(scope, steps.at(0), heading_of(scope));
+  }
+  return compare_items(lists, headings);
+}
+
+}  // namespace tilescope

@@ -1,0 +1,129 @@
+#include "tilescope/present/memory_tables.hpp"
+
+#include <algorithm>
+#include "present/tables/columns.hpp"
+
+namespace tilescope {
+namespace {
+
+void add_origin_columns(TableOf<AddressSpace::Entry>& table, const VariableSources& sources) {
+  using Entry = AddressSpace::Entry;
+  const auto line = [sources](const Entry& entry) {
+    return sources.line(entry.variable.unlowered);
+  };
+  table.add_shown("source", "Source", Unit::Text,
+                  [line](const Entry& entry) { return short_text(line(entry)); });
+  add_source_data(table, line);
+
+  const auto role = [sources](const Entry& entry) {
+    return sources.role(entry.variable.unlowered, entry.category, entry.always_live);
+  };
+  table.add_data("role", Unit::Text, [role](const Entry& entry) {
+    const std::optional<TensorRole> found = role(entry);
+    return found ? std::optional(to_string(*found)) : std::nullopt;
+  });
+  // Without a framework, only code has a role, and its category says that already.
+  const bool has_roles = std::ranges::any_of(table.rows(), [&](const Entry& entry) {
+    return role(entry).value_or(TensorRole::Code) != TensorRole::Code;
+  });
+  if (has_roles) {
+    table.add_shown("role", "Role", Unit::Text, [role](const Entry& entry) {
+      const std::optional<TensorRole> found = role(entry);
+      return found ? std::optional(title_of(*found)) : std::nullopt;
+    });
+  }
+
+  const auto origin = [sources](const Entry& entry) {
+    return sources.origin(entry.variable.unlowered);
+  };
+  table.add_data("operation", Unit::Text, [origin](const Entry& entry) {
+    const std::optional<Origin> found = origin(entry);
+    return found ? std::optional(found->operation_name) : std::nullopt;
+  });
+  add_placement_data(
+      table, [origin](const Entry& entry) { return origin(entry).value_or(Origin()).placement; });
+}
+
+}  // namespace
+
+Table tile_memory_table(const Part<TileMemory>& memory) {
+  const auto measure = [&memory](const BytesByTile TileMemory::*member) {
+    return [memory, member](TileId tile) {
+      const BytesByTile& values = (*memory).*member;
+      return values.empty() ? Cell() : Cell(values[tile.value]);
+    };
+  };
+  return TableOf(first_ids<TileId>(memory->total.size()))
+      .add("tile", "Tile", Unit::Id, std::identity())
+      .add("total", "In use", Unit::Size, measure(&TileMemory::total))
+      .add("total_including_gaps", "Including gaps", Unit::Size,
+           measure(&TileMemory::total_including_gaps))
+      .add("always_live", "Always live", Unit::Size, measure(&TileMemory::always_live))
+      .add("not_always_live_peak", "Peak of the rest", Unit::Size,
+           measure(&TileMemory::not_always_live_peak))
+      .table();
+}
+
+Table tile_variable_table(const std::shared_ptr<const AddressSpace>& space, Bytes base,
+                          const std::optional<VariableSources>& sources) {
+  using Entry = AddressSpace::Entry;
+  const auto offset = [](const Entry& entry) { return entry.variable.offset; };
+  TableOf table(space, space->entries);
+  table
+      .add_shown("name", "Variable", Unit::Text,
+                 [](const Entry& entry) { return or_unnamed(entry.variable.name); })
+      .add_data("name", Unit::Text, [](const Entry& entry) { return entry.variable.name; })
+      .add("bytes", "Size", Unit::Size, [](const Entry& entry) { return entry.variable.size; });
+  if (base == 0) {
+    table.add("offset", "Offset", Unit::Count, offset);
+  } else {
+    table.add_data("offset", Unit::Count, offset)
+        .add_shown("address", "Address", Unit::Address,
+                   [base](const Entry& entry) { return base + entry.variable.offset; });
+  }
+  table.add("category", "Category", Unit::Text, &Entry::category)
+      .add("always_live", "Always live", Unit::Text, &Entry::always_live);
+  if (sources) add_origin_columns(table, *sources);
+  return table
+      .add("alignment", "Alignment", Unit::Size,
+           [](const Entry& entry) { return entry.variable.alignment; })
+      .add_shown(
+          "element", "Element", Unit::Id,
+          [space](const Entry& entry) { return space->target.element_at(entry.variable.offset); })
+      .add_shown("constraints", "Constraints", Unit::Count,
+                 [](const Entry& entry) { return entry.variable.element_constraints.size(); })
+      .order_data({"name", "offset", "bytes", "alignment", "category", "always_live", "source.file",
+                   "source.line", "role", "operation", "stage", "assigned_ipu"})
+      .table();
+}
+
+Table neighbour_table(const std::vector<Neighbour>& neighbours) {
+  struct Row {
+    std::string name;
+    std::string_view relation;
+    Bytes size;
+  };
+  constexpr std::array<std::string_view, 3> relations{"needs another element", "shares addresses",
+                                                      "live together"};
+  std::vector<Row> rows;
+  rows.reserve(neighbours.size());
+  for (const Neighbour& neighbour : neighbours) {
+    rows.push_back({neighbour.entry->variable.name,
+                    relations.at(static_cast<std::size_t>(neighbour.relation)),
+                    neighbour.entry->variable.size});
+  }
+  return TableOf(std::move(rows))
+      .add("name", "Variable", Unit::Text, &Row::name)
+      .add("relation", "Relation", Unit::Text, &Row::relation)
+      .add("bytes", "Size", Unit::Size, &Row::size)
+      .table();
+}
+
+Table mapped_variable_table(std::vector<MappedVariable> variables) {
+  return TableOf(std::move(variables))
+      .add("name", "Variable", Unit::Text, &MappedVariable::name)
+      .add("bytes", "Size", Unit::Size, &MappedVariable::size)
+      .table();
+}
+
+}  // namespace tilescope

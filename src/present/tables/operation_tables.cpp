@@ -1,0 +1,135 @@
+#include "tilescope/present/operation_tables.hpp"
+
+#include <algorithm>
+#include "present/tables/columns.hpp"
+#include "tilescope/analysis/attribution/sources.hpp"
+
+namespace tilescope {
+namespace {
+
+template <Measure Which>
+std::int64_t measure(const Costs& costs) {
+  return costs[Which];
+}
+
+template <typename Row>
+void add_cost_columns(TableOf<Row>& table, const Coverage& coverage) {
+  for (const CostColumn& column : cost_columns()) {
+    if (coverage.*column.covered) {
+      table.add(column.key, column.title, column.unit,
+                [&column](const Row& row) { return column.get(row.costs); });
+    } else {
+      table.add_data(column.key, column.unit, [](const Row&) { return Cell(); });
+    }
+  }
+}
+
+}  // namespace
+
+std::span<const CostColumn> cost_columns() {
+  static const std::vector<CostColumn> columns{
+      {"Total", "bytes", Unit::Size, [](const Costs& costs) { return costs.bytes(); },
+       &Coverage::bytes},
+      {"Variables", "variable_bytes", Unit::Size,
+       [](const Costs& costs) { return costs.variable_bytes(); }, &Coverage::bytes},
+      {"Code", "code_bytes", Unit::Size, [](const Costs& costs) { return costs.code_bytes(); },
+       &Coverage::bytes},
+      {"Cycles (measured)", "cycles", Unit::Count, measure<Measure::MeasuredCycles>,
+       &Coverage::measured_cycles},
+      {"Compute cycles (est.)", "estimated_compute_cycles", Unit::Count,
+       measure<Measure::ComputeCycles>, &Coverage::compute_cycles},
+      {"Exchange cycles (est.)", "estimated_exchange_cycles", Unit::Count,
+       measure<Measure::TransferCycles>, &Coverage::transfer_cycles},
+      {"FLOPs (est.)", "estimated_flops", Unit::Count, measure<Measure::Flops>, &Coverage::flops},
+  };
+  return columns;
+}
+
+Table operation_table(const std::shared_ptr<const Operations>& operations) {
+  TableOf table(operations, operations->rows);
+  table.add("name", "Operation", Unit::Text, &Operation::name)
+      .add_shown("source", "Source", Unit::Text,
+                 [](const Operation& row) { return short_text(row.source); });
+  add_cost_columns(table, operations->attribution->coverage);
+  add_source_data(table, [](const Operation& row) { return row.source; });
+  table.add("type", "Type", Unit::Text, &Operation::type)
+      .add_data("context", Unit::Id, [](const Operation& row) {
+        return row.contexts.size() == 1 ? std::optional(row.contexts.front()) : std::nullopt;
+      });
+  add_placement_data(table, [](const Operation& row) { return row.placement; });
+  return table.table();
+}
+
+Table source_line_table(const std::shared_ptr<const SourceLines>& lines) {
+  TableOf table(lines, lines->lines);
+  table
+      .add_shown("line", "Line", Unit::Text,
+                 [](const SourceLine& line) { return short_text(line.location); })
+      .add_data("line", Unit::Id, [](const SourceLine& line) { return line.location.line; });
+  add_cost_columns(table, lines->attribution->coverage);
+  return table
+      .add("file", "File", Unit::Text, [](const SourceLine& line) { return line.location.file; })
+      .order_data({"file", "line"})
+      .table();
+}
+
+Table item_table(std::vector<CostItem> items, ItemListing listing, const Coverage& coverage) {
+  TableOf table(std::move(items));
+  const auto add = [&](const CostColumn& column) {
+    table.add(column.key, column.title, column.unit,
+              [column, coverage](const CostItem& item) { return column.of(item.costs, coverage); });
+  };
+  if (listing == ItemListing::Variables) {
+    return table
+        .add("name", "Variable", Unit::Text,
+             [](const CostItem& item) {
+               return item.program ? "vertices of " + item.name : item.name;
+             })
+        .add("bytes", "Size", Unit::Size,
+             [](const CostItem& item) { return item.costs.variable_bytes(); })
+        .add("category", "Category", Unit::Text,
+             [](const CostItem& item) { return item.program ? "vertex state" : item.kind; })
+        .table();
+  }
+  table.add("name", "Program", Unit::Text, &CostItem::name)
+      .add("type", "Type", Unit::Text, &CostItem::kind);
+  if (listing == ItemListing::Code) {
+    add({"Control code", "control_code", Unit::Size, measure<Measure::ControlCode>,
+         &Coverage::bytes});
+    add({"Exchange code", "exchange_code", Unit::Size, measure<Measure::ExchangeCode>,
+         &Coverage::bytes});
+  }
+  for (const CostColumn& column : cost_columns()) {
+    const bool is_flops = column.covered == &Coverage::flops;
+    if (column.unit == Unit::Count &&
+        listing == (is_flops ? ItemListing::ByFlops : ItemListing::ByCycles))
+      add(column);
+  }
+  return table.add("id", "Id", Unit::Id, &CostItem::program).table();
+}
+
+Table tensor_table(const OperationGraph& graph, OperationGraph::NodeId id) {
+  struct Row {
+    std::string tensor;
+    bool incoming;
+    std::optional<std::string> shape_and_type;
+    std::string other_end;
+  };
+  std::vector<Row> rows;
+  for (const OperationGraph::Edge& edge : graph.edges) {
+    const bool incoming = graph.is_within(edge.to, id);
+    if (incoming == graph.is_within(edge.from, id)) continue;
+    rows.push_back({edge.tensor, incoming,
+                    edge.shape_and_type.empty() ? std::nullopt : std::optional(edge.shape_and_type),
+                    graph.path(incoming ? edge.from : edge.to)});
+  }
+  std::ranges::stable_partition(rows, &Row::incoming);
+  return TableOf(std::move(rows))
+      .add("tensor", "Tensor", Unit::Text, &Row::tensor)
+      .add("way", "Way", Unit::Text, [](const Row& row) { return row.incoming ? "in" : "out"; })
+      .add("shape_and_type", "Shape and type", Unit::Text, &Row::shape_and_type)
+      .add("other_end", "Other end", Unit::Text, &Row::other_end)
+      .table();
+}
+
+}  // namespace tilescope

@@ -1,0 +1,130 @@
+#include "tilescope/present/scope_tables.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "present/tables/compared_rows.hpp"
+#include "tilescope/analysis/liveness/live_items.hpp"
+#include "tilescope/analysis/memory/memory_series.hpp"
+#include "tilescope/core/table_of.hpp"
+
+namespace tilescope {
+namespace {
+
+using VertexPart = Part<std::vector<VertexMemory>> (Report::*)(Scope, const Progress&) const;
+
+Table vertex_table(const Report& report, VertexPart part, const std::string& name_title,
+                   const std::vector<Scope>& scopes, const Progress& progress) {
+  if (scopes.size() > 1) {
+    std::vector<ComparedRow> rows;
+    for (const Scope scope : scopes) {
+      const auto memory = (report.*part)(scope, progress);
+      rows.resize(memory->size());
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        rows[i].name = (*memory)[i].name;
+        rows[i].sizes.push_back((*memory)[i].total());
+      }
+    }
+    return compare(ranked(std::move(rows)), headings_of(scopes), name_title);
+  }
+  std::vector<VertexMemory> rows = *(report.*part)(scopes.at(0), progress);
+  const bool has_code = !rows.empty() && rows.front().code.has_value();
+  std::erase_if(rows, [](const VertexMemory& row) {
+    return row.total() == 0 && row.vertices.value_or(0) == 0;
+  });
+  std::ranges::stable_sort(rows, std::greater(), &VertexMemory::total);
+  TableOf table(std::move(rows));
+  table.add("name", name_title, Unit::Text, &VertexMemory::name)
+      .add("vertices", "Vertices", Unit::Count, &VertexMemory::vertices)
+      .add("bytes", "Total", Unit::Size, &VertexMemory::total);
+  if (has_code) table.add("code_bytes", "Code", Unit::Size, &VertexMemory::code);
+  return table.add("vertex_data", "Vertex data", Unit::Size, &VertexMemory::vertex_data)
+      .add("edge_pointers", "Edge pointers", Unit::Size, &VertexMemory::edge_pointers)
+      .add("copy_pointers", "Copy pointers", Unit::Size, &VertexMemory::copy_pointers)
+      .add("descriptors", "Descriptors", Unit::Size, &VertexMemory::descriptors)
+      .add("padding", "Padding", Unit::Size, &VertexMemory::padding)
+      .table();
+}
+
+}  // namespace
+
+Table details_table(const Report& report, const std::vector<Scope>& scopes,
+                    const Progress& progress) {
+  std::vector<Series> metrics = tile_metrics(report, progress);
+  Series free{"Free below the limit", metrics.front().values};
+  for (Bytes& bytes : free.values) bytes = report.target()->bytes_per_tile - bytes;
+  metrics.insert(metrics.begin() + 1, free);
+  const TileMemory& memory = *report.tile_memory(progress);
+  const auto after_regions = std::ranges::find_if(
+      metrics, [](const Series& metric) { return metric.name.starts_with("Category"); });
+  metrics.insert(after_regions,
+                 {{"Non-interleaved region including gaps", memory.by_region_including_gaps[0]},
+                  {"Interleaved region including gaps", memory.by_region_including_gaps[1]},
+                  {"Overflowed region including gaps", memory.by_region_including_gaps[2]}});
+  std::vector<ComparedRow> rows;
+  for (const Series& metric : metrics) {
+    if (metric.values.empty()) continue;
+    rows.push_back({metric.name, {}, {}});
+    for (const Scope scope : scopes) {
+      const TileRange tiles = report.target()->tiles_of(scope);
+      rows.back().sizes.push_back(std::reduce(metric.values.begin() + tiles.first.value,
+                                              metric.values.begin() + tiles.end.value));
+    }
+  }
+  return compare(std::move(rows), headings_of(scopes), "Memory");
+}
+
+Table compute_set_table(const Report& report, const std::vector<Scope>& scopes,
+                        const Progress& progress) {
+  return vertex_table(report, &Report::compute_set_memory, "Compute set", scopes, progress);
+}
+
+Table vertex_type_table(const Report& report, const std::vector<Scope>& scopes,
+                        const Progress& progress) {
+  return vertex_table(report, &Report::vertex_type_memory, "Vertex type", scopes, progress);
+}
+
+Table exchange_table(const Report& report, const std::vector<Scope>& scopes,
+                     const Progress& progress) {
+  const Part<Programs>& programs = report.programs(progress);
+  if (scopes.size() > 1) {
+    std::map<std::pair<ProgramId, std::string_view>, std::vector<Bytes>> sizes;
+    for (const Scope scope : scopes) {
+      const auto memory = report.exchange_memory(scope, progress);
+      for (const ExchangeMemory& exchange : *memory) {
+        if (exchange.code) sizes[{exchange.program, "code"}].push_back(*exchange.code);
+        sizes[{exchange.program, "sent"}].push_back(exchange.sent);
+        sizes[{exchange.program, "received"}].push_back(exchange.received);
+      }
+    }
+    std::vector<ComparedRow> rows;
+    rows.reserve(sizes.size());
+    for (const auto& [key, values] : sizes)
+      rows.push_back({programs->label(key.first), std::string(key.second), values});
+    return compare(ranked(std::move(rows)), headings_of(scopes), "Exchange", "Measure");
+  }
+  std::vector<ExchangeMemory> rows = *report.exchange_memory(scopes.at(0), progress);
+  std::erase_if(rows, [](const ExchangeMemory& row) {
+    return row.sent + row.received + row.code.value_or(0) == 0;
+  });
+  std::ranges::stable_sort(rows, std::greater(), &ExchangeMemory::code);
+  return TableOf(std::move(rows))
+      .add("name", "Exchange", Unit::Text,
+           [programs](const ExchangeMemory& row) { return programs->label(row.program); })
+      .add("type", "Type", Unit::Text,
+           [programs](const ExchangeMemory& row) { return programs->type(row.program); })
+      .add("code_bytes", "Code", Unit::Size, &ExchangeMemory::code)
+      .add("sent", "Sent", Unit::Size, &ExchangeMemory::sent)
+      .add("received", "Received", Unit::Size, &ExchangeMemory::received)
+      .table();
+}
+
+Table variable_size_table(const Report& report, const std::vector<Scope>& scopes,
+                          const Progress& progress) {
+  std::vector<std::vector<LiveItem>> items;
+  items.reserve(scopes.size());
+  for (const Scope scope : scopes) items.push_back(live_items(report, scope, progress));
+  return compare_items(items, headings_of(scopes));
+}
+
+}  // namespace tilescope
