@@ -141,7 +141,9 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
                        decltype(Invocation::command) run) {
     return Declared(app, invocation, name, description, run);
   };
-  add("summary", "Whether it fits; target, graph, changed options and files", summary).logs();
+  add("summary", "Whether it fits; target, graph, changed options and files",
+      Command(summary, log_summary))
+      .logs();
   add("memory", "Each tile's memory", memory).listing();
   Declared on_tile = add("variables", "The variables allocated on one tile", variables).listing();
   on_tile.index("--tile", options.tile, "The tile")->required();
@@ -161,7 +163,7 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
   by_layer->add_flag("--outermost", options.outermost,
                      "Count an operation that another of its layer calls as part of that one");
   add("source", "What each line of your source costs", source).listing();
-  add("trace", "The steps that ran", trace).listing().chrome().logs();
+  add("trace", "The steps that ran", Command(trace, layer_trace)).listing().chrome().logs();
   Declared by_cause =
       add("ledger", "Where the cycles went, by cause and step", ledger).listing().grouping();
   by_cause.index("--run", options.run, "One run only");

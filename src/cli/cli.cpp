@@ -169,9 +169,10 @@ class Inputs {
 };
 
 Result answer(const Invocation& invocation, Inputs& inputs, const Progress& progress) {
-  if (const auto* command = std::get_if<Command>(&invocation.command))
-    return (*command)({inputs.open(invocation.report.path, progress), invocation.options,
-                       invocation.format, progress});
+  if (const auto* command = std::get_if<Command>(&invocation.command)) {
+    const Report& report = inputs.open(invocation.report.path, progress);
+    return (*command)[report.kind()]({report, invocation.options, invocation.format, progress});
+  }
   const Subject first = inputs.open_subject(invocation.report.path, progress);
   const Subject second = inputs.open_subject(invocation.other, progress);
   return std::get<PairCommand>(invocation.command)(

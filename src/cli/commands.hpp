@@ -62,7 +62,14 @@ struct PairRequest {
   const Progress& progress;
 };
 
-using Command = Result (*)(const Request&);
+using Answer = Result (*)(const Request&);
+
+struct Command : ForEachKind<Answer> {
+  /// For a report of the wrong kind, the parts that it needs say why they are absent.
+  Command(Answer for_any) : Command(for_any, for_any) {}
+  Command(Answer for_poplar, Answer for_sigmastar) : ForEachKind{for_poplar, for_sigmastar} {}
+};
+
 using PairCommand = Result (*)(const PairRequest&);
 
 Result diff(const PairRequest& request);
@@ -72,6 +79,8 @@ Result insights(const Request& request);
 Result what_if(const Request& request);
 Result html(const Request& request);
 Result summary(const Request& request);
+/// What `summary` gives for a SigmaStar log.
+Result log_summary(const Request& request);
 Result memory(const Request& request);
 Result variables(const Request& request);
 Result liveness(const Request& request);

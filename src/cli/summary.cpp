@@ -116,75 +116,99 @@ std::vector<Fact> changed_options(const Request& request) {
   return facts;
 }
 
+/// Sections of facts, which are the text and the rows of CSV. It ends with the files.
+class Summary {
+ public:
+  explicit Summary(const Request& request) : request_(request) {
+    const Part<Framework>& framework = request.report.framework(request.progress);
+    result.fields = {{"target", nullptr},
+                     {"graph", nullptr},
+                     {"fits", nullptr},
+                     {"framework", framework ? Json(to_string(*framework)) : Json()}};
+  }
+
+  Result result{.heading_only = true};
+
+  void add_section(const std::string& section, const std::vector<Fact>& facts) {
+    if (!facts.empty()) result.heading += "\n" + section + "\n" + facts_text(facts);
+    for (const Fact& fact : facts) rows_.push_back({fact, section});
+  }
+
+  Result finish() {
+    add_files();
+    result.rows = data_of(TableOf(std::move(rows_))
+                              .add_data("section", Unit::Text, &Row::section)
+                              .add_data("name", Unit::Text, &Row::label)
+                              .add_data("value", Unit::Text, &Row::text)
+                              .table());
+    return std::move(result);
+  }
+
+ private:
+  struct Row : Fact {
+    std::string section;
+  };
+
+  void add_files() {
+    std::vector<Fact> files;
+    Json& listed = result.fields["files"] = Json::array();
+    for (const ReportFile& file : request_.report.files().files) {
+      const FileState state = request_.report.file_state(file.kind, request_.progress);
+      if (state.status == FileState::Status::Unreadable) result.warnings.push_back(state.note);
+      listed.push_back({{"name", file.info.name},
+                        {"bytes", file.info.size_bytes},
+                        {"state", to_string(state.status)}});
+      files.push_back({file.info.name,
+                       fmt::format("{}, {}", format_bytes(static_cast<Bytes>(file.info.size_bytes)),
+                                   to_string(state.status))});
+    }
+    add_section("Files", files);
+  }
+
+  const Request& request_;
+  std::vector<Row> rows_;
+};
+
 }  // namespace
 
 Result summary(const Request& request) {
   const Report& report = request.report;
-  Result result{.fields = {{"target", nullptr}, {"graph", nullptr}, {"fits", nullptr}}};
-  const Part<Framework>& framework = report.framework(request.progress);
-  result.fields["framework"] = framework ? Json(to_string(*framework)) : Json();
+  Summary summary(request);
   if (report.files().find(FileKind::Profile) != nullptr) {
-    add_profile_fields(request, result);
-  } else if (report.files().is_layer_log()) {
-    add_log_fields(request, result);
+    add_profile_fields(request, summary.result);
   } else {
     const FileState state = report.file_state(report.files().anchor_kind, request.progress);
     if (state.status == FileState::Status::Unreadable) throw std::runtime_error(state.note);
-    result.warnings.push_back(report.target().absence().message());
+    summary.result.warnings.push_back(report.target().absence().message());
   }
-
-  struct Row : Fact {
-    std::string section;
-  };
-  std::vector<Row> rows;
-  const auto add_section = [&](const std::string& section, const std::vector<Fact>& facts) {
-    if (!facts.empty()) result.heading += "\n" + section + "\n" + facts_text(facts);
-    for (const Fact& fact : facts) rows.push_back({fact, section});
-  };
-  if (report.target()) add_section("Target", target_facts(report));
-  if (report.graph_counts(request.progress)) add_section("Graph", graph_facts(report));
+  if (report.target()) summary.add_section("Target", target_facts(report));
+  if (report.graph_counts(request.progress)) summary.add_section("Graph", graph_facts(report));
   if (report.provenance()) {
     std::vector<Fact> compilation = compilation_facts(report);
     compilation.push_back(framework_fact(report, request.progress));
-    add_section("Compilation", compilation);
-  }
-  if (report.files().is_layer_log()) {
-    add_section("Log", log_facts(report, request.progress));
-    if (const auto& printed = report.printouts(request.progress)) {
-      add_section("Printouts", printout_facts(report));
-      add_section("Tensors", tensor_facts(*printed));
-    }
-  } else if (!report.provenance()) {
+    summary.add_section("Compilation", compilation);
+  } else {
     const std::vector<Fact> contents = companion_facts(report, request.progress);
-    add_section("Contents", contents);
-    result.fields["contents"] = to_json(TableOf(contents)
-                                            .add_data("name", Unit::Text, &Fact::label)
-                                            .add_data("value", Unit::Text, &Fact::text)
-                                            .table());
+    summary.add_section("Contents", contents);
+    summary.result.fields["contents"] = to_json(TableOf(contents)
+                                                    .add_data("name", Unit::Text, &Fact::label)
+                                                    .add_data("value", Unit::Text, &Fact::text)
+                                                    .table());
   }
-  add_section("Changed options", changed_options(request));
+  summary.add_section("Changed options", changed_options(request));
+  return summary.finish();
+}
 
-  std::vector<Fact> files;
-  Json& listed = result.fields["files"] = Json::array();
-  for (const ReportFile& file : report.files().files) {
-    const FileState state = report.file_state(file.kind, request.progress);
-    if (state.status == FileState::Status::Unreadable) result.warnings.push_back(state.note);
-    listed.push_back({{"name", file.info.name},
-                      {"bytes", file.info.size_bytes},
-                      {"state", to_string(state.status)}});
-    files.push_back({file.info.name,
-                     fmt::format("{}, {}", format_bytes(static_cast<Bytes>(file.info.size_bytes)),
-                                 to_string(state.status))});
+Result log_summary(const Request& request) {
+  const Report& report = request.report;
+  Summary summary(request);
+  add_log_fields(request, summary.result);
+  summary.add_section("Log", log_facts(report, request.progress));
+  if (const auto& printed = report.printouts(request.progress)) {
+    summary.add_section("Printouts", printout_facts(report));
+    summary.add_section("Tensors", tensor_facts(*printed));
   }
-  add_section("Files", files);
-
-  result.rows = data_of(TableOf(std::move(rows))
-                            .add_data("section", Unit::Text, &Row::section)
-                            .add_data("name", Unit::Text, &Row::label)
-                            .add_data("value", Unit::Text, &Row::text)
-                            .table());
-  result.heading_only = true;
-  return result;
+  return summary.finish();
 }
 
 }  // namespace tilescope::cli

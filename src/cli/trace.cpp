@@ -59,7 +59,6 @@ Json trace_fields(const Timeline& timeline) {
 }  // namespace
 
 Result trace(const Request& request) {
-  if (request.report.files().is_layer_log()) return layer_trace(request);
   const auto timeline = timeline_of(request.report, request.progress);
   const Trace& trace = *timeline->trace;
   Result result{.fields = trace_fields(*timeline), .rows_key = "steps", .rank_key = "cycles"};

@@ -48,15 +48,15 @@ void TraceBuilder::append_slice(IpuId ipu, CycleListId cycles, Cycles end) {
   trace_.cycles = std::max(trace_.cycles, end);
 }
 
-CycleList::Passage TraceBuilder::add_slice(IpuId ipu, CycleListId cycles) {
-  const CycleList::Passage passage = trace_.lists[cycles].advance(std::span(clocks_).subspan(
+CycleList::StartsAndEnds TraceBuilder::add_slice(IpuId ipu, CycleListId cycles) {
+  const CycleList::StartsAndEnds passage = trace_.lists[cycles].advance(std::span(clocks_).subspan(
       std::size_t{ipu.value} * trace_.tiles_per_ipu, trace_.tiles_per_ipu));
   append_slice(ipu, cycles, passage.latest_end);
   return passage;
 }
 
 void TraceBuilder::add_stored_slice(IpuId ipu, CycleListId cycles,
-                                    const CycleList::Passage& times) {
+                                    const CycleList::StartsAndEnds& times) {
   append_slice(ipu, cycles, times.latest_end);
   trace_.stored_times.push_back(times);
   latest_ends_[ipu.value] = std::max(latest_ends_[ipu.value], times.latest_end);
@@ -68,7 +68,8 @@ Cycles TraceBuilder::clock_of(IpuId ipu) const {
                                                      trace_.tiles_per_ipu));
 }
 
-void TraceBuilder::check_end(const CycleList::Passage& computed, std::optional<Cycles> stored) {
+void TraceBuilder::check_end(const CycleList::StartsAndEnds& computed,
+                             std::optional<Cycles> stored) {
   if (computed.latest_end == 0 || !stored) return;
   ++checked_;
   if (computed.latest_end != *stored) ++different_;

@@ -21,12 +21,12 @@ class TraceBuilder {
   Trace& trace() { return trace_; }
   Trace::Step& add_step(std::string_view type, std::string_view sync_type, std::string_view name);
   /// Adds to the last step. Returns when its active tiles start and end.
-  CycleList::Passage add_slice(IpuId ipu, CycleListId cycles);
+  CycleList::StartsAndEnds add_slice(IpuId ipu, CycleListId cycles);
   /// The same for a trace whose tiles have no timelines.
-  void add_stored_slice(IpuId ipu, CycleListId cycles, const CycleList::Passage& times);
+  void add_stored_slice(IpuId ipu, CycleListId cycles, const CycleList::StartsAndEnds& times);
   /// How far all of the IPU's tiles have come.
   [[nodiscard]] Cycles clock_of(IpuId ipu) const;
-  void check_end(const CycleList::Passage& computed, std::optional<Cycles> stored);
+  void check_end(const CycleList::StartsAndEnds& computed, std::optional<Cycles> stored);
   /// Gives the steps that no run covers a run of their own.
   Trace finish();
 

@@ -9,15 +9,15 @@
 namespace tilescope {
 
 struct CycleListLoops {
-  using Passage = CycleList::Passage;
+  using StartsAndEnds = CycleList::StartsAndEnds;
 
   template <bool Measured, typename Offset>
   [[gnu::always_inline]] static void add_offsets(const CycleList& list, Cycles* __restrict clocks,
-                                                 std::size_t tiles, Passage& passage) {
+                                                 std::size_t tiles, StartsAndEnds& times) {
     constexpr Cycles never = std::numeric_limits<Cycles>::max();
     const char* const offsets = list.offsets_;
     const Cycles base = list.header_.base;
-    auto [earliest_start, latest_start, earliest_end, latest_end] = passage;
+    auto [earliest_start, latest_start, earliest_end, latest_end] = times;
     for (std::size_t tile = 0; tile < tiles; ++tile) {
       const Cycles start = clocks[tile];
       const Cycles end = clocks[tile] = start + base + CycleList::load<Offset>(offsets, tile);
@@ -29,12 +29,12 @@ struct CycleListLoops {
         latest_end = std::max(latest_end, end & ~idle);
       }
     }
-    passage = {earliest_start, latest_start, earliest_end, latest_end};
+    times = {earliest_start, latest_start, earliest_end, latest_end};
   }
 
   template <bool Measured>
   [[gnu::always_inline]] static void add_run(Cycles cycles, Cycles* clocks, std::size_t tiles,
-                                             Passage& passage) {
+                                             StartsAndEnds& times) {
     if (cycles == 0) return;
     Cycles earliest = std::numeric_limits<Cycles>::max();
     Cycles latest = 0;
@@ -45,35 +45,35 @@ struct CycleListLoops {
       latest = std::max(latest, start);
     }
     if constexpr (Measured) {
-      passage = {std::min(passage.earliest_start, earliest), std::max(passage.latest_start, latest),
-                 std::min(passage.earliest_end, earliest + cycles),
-                 std::max(passage.latest_end, latest + cycles)};
+      times = {std::min(times.earliest_start, earliest), std::max(times.latest_start, latest),
+               std::min(times.earliest_end, earliest + cycles),
+               std::max(times.latest_end, latest + cycles)};
     }
   }
 
   template <bool Measured>
-  [[gnu::always_inline]] static Passage add(const CycleList& list, std::span<Cycles> clocks) {
-    Passage passage{};
+  [[gnu::always_inline]] static StartsAndEnds add(const CycleList& list, std::span<Cycles> clocks) {
+    StartsAndEnds times{};
     for (std::size_t run = 0, first = 0; run < list.header_.runs; first = list.end_of(run++))
-      add_run<Measured>(list.value(run), &clocks[first], list.end_of(run) - first, passage);
-    if (list.header_.runs > 0) return passage;
+      add_run<Measured>(list.value(run), &clocks[first], list.end_of(run) - first, times);
+    if (list.header_.runs > 0) return times;
     switch (list.header_.width_bytes) {
       case 0:
-        add_run<Measured>(list.header_.base, clocks.data(), clocks.size(), passage);
+        add_run<Measured>(list.header_.base, clocks.data(), clocks.size(), times);
         break;
       case 1:
-        add_offsets<Measured, std::uint8_t>(list, clocks.data(), clocks.size(), passage);
+        add_offsets<Measured, std::uint8_t>(list, clocks.data(), clocks.size(), times);
         break;
       case 2:
-        add_offsets<Measured, std::uint16_t>(list, clocks.data(), clocks.size(), passage);
+        add_offsets<Measured, std::uint16_t>(list, clocks.data(), clocks.size(), times);
         break;
       case 4:
-        add_offsets<Measured, std::uint32_t>(list, clocks.data(), clocks.size(), passage);
+        add_offsets<Measured, std::uint32_t>(list, clocks.data(), clocks.size(), times);
         break;
       default:
-        add_offsets<Measured, std::int64_t>(list, clocks.data(), clocks.size(), passage);
+        add_offsets<Measured, std::int64_t>(list, clocks.data(), clocks.size(), times);
     }
-    return passage;
+    return times;
   }
 
   template <typename Offset>
@@ -114,8 +114,8 @@ TILESCOPE_VECTORISED void add_list(const CycleList& list, std::span<Cycles> tota
   CycleListLoops::add<false>(list, totals);
 }
 
-TILESCOPE_VECTORISED CycleList::Passage advance_by_list(const CycleList& list,
-                                                        std::span<Cycles> clocks) {
+TILESCOPE_VECTORISED CycleList::StartsAndEnds advance_by_list(const CycleList& list,
+                                                              std::span<Cycles> clocks) {
   return CycleListLoops::add<true>(list, clocks);
 }
 
@@ -133,7 +133,7 @@ void CycleList::add_to(std::span<Cycles> totals) const {
   add_list(*this, totals);
 }
 
-CycleList::Passage CycleList::advance(std::span<Cycles> clocks) const {
+CycleList::StartsAndEnds CycleList::advance(std::span<Cycles> clocks) const {
   return advance_by_list(*this, clocks);
 }
 

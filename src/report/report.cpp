@@ -1,105 +1,59 @@
 #include "tilescope/report/report.hpp"
 
-#include <algorithm>
-
-#include "formats/profile/compilation.hpp"
-#include "formats/profile/relations/diagnose.hpp"
-#include "report/report_state.hpp"
+#include <array>
+#include "report/lazy.hpp"
+#include "report/open_files.hpp"
+#include "tilescope/storage/interruption.hpp"
 
 namespace tilescope {
 
-namespace profile = formats::profile;
-
-void Report::State::warn(const std::vector<std::string>& more) {
-  const std::scoped_lock lock(warnings_mutex);
-  for (const std::string& warning : more) {
-    if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
-  }
+std::string_view to_string(FileState::Status status) {
+  constexpr std::array<std::string_view, 4> names{"present", "partial", "unreadable", "absent"};
+  return names.at(static_cast<std::size_t>(status));
 }
 
-const File& Report::State::file(FileKind kind) {
-  const File& opened = **handles.at(kind);
-  note_read(files.find(kind)->location);
-  return opened;
-}
+struct Report::State {
+  std::shared_ptr<OpenFiles> open;
+  std::mutex derived_mutex;
+  std::map<std::pair<std::type_index, std::string>, Lazy<Erased>> derived;
+};
 
-void Report::State::note_read(const Location& location) {
-  const std::scoped_lock lock(files_read_mutex);
-  if (std::ranges::count(files_read, location.path, &Location::path) == 0)
-    files_read.push_back(location);
-}
+Report::Report(ReportFiles files, const Progress& progress)
+    : Report(std::make_shared<OpenFiles>(std::move(files), progress), progress) {}
 
-Report::Report(ReportFiles files, const Progress& progress) : state_(std::make_unique<State>()) {
+Report::Report(const std::shared_ptr<OpenFiles>& open, const Progress& progress)
+    : PoplarReport(open, progress), SigmaStarReport(open), state_(std::make_unique<State>()) {
   const Interruption interruption(progress);
-  State& state = *state_;
-  state.files = std::move(files);
-  state.warn(state.files.warnings);
-  for (const FileKind kind : all_file_kinds()) {
-    state.handles[kind] = Part<std::shared_ptr<const File>>::from([&] {
-      if (const ReportFile* file = state.files.find(kind)) return file->location.open();
-      if (state.files.is_layer_log())
-        throw_not_captured(state.files.anchor.display_path(),
-                           "is a SigmaStar log, which records only layers and their times");
-      throw_not_captured(state.files.folder.display_path(),
-                         "has no " + std::string(usual_name(kind)),
-                         std::string(capture_advice(kind)));
-    });
-  }
-  state.profile = Part<profile::Profile>::from([&] {
-    state.file(FileKind::Profile);
-    return profile::open_profile(*state.handles[FileKind::Profile], progress);
-  });
-  state.provenance = Part<Provenance>::from([&] { return state.profile->provenance; });
-  state.target = Part<Target>::from([&] { return *state.profile->target; });
-  if (state.profile) state.warn(state.profile->warnings);
+  state_->open = open;
   const FileState debug_info = file_state(FileKind::DebugInfo, progress);
   if (debug_info.status == FileState::Status::Partial ||
       debug_info.status == FileState::Status::Unreadable)
-    state.warn({debug_info.note});
+    open->warn({debug_info.note});
 }
 
 Report::~Report() = default;
 
 const ReportFiles& Report::files() const {
-  return state_->files;
+  return state_->open->files();
 }
 
 std::vector<Location> Report::files_read() const {
-  const std::scoped_lock lock(state_->files_read_mutex);
-  return state_->files_read;
+  return state_->open->files_read();
 }
 
 std::vector<std::string> Report::warnings() const {
-  const std::scoped_lock lock(state_->warnings_mutex);
-  return state_->warnings;
+  return state_->open->warnings();
 }
 
-const Part<Provenance>& Report::provenance() const {
-  return state_->provenance;
-}
-
-bool Report::synthetic() const {
-  return provenance() && provenance()->synthetic;
-}
-
-const Part<Target>& Report::target() const {
-  return state_->target;
-}
-
-const Part<GraphCounts>& Report::graph_counts(const Progress& progress) const {
-  return state_->load(state_->graph_counts, progress, profile::read_graph_counts);
-}
-
-const Part<std::vector<Option>>& Report::engine_options(const Progress& progress) const {
-  return state_->load(state_->engine_options, progress, profile::read_engine_options);
-}
-
-const Part<std::vector<Option>>& Report::target_options(const Progress& progress) const {
-  return state_->load(state_->target_options, progress, profile::read_target_options);
-}
-
-const Part<std::vector<CompilerPhase>>& Report::compiler_phases(const Progress& progress) const {
-  return state_->load(state_->compiler_phases, progress, profile::read_compiler_phases);
+FileState Report::file_state(FileKind kind, const Progress& progress) const {
+  if (files().find(kind) == nullptr)
+    return {FileState::Status::Absent, std::string(capture_advice(kind))};
+  try {
+    if (report_kind_of(kind) == ReportKind::SigmaStar) return sigmastar_file_state(kind, progress);
+    return poplar_file_state(kind, progress);
+  } catch (const Unavailable& error) {
+    return {FileState::Status::Unreadable, error.what()};
+  }
 }
 
 Report::Erased Report::derived(std::type_index type, const std::string& key,
@@ -109,13 +63,6 @@ Report::Erased Report::derived(std::type_index type, const std::string& key,
   Lazy<Erased>& result = state_->derived[{type, key}];
   lock.unlock();
   return *result.get(progress, make);
-}
-
-Part<Diagnosis> Report::diagnose(const Progress& progress) const {
-  return Part<Diagnosis>::from(state_->reading(progress, [&](profile::Reader& reader) {
-    target().require();
-    return profile::diagnose(reader, debug_contexts(progress));
-  }));
 }
 
 }  // namespace tilescope

@@ -57,18 +57,20 @@ class CycleList {
   [[nodiscard]] Cycles operator[](std::size_t tile) const;
 
   /// When the active tiles start and end. With none, the earliest are after the latest.
-  struct Passage {
+  struct StartsAndEnds {
     Cycles earliest_start = std::numeric_limits<Cycles>::max();
     Cycles latest_start = 0;
     Cycles earliest_end = std::numeric_limits<Cycles>::max();
     Cycles latest_end = 0;
   };
+  /// Its released name.
+  using Passage = StartsAndEnds;
 
   // These take a value for each tile, and use vector instructions.
   void add_to(std::span<Cycles> totals) const;
   void copy_to(std::span<double> cycles) const;
   /// Adds to each tile's clock.
-  Passage advance(std::span<Cycles> clocks) const;
+  StartsAndEnds advance(std::span<Cycles> clocks) const;
 
  private:
   friend struct CycleListLoops;

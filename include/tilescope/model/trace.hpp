@@ -103,7 +103,7 @@ struct Trace {
   std::vector<std::string> warnings;
   /// Only when some steps lack their cycles by tile, so that no tile has a timeline: when each
   /// slice's tiles start and end, as the profile stored it.
-  std::vector<CycleList::Passage> stored_times;
+  std::vector<CycleList::StartsAndEnds> stored_times;
   /// Those of the replicas that were not measured, ascending. They have no slices.
   std::vector<IpuId> absent_ipus;
   /// Why its cycles may not be those of whole runs of this program, as when it is cut short.

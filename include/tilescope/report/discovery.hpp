@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "tilescope/core/progress.hpp"
+#include "tilescope/report/report_kind.hpp"
 #include "tilescope/storage/file_system.hpp"
 
 namespace tilescope {
@@ -30,6 +31,7 @@ enum class FileKind : std::uint8_t {
 std::string_view usual_name(FileKind kind);
 /// How to get such a file, as a sentence.
 std::string_view capture_advice(FileKind kind);
+ReportKind report_kind_of(FileKind kind);
 std::span<const FileKind> all_file_kinds();
 
 struct ReportFile {
@@ -76,7 +78,8 @@ struct ReportFiles {
   std::optional<ReportFile> journal;
 
   [[nodiscard]] const ReportFile* find(FileKind kind) const;
-  [[nodiscard]] bool is_layer_log() const { return anchor_kind >= FileKind::CoreLog0; }
+  [[nodiscard]] ReportKind report_kind() const { return report_kind_of(anchor_kind); }
+  [[nodiscard]] bool is_layer_log() const { return report_kind() == ReportKind::SigmaStar; }
   [[nodiscard]] bool needs_chip() const {
     return log_options.chip.empty() &&
            (anchor_kind == FileKind::CoreLog0 || anchor_kind == FileKind::CoreLog1);

@@ -8,7 +8,7 @@
 namespace tilescope {
 namespace {
 
-void add_memory(const Report& report, Totals& totals, const Progress& progress) {
+void add_memory(const PoplarReport& report, Totals& totals, const Progress& progress) {
   const Target& target = *report.target();
   totals.target = target.architecture;
   totals.ipus = target.ipus;
@@ -40,7 +40,7 @@ void add_log(const Report& report, Totals& totals, const Progress& progress) {
   totals.cycles = totals.device_cycles = log.cycles();
 }
 
-std::vector<Option> options_of(const Report& report, const Progress& progress) {
+std::vector<Option> options_of(const PoplarReport& report, const Progress& progress) {
   std::vector<Option> options;
   for (const auto* part : {&report.engine_options(progress), &report.target_options(progress)}) {
     if (*part) options.insert(options.end(), (*part)->begin(), (*part)->end());
@@ -67,7 +67,7 @@ Totals Subject::totals(bool with_cycles, const Progress& progress) const {
       absence = error.absence();
     }
   };
-  if (report.files().is_layer_log()) {
+  if (report.kind() == ReportKind::SigmaStar) {
     attempt(totals.time_absence, [&] { add_log(report, totals, progress); });
     return totals;
   }

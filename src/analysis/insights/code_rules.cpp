@@ -18,7 +18,7 @@ struct Owner {
 };
 
 /// `owners` is asked only when the categories that `counts` picks are large enough to matter.
-Findings blame(Case& known, const char* rule, const char* title, const char* advice,
+Findings blame(Investigation& known, const char* rule, const char* title, const char* advice,
                bool (*counts)(std::string_view),
                const std::function<std::vector<Owner>()>& owners) {
   Bytes size = 0;
@@ -48,7 +48,7 @@ Findings blame(Case& known, const char* rule, const char* title, const char* adv
 
 }  // namespace
 
-Findings vertex_state(Case& known) {
+Findings vertex_state(Investigation& known) {
   return blame(
       known, "vertex_state", "Vertex state",
       "Each compute set has its own. Reuse repeated parts of the graph: a loop with "
@@ -71,7 +71,7 @@ Findings vertex_state(Case& known) {
       });
 }
 
-Findings vertex_code(Case& known) {
+Findings vertex_code(Investigation& known) {
   return blame(
       known, "vertex_code", "Vertex code",
       "A tile holds the code of every codelet that runs on it, once for each data type. Use fewer "
@@ -86,7 +86,7 @@ Findings vertex_code(Case& known) {
       });
 }
 
-Findings exchange_code(Case& known) {
+Findings exchange_code(Investigation& known) {
   return blame(
       known, "exchange_code", "Exchange code",
       "It grows with the number of separate messages. Set the engine option "

@@ -10,7 +10,7 @@
 namespace tilescope::rules {
 namespace {
 
-std::string overflowing_tiles(Case& known) {
+std::string overflowing_tiles(Investigation& known) {
   constexpr std::size_t most_listed = 8;
   const Fit& fit = known.fit();
   std::vector<std::string> tiles;
@@ -44,7 +44,7 @@ std::string reason_for_place(const AddressSpace& space, const Variable& variable
 
 }  // namespace
 
-Findings fit(Case& known) {
+Findings fit(Investigation& known) {
   const Fit& fit = known.fit();
   Finding finding = known.on_tile("fit", fit.fits() ? "It fits" : "It does not fit",
                                   std::max<Bytes>(0, fit.fullest_bytes - fit.limit));
@@ -75,7 +75,7 @@ Findings fit(Case& known) {
   return {finding};
 }
 
-Findings gaps(Case& known) {
+Findings gaps(Investigation& known) {
   const AddressSpace space = address_space(known.report, known.fullest(), known.progress);
   const Bytes unused = space.highest - space.occupied;
   if (space.gaps.empty() || !known.worth_noting(unused)) return {};

@@ -9,7 +9,7 @@ namespace {
 using Severity = Finding::Severity;
 
 struct Rule {
-  rules::Findings (*apply)(rules::Case&);
+  rules::Findings (*apply)(rules::Investigation&);
   Depth depth;
 };
 
@@ -59,15 +59,15 @@ std::string Insights::verdict() const {
 }
 
 Insights find_insights(const Report& report, Depth depth, const Progress& progress) {
-  rules::Case known(report, depth, progress);
+  rules::Investigation known(report, depth, progress);
   Insights insights;
   std::optional<Absence> first_absence;
   bool applied = false;
   // Without a profile, nothing is quick, and nothing is slow.
   const bool quick = depth == Depth::Quick && report.target();
   insights.complete = !quick;
-  for (const Rule& rule :
-       report.files().is_layer_log() ? std::span<const Rule>(log_rules) : poplar_rules) {
+  const ForEachKind<std::span<const Rule>> rule_sets{poplar_rules, log_rules};
+  for (const Rule& rule : rule_sets[report.kind()]) {
     if (quick && rule.depth != Depth::Quick) continue;
     const auto found = Part<rules::Findings>::from([&] { return rule.apply(known); });
     if (found) {

@@ -19,9 +19,9 @@ struct TilePeak {
 };
 
 /// What the rules share, worked out when the first of them asks.
-class Case {
+class Investigation {
  public:
-  Case(const Report& report, Depth depth, const Progress& progress)
+  Investigation(const Report& report, Depth depth, const Progress& progress)
       : report(report), progress(progress), depth_(depth) {}
 
   const Report& report;
@@ -52,19 +52,19 @@ class Case {
 
 using Findings = std::vector<Finding>;
 
-Findings fit(Case& known);
-Findings gaps(Case& known);
-Findings uneven_mapping(Case& known);
-Findings always_live(Case& known);
-Findings rearrangements(Case& known);
-Findings messages(Case& known);
-Findings vertex_state(Case& known);
-Findings vertex_code(Case& known);
-Findings exchange_code(Case& known);
-Findings profiling(Case& known);
-Findings ledger(Case& known);
-Findings idle_stages(Case& known);
-Findings transfer_bound_layers(Case& known);
+Findings fit(Investigation& known);
+Findings gaps(Investigation& known);
+Findings uneven_mapping(Investigation& known);
+Findings always_live(Investigation& known);
+Findings rearrangements(Investigation& known);
+Findings messages(Investigation& known);
+Findings vertex_state(Investigation& known);
+Findings vertex_code(Investigation& known);
+Findings exchange_code(Investigation& known);
+Findings profiling(Investigation& known);
+Findings ledger(Investigation& known);
+Findings idle_stages(Investigation& known);
+Findings transfer_bound_layers(Investigation& known);
 
 Finding of_cycles(const char* rule, std::string title, Cycles cycles, Cycles whole);
 Bytes size_of(const std::vector<LiveVariable>& variables);

@@ -39,7 +39,7 @@ constexpr std::array<const char*, cause_count> advice_by_cause{
     "Code is copied onto the tiles while the program runs. If memory allows, keep it there.",
     "Tilescope does not know what these steps do. Find them in the program tree."};
 
-std::optional<Finding> of_cause(Case& known, const Trace& trace, const Ledger& ledger,
+std::optional<Finding> of_cause(Investigation& known, const Trace& trace, const Ledger& ledger,
                                 Cause cause) {
   const Cycles cycles = ledger.by_cause.at(static_cast<std::size_t>(cause));
   const Cycles whole = cause == Cause::HostWait ? ledger.cycles : ledger.device_cycles();
@@ -87,7 +87,7 @@ std::optional<Finding> of_cause(Case& known, const Trace& trace, const Ledger& l
 
 }  // namespace
 
-Findings ledger(Case& known) {
+Findings ledger(Investigation& known) {
   const Trace& trace = *known.report.trace(known.progress);
   const Ledger ledger = make_ledger(trace, *charges_of(known.report, known.progress), {});
   Findings findings;
@@ -98,7 +98,7 @@ Findings ledger(Case& known) {
   return findings;
 }
 
-Findings idle_stages(Case& known) {
+Findings idle_stages(Investigation& known) {
   const Trace& trace = *known.report.trace(known.progress);
   std::vector<Cycles> work(trace.ipus);
   std::vector<std::pair<Cycles, ExecutedId>> longest_waits(trace.ipus);
@@ -139,7 +139,7 @@ Findings idle_stages(Case& known) {
   return {finding};
 }
 
-Findings transfer_bound_layers(Case& known) {
+Findings transfer_bound_layers(Investigation& known) {
   const Layers layers = load_layers(known.report, known.progress);
   const LayerLog& log = *layers.log;
   if (log.layers.empty())

@@ -13,7 +13,7 @@ namespace tilescope::rules {
 namespace {
 
 template <typename Keep>
-std::vector<LiveVariable> live_at_peak(Case& known, const Keep& keep) {
+std::vector<LiveVariable> live_at_peak(Investigation& known, const Keep& keep) {
   // Without categories, nothing can be told apart.
   known.report.tile_variables(known.fullest(), known.progress).require();
   std::vector<LiveVariable> variables;
@@ -23,7 +23,7 @@ std::vector<LiveVariable> live_at_peak(Case& known, const Keep& keep) {
   return variables;
 }
 
-Findings temporaries(Case& known, CategoryGroup group, const char* rule, const char* title,
+Findings temporaries(Investigation& known, CategoryGroup group, const char* rule, const char* title,
                      const char* advice) {
   const auto variables = live_at_peak(known, [group](const LiveVariable& variable) {
     return group_of(variable.category) == group;
@@ -40,7 +40,7 @@ Findings temporaries(Case& known, CategoryGroup group, const char* rule, const c
   return {finding};
 }
 
-std::optional<Finding> most_uneven_on(Case& known, TileId tile) {
+std::optional<Finding> most_uneven_on(Investigation& known, TileId tile) {
   const Target& target = *known.report.target();
   const VariableTotals& totals = *known.report.variable_totals(known.progress);
   std::map<std::string, LiveVariable, std::less<>> on_tile;
@@ -83,7 +83,7 @@ std::optional<Finding> most_uneven_on(Case& known, TileId tile) {
 
 }  // namespace
 
-Findings uneven_mapping(Case& known) {
+Findings uneven_mapping(Investigation& known) {
   Findings findings;
   std::set<IpuId> seen;
   for (const TileId tile : known.fit().fullest) {
@@ -94,7 +94,7 @@ Findings uneven_mapping(Case& known) {
   return findings;
 }
 
-Findings always_live(Case& known) {
+Findings always_live(Investigation& known) {
   const auto variables = live_at_peak(known, [](const LiveVariable& variable) {
     return variable.always_live && group_of(variable.category) == CategoryGroup::Data;
   });
@@ -113,20 +113,20 @@ Findings always_live(Case& known) {
   return {finding};
 }
 
-Findings rearrangements(Case& known) {
+Findings rearrangements(Investigation& known) {
   return temporaries(
       known, CategoryGroup::Rearrangement, "rearrangements", "Rearrangement copies",
       "The tensor is not laid out as its operation needs. Make it with that operation's own "
       "function, such as poplin::createMatMulInputLHS, or avoid the transpose or slice before it.");
 }
 
-Findings messages(Case& known) {
+Findings messages(Investigation& known) {
   return temporaries(known, CategoryGroup::Message, "messages", "Message buffers",
                      "Make the operation work in more, smaller steps: lower its "
                      "availableMemoryProportion, or split it with poptorch.serializedMatMul.");
 }
 
-Findings profiling(Case& known) {
+Findings profiling(Investigation& known) {
   std::vector<LiveVariable> on_tile;
   std::ranges::copy_if(known.peak().live, std::back_inserter(on_tile), is_profilers);
   const LivenessCurve device = liveness_curve(known.report, {}, known.progress);

@@ -96,7 +96,7 @@ class Accountant {
     IpuId ipu;
     std::size_t entry = 0;
     CycleListId cycles;
-    CycleList::Passage times;
+    CycleList::StartsAndEnds times;
     /// When the last tile to arrive left.
     Cycles departure = 0;
   };

@@ -63,7 +63,7 @@ class IpuClocks {
   /// Advances the clocks. Adds the times at which its tiles are in the step to `covered`.
   CycleRange advance(const CycleList& list, StepKind kind, std::vector<CycleRange>* covered) {
     list.add_to(spent_.at(static_cast<std::size_t>(kind)));
-    const CycleList::Passage passage = list.advance(clocks_);
+    const CycleList::StartsAndEnds passage = list.advance(clocks_);
     if (passage.latest_end == 0) return {latest_, latest_};
     const CycleRange time{passage.earliest_start, passage.latest_end};
     latest_ = std::max(latest_, time.to);
@@ -175,7 +175,7 @@ Activity follow_stored_times(Timeline& timeline) {
   for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
     const Trace::Step& step = trace.steps[id.value];
     std::vector<CycleRange>* ranges = activity.ranges_for(timeline, id);
-    for (const CycleList::Passage& times :
+    for (const CycleList::StartsAndEnds& times :
          std::span(trace.stored_times).subspan(step.first_slice, step.slice_count)) {
       timeline.slice_times.push_back({times.earliest_start, times.latest_end});
       if (ranges == nullptr) continue;

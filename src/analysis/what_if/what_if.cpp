@@ -80,7 +80,7 @@ Effects effects_of(const VariableNames& names, const std::vector<Change>& change
 }
 
 /// A variable that is dealt out over an IPU, in whole multiples of its alignment.
-struct Dealt {
+struct SpreadVariable {
   Bytes total = 0;
   Bytes grain = 1;
 
@@ -89,7 +89,7 @@ struct Dealt {
     return grain * ((grains / tiles) + (tile < grains % tiles ? 1 : 0));
   }
 };
-using DealtByName = std::map<std::pair<NameId, EqClassId>, Dealt>;
+using SpreadByName = std::map<std::pair<NameId, EqClassId>, SpreadVariable>;
 
 class Replay {
  public:
@@ -100,7 +100,7 @@ class Replay {
         names_(*report.variable_names(progress)),
         liveness_(*report.liveness(progress)),
         effects_(effects_of(names_, changes)),
-        dealt_(target_.described_ipus()) {
+        spread_(target_.described_ipus()) {
     for (const auto& [id, effect] : effects_) maybe_affected_[id % maybe_affected_.size()] = true;
   }
 
@@ -146,7 +146,7 @@ class Replay {
         },
         [&] {
           sizes_.clear();
-          if (only != nullptr) dealt_.assign(dealt_.size(), {});
+          if (only != nullptr) spread_.assign(spread_.size(), {});
         },
         progress_);
   }
@@ -154,9 +154,9 @@ class Replay {
   void gather(TileId tile, std::span<const Piece> pieces) {
     const std::scoped_lock lock(mutex_);
     for (const Piece& piece : pieces) {
-      Dealt& dealt = dealt_[target_.ipu_of(tile).value][{piece.name, piece.eq_class}];
-      dealt = {dealt.total + effects_.at(piece.name.value).size_after(piece.size),
-               std::max(dealt.grain, piece.alignment)};
+      SpreadVariable& spread = spread_[target_.ipu_of(tile).value][{piece.name, piece.eq_class}];
+      spread = {spread.total + effects_.at(piece.name.value).size_after(piece.size),
+                std::max(spread.grain, piece.alignment)};
     }
   }
 
@@ -177,8 +177,8 @@ class Replay {
       peak.add(piece.eq_class, (effect.spread ? 0 : effect.size_after(piece.size)) - piece.size);
       changed.emplace_back(&effect, piece.size);
     }
-    for (const auto& [key, dealt] : dealt_[target_.ipu_of(tile).value])
-      peak.add(key.second, dealt.on(tile.value % target_.tiles_per_ipu, target_.tiles_per_ipu));
+    for (const auto& [key, spread] : spread_[target_.ipu_of(tile).value])
+      peak.add(key.second, spread.on(tile.value % target_.tiles_per_ipu, target_.tiles_per_ipu));
     figures.peak_after = peak.measure(true);
     lock.lock();
     spare_.push_back(std::move(peak));
@@ -202,7 +202,7 @@ class Replay {
   std::mutex mutex_;
   std::set<TileId> visited_;
   /// By IPU.
-  std::vector<DealtByName> dealt_;
+  std::vector<SpreadByName> spread_;
   std::vector<LivePeak> spare_;
   std::map<StringId, std::pair<Bytes, Bytes>> sizes_;
 };

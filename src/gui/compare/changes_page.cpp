@@ -9,7 +9,7 @@ namespace tilescope::gui {
 namespace {
 
 Section section_of(ViewId view, const Report& report) {
-  if (report.files().is_layer_log()) return Section::Layers;
+  if (report.kind() == ReportKind::SigmaStar) return Section::Layers;
   switch (view) {
     case ViewId::Memory:
       return Section::Variables;

@@ -18,17 +18,16 @@ struct ViewInfo {
   /// As --view takes it, and the name of its icon.
   const char* name;
   const char* title;
-  /// For a Poplar report and for a SigmaStar log. Null where the side menu does not offer it.
-  View* (*for_poplar)(Session&);
-  View* (*for_log)(Session&) = nullptr;
+  /// Null for a kind of report whose side menu does not offer it.
+  ForEachKind<View* (*)(Session&)> makers;
 
   [[nodiscard]] bool suits(const ReportFiles& files) const {
-    return (files.is_layer_log() ? for_log : for_poplar) != nullptr;
+    return makers[files.report_kind()] != nullptr;
   }
   /// A view that does not suit the report says why in its panes.
   [[nodiscard]] View* make(Session& session) const {
-    const ReportFiles& files = session.report().files();
-    return (files.is_layer_log() == suits(files) ? for_log : for_poplar)(session);
+    if (const auto maker = makers[session.report().kind()]) return maker(session);
+    return makers.poplar != nullptr ? makers.poplar(session) : makers.sigmastar(session);
   }
   [[nodiscard]] QString shortcut() const {
     return QString("Ctrl+%1").arg((static_cast<int>(id) + 1) % 10);

@@ -25,7 +25,7 @@ InsightsView::InsightsView(Session& session)
   findings->addWidget(split, 1);
   tabs_ = make_tabs("insight-tabs", {{tr("Findings"), holding(findings)}});
   tabs_->setTabBarAutoHide(true);
-  if (!session.report().files().is_layer_log())
+  if (session.report().kind() == ReportKind::Poplar)
     tabs_->addTab(what_if_ = new WhatIfPage(session), tr("What-If"));
   setLayout(column({tabs_}));
   connect(list_, &DataPane::failed, this, [this] {

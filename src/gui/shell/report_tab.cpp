@@ -26,7 +26,7 @@ void require_something_readable(const Report& report, const Progress& progress) 
 
 /// The Summary would have little to show but what is missing.
 ViewId view_without_profile(const ReportFiles& files) {
-  if (files.is_layer_log()) return ViewId::Layers;
+  if (files.report_kind() == ReportKind::SigmaStar) return ViewId::Layers;
   for (const auto& [kind, view] : {std::pair(FileKind::Trace, ViewId::Trace),
                                    {FileKind::DebugInfo, ViewId::Operations},
                                    {FileKind::SerializedGraph, ViewId::Graph}}) {
@@ -51,7 +51,7 @@ Opened open_reports(const ReportFiles& files, const OpenRequest& request,
     if (found.size() > 1)
       throw_unreadable(*request.other, QObject::tr("holds several reports").toStdString(),
                        QObject::tr("Name the one to compare with.").toStdString());
-    if (found.front().is_layer_log() != files.is_layer_log())
+    if (found.front().report_kind() != files.report_kind())
       throw_unreadable(
           *request.other,
           QObject::tr(

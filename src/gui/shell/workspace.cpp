@@ -85,7 +85,7 @@ QLayout* Workspace::make_top_bar() {
     connect(pairing_.get(), &Pairing::mode_changed, this,
             [this, mode] { mode->setCurrentIndex(static_cast<int>(pairing_->mode())); });
     bar->addWidget(mode);
-  } else if (session_.report().files().is_layer_log()) {
+  } else if (session_.report().kind() == ReportKind::SigmaStar) {
     auto* controls = new LogControls(session_.report().files(), true);
     connect(controls, &LogControls::changed, this, [this, controls] {
       log_options_ = controls->confirm();

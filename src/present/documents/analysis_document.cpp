@@ -34,7 +34,7 @@ class Writer {
     if (report_.synthetic())
       add(Document::Paragraph{"This report is synthetic: generated, not measured."});
     section("Insights", &Writer::insights);
-    if (report_.files().is_layer_log()) {
+    if (report_.kind() == ReportKind::SigmaStar) {
       section("Layers", &Writer::layers);
       section("Operator types", &Writer::types);
       section("Printouts", &Writer::printouts);

@@ -56,8 +56,7 @@ Table files_table(const Report& report, const Progress& progress) {
   };
   std::vector<Row> rows;
   for (const FileKind kind : all_file_kinds()) {
-    if ((kind >= FileKind::CoreLog0) != report.files().is_layer_log() || kind == FileKind::Note)
-      continue;
+    if (report_kind_of(kind) != report.kind() || kind == FileKind::Note) continue;
     Row row{std::string(usual_name(kind)), std::nullopt, report.file_state(kind, progress)};
     if (const ReportFile* file = report.files().find(kind)) {
       row.name = (file->location.parent().path == report.files().folder.path ? "" : "../") +

@@ -12,6 +12,7 @@ using formats::Content;
 
 struct KindInfo {
   FileKind kind;
+  ReportKind report = ReportKind::Poplar;
   std::string_view usual_name;
   /// Any name that ends so is of this kind too.
   std::string_view ending;
@@ -67,24 +68,30 @@ constexpr auto kinds = std::to_array<KindInfo>({
      .content = Content::Trace,
      .advice = "Only older SDKs write it; newer ones keep the run in profile.pop."},
     {.kind = FileKind::CoreLog0,
+     .report = ReportKind::SigmaStar,
      .usual_name = "*_core0.bin",
      .content = Content::CoreLog,
      .advice = "On the board, run prog_dla_dla_show_img_info -m MODEL --ipu_log DIR."},
     {.kind = FileKind::CoreLog1,
+     .report = ReportKind::SigmaStar,
      .usual_name = "*_core1.bin",
      .advice = "Only a chip with two cores writes it."},
     {.kind = FileKind::ControlLog,
+     .report = ReportKind::SigmaStar,
      .usual_name = "*_corectrl0.bin",
      .advice = "The board writes it beside the logs. It holds no layers."},
     {.kind = FileKind::LayerTimeline,
+     .report = ReportKind::SigmaStar,
      .usual_name = "timeline JSON",
      .content = Content::LayerTimeline,
      .advice = "The vendor's performance_timeline.py writes it. The logs hold more."},
     {.kind = FileKind::Model,
+     .report = ReportKind::SigmaStar,
      .usual_name = "fixed.sim",
      .advice = "Put the model's fixed.sim, or the table that get_op_time_cost.py prints for each "
                "operator, in the folder, or name it with --model."},
     {.kind = FileKind::Note,
+     .report = ReportKind::SigmaStar,
      .usual_name = "printouts",
      .advice = "Save the output of the board or of show_img_info.py as a .txt file in the folder, "
                "or name it with --printout."},
@@ -105,6 +112,10 @@ std::pair<std::string_view, std::string_view> stem_and_extension(FileKind kind) 
 
 std::string_view usual_name(FileKind kind) {
   return info_of(kind).usual_name;
+}
+
+ReportKind report_kind_of(FileKind kind) {
+  return kinds.at(static_cast<std::size_t>(kind)).report;
 }
 
 std::string_view capture_advice(FileKind kind) {

@@ -65,7 +65,7 @@ class StepReader {
     IpuId ipu;
     CycleListId cycles;
     /// With cycles by tile, only the latest end is read.
-    std::optional<CycleList::Passage> times;
+    std::optional<CycleList::StartsAndEnds> times;
   };
 
   /// Each column that is selected costs time, on a million rows.
@@ -129,7 +129,7 @@ class StepReader {
                                              static_cast<std::uint32_t>(active));
   }
 
-  std::optional<CycleList::Passage> stored_times(IpuId ipu) {
+  std::optional<CycleList::StartsAndEnds> stored_times(IpuId ipu) {
     if (source_ == TimeSource::TileCycles &&
         (slices_.is_null(BaseColumn) || slices_.is_null(ToMaxColumn)))
       return std::nullopt;
@@ -140,12 +140,12 @@ class StepReader {
           0, base - origins_.shift(ipu) + slices_.integer(column, 0, latest_stored_cycle));
     };
     const Cycles end = at(ToMaxColumn);
-    if (source_ == TimeSource::TileCycles) return CycleList::Passage{.latest_end = end};
+    if (source_ == TimeSource::TileCycles) return CycleList::StartsAndEnds{.latest_end = end};
     const Cycles start = std::min(at(FromMinColumn), end);
     if (end - start < slices_.integer(CyclesColumn))
       slices_.fail(CyclesColumn, "is longer than the time from its step's start to its end");
-    return CycleList::Passage{start, std::clamp(at(FromMaxColumn), start, end),
-                              std::clamp(at(ToMinColumn), start, end), end};
+    return CycleList::StartsAndEnds{start, std::clamp(at(FromMaxColumn), start, end),
+                                    std::clamp(at(ToMinColumn), start, end), end};
   }
 
   void add(const Part& part) {
@@ -153,7 +153,7 @@ class StepReader {
       builder_.add_stored_slice(part.ipu, part.cycles, *part.times);
       return;
     }
-    const CycleList::Passage computed = builder_.add_slice(part.ipu, part.cycles);
+    const CycleList::StartsAndEnds computed = builder_.add_slice(part.ipu, part.cycles);
     if (part.times) builder_.check_end(computed, part.times->latest_end);
   }
 

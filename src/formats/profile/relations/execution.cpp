@@ -96,7 +96,7 @@ class StepChecker {
     const Cycles base = row.integer(BaseColumn, 0, latest_stored_cycle);
     if (origins_.is_undecided(slice.ipu))
       origins_.decide(slice.ipu, base, std::ranges::min(clocks));
-    const CycleList::Passage passage = list.advance(clocks);
+    const CycleList::StartsAndEnds passage = list.advance(clocks);
     if (header.active_tiles == 0) return 0;
     tallies_.times.guard([&] {
       const auto stored = [&](SliceColumn column) {

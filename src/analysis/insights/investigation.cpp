@@ -29,12 +29,12 @@ bool is_profilers(const LiveItem& item) {
          (item.name.starts_with(".text.") && contains_ignoring_case(item.name, "instrumentation"));
 }
 
-const Fit& Case::fit() {
+const Fit& Investigation::fit() {
   if (!fit_) fit_ = check_fit(*report.target(), *report.tile_memory(progress));
   return *fit_;
 }
 
-const TilePeak& Case::peak() {
+const TilePeak& Investigation::peak() {
   if (!peak_) {
     const LivenessCurve curve = liveness_curve(report, Scope(fullest()), progress);
     peak_ = {fullest(), curve.peak, curve.always_live + curve.peak_bytes(),
@@ -43,23 +43,23 @@ const TilePeak& Case::peak() {
   return *peak_;
 }
 
-std::optional<SourceLocation> Case::line_of(std::optional<UnloweredId> variable) {
+std::optional<SourceLocation> Investigation::line_of(std::optional<UnloweredId> variable) {
   return depth_ == Depth::Quick ? std::nullopt : VariableSources(report, progress).line(variable);
 }
 
-std::optional<SourceLocation> Case::line_of(std::optional<ProgramId> program) {
+std::optional<SourceLocation> Investigation::line_of(std::optional<ProgramId> program) {
   const std::optional<Origin> origin =
       program ? program_origin(report, *program, progress) : std::nullopt;
   return origin ? origin->line : std::nullopt;
 }
 
-std::optional<SourceLocation> Case::line_of(ExecutedId step) {
+std::optional<SourceLocation> Investigation::line_of(ExecutedId step) {
   const std::optional<Origin> origin = step_origin(report, step, progress);
   return origin ? origin->line : std::nullopt;
 }
 
-Finding Case::on_tile(const char* rule, std::string title, Bytes bytes,
-                      std::optional<TileId> tile) {
+Finding Investigation::on_tile(const char* rule, std::string title, Bytes bytes,
+                               std::optional<TileId> tile) {
   const double share = static_cast<double>(bytes) / static_cast<double>(fit().limit);
   // Memory is a problem as the tile fills up, or when one thing takes much of it.
   const double least_for_a_warning = tight() ? 0.02 : 0.25;
@@ -72,11 +72,11 @@ Finding Case::on_tile(const char* rule, std::string title, Bytes bytes,
           .tile = tile.value_or(fullest())};
 }
 
-bool Case::worth_noting(Bytes bytes) {
+bool Investigation::worth_noting(Bytes bytes) {
   return bytes >= 4096 && (bytes * 10 >= fit().fullest_bytes || bytes * 20 >= fit().limit);
 }
 
-void Case::cite(Finding& finding, const std::vector<LiveVariable>& variables) {
+void Investigation::cite(Finding& finding, const std::vector<LiveVariable>& variables) {
   constexpr std::size_t most_cited = 5;
   for (const LiveVariable& variable :
        std::span(variables).first(std::min(variables.size(), most_cited))) {

@@ -4,23 +4,16 @@
 
 #include "formats/profile/profile.hpp"
 #include "report/lazy.hpp"
-#include "tilescope/report/report.hpp"
+#include "report/open_files.hpp"
+#include "tilescope/report/poplar_report.hpp"
 #include "tilescope/storage/interruption.hpp"
 
 namespace tilescope {
 
-struct Report::State {
-  ReportFiles files;
-  /// All opened at once, so that a file replaced on disk is never mixed with the others.
-  std::map<FileKind, Part<std::shared_ptr<const File>>> handles;
+struct PoplarReport::State {
   Part<formats::profile::Profile> profile;
   Part<Provenance> provenance;
   Part<Target> target;
-
-  std::mutex warnings_mutex;
-  std::vector<std::string> warnings;
-  std::mutex files_read_mutex;
-  std::vector<Location> files_read;
 
   Lazy<GraphCounts> graph_counts;
   Lazy<std::vector<Option>> engine_options;
@@ -46,26 +39,10 @@ struct Report::State {
   Lazy<TensorMap> tensor_map;
   Lazy<ArchiveIndex> archive;
   Lazy<Trace> trace;
-  Lazy<LayerLog> layer_log;
-  Lazy<std::vector<std::string>> layer_types;
-  Lazy<std::vector<ModelPrintout>> printouts;
 
   /// The tiles last asked for, since several panes show the same one.
   std::mutex tiles_mutex;
   std::map<TileId, std::shared_ptr<Lazy<TileVariables>>> tiles;
-
-  std::mutex derived_mutex;
-  std::map<std::pair<std::type_index, std::string>, Lazy<Erased>> derived;
-
-  /// Notes that it is read. Throws Unavailable when the report lacks the file.
-  const File& file(FileKind kind);
-  void note_read(const Location& location);
-  void warn(const std::vector<std::string>& more);
-  template <typename T>
-  T noting_warnings(T part) {
-    warn(part.warnings);
-    return part;
-  }
 
   /// A loader that runs `read` on a connection of its own to the profile.
   template <typename Read>

@@ -1,4 +1,4 @@
-// The parts of Report that come from a SigmaStar log and the files saved beside it.
+#include "tilescope/report/sigmastar_report.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,8 @@
 
 #include "formats/sigmastar/sigmastar.hpp"
 #include "report/discovery/logs.hpp"
-#include "report/report_state.hpp"
+#include "report/lazy.hpp"
+#include "report/open_files.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -89,73 +90,98 @@ std::vector<std::string> assign_types(const LayerLog& log, const OperatorList& l
 
 }  // namespace
 
-const Part<LayerLog>& Report::layer_log(const Progress& progress) const {
+struct SigmaStarReport::State {
+  Lazy<LayerLog> layer_log;
+  Lazy<std::vector<std::string>> layer_types;
+  Lazy<std::vector<ModelPrintout>> printouts;
+};
+
+SigmaStarReport::SigmaStarReport(std::shared_ptr<OpenFiles> open)
+    : open_(std::move(open)), state_(std::make_unique<State>()) {}
+
+SigmaStarReport::~SigmaStarReport() = default;
+
+FileState SigmaStarReport::sigmastar_file_state(FileKind kind, const Progress& progress) const {
+  const std::string prefix = open_->handle(kind)->display_path() + ":";
+  if (kind == FileKind::Model) layer_types(progress).require();
+  if (kind == FileKind::CoreLog0 || kind == FileKind::CoreLog1 || kind == FileKind::LayerTimeline) {
+    for (const std::string& warning : layer_log(progress)->warnings) {
+      if (warning.starts_with(prefix)) return {FileState::Status::Partial, warning};
+    }
+  }
+  return {};
+}
+
+const Part<LayerLog>& SigmaStarReport::layer_log(const Progress& progress) const {
   return state_->layer_log.get(progress, [&](const Progress& shared) {
-    const LogOptions& options = files().log_options;
-    if (!files().is_layer_log())
-      throw_not_captured(files().folder.display_path(), "has no layers: only SigmaStar logs do");
-    if (files().anchor_kind == FileKind::LayerTimeline) {
-      LayerLog log = sigmastar::read_timeline_json(state_->file(FileKind::LayerTimeline), shared);
+    const LogOptions& options = open_->files().log_options;
+    if (open_->files().report_kind() != ReportKind::SigmaStar)
+      throw_not_captured(open_->files().folder.display_path(),
+                         "has no layers: only SigmaStar logs do");
+    if (open_->files().anchor_kind == FileKind::LayerTimeline) {
+      LayerLog log = sigmastar::read_timeline_json(open_->file(FileKind::LayerTimeline), shared);
       log.frequency_mhz = options.frequency_mhz.value_or(log.frequency_mhz);
       return log;
     }
-    if (files().anchor_kind == FileKind::ControlLog)
-      throw_not_captured(files().anchor.display_path(), "is the control log, which holds no layers",
+    if (open_->files().anchor_kind == FileKind::ControlLog)
+      throw_not_captured(open_->files().anchor.display_path(),
+                         "is the control log, which holds no layers",
                          "Copy the log that ends in _core0.bin from the board too.");
     if (std::ranges::count(known_chips(), options.chip) == 0)
-      throw_unreadable(files().anchor.display_path(), "does not say which chip wrote it",
+      throw_unreadable(open_->files().anchor.display_path(), "does not say which chip wrote it",
                        "Choose the chip.");
     LayerLog log{.chip = options.chip,
                  .frequency_mhz = options.frequency_mhz.value_or(default_frequency_mhz)};
     const auto* printed = printouts(shared).get();
     for (const auto& [kind, core] :
          {std::pair(FileKind::CoreLog0, CoreId{0}), {FileKind::CoreLog1, CoreId{1}}}) {
-      if (files().find(kind) == nullptr) continue;
+      if (open_->files().find(kind) == nullptr) continue;
       try {
         sigmastar::read_core_log(
-            state_->file(kind), core,
+            open_->file(kind), core,
             printed != nullptr ? printed->front().log_buffer_bytes : std::nullopt, log, shared);
       } catch (const Unavailable& error) {
         const bool other_core =
-            !log.cores.empty() || (core.value == 0 && files().find(FileKind::CoreLog1) != nullptr);
+            !log.cores.empty() ||
+            (core.value == 0 && open_->files().find(FileKind::CoreLog1) != nullptr);
         if (!other_core) throw;
         log.warnings.emplace_back(error.what());
         log.defect = error.absence();
       }
     }
-    return state_->noting_warnings(std::move(log));
+    return open_->noting_warnings(std::move(log));
   });
 }
 
-const Part<std::vector<std::string>>& Report::layer_types(const Progress& progress) const {
+const Part<std::vector<std::string>>& SigmaStarReport::layer_types(const Progress& progress) const {
   const LayerLog* log = layer_log(progress).get();
   const auto& part = state_->layer_types.get(progress, [&](const Progress& shared) {
     layer_log(shared).require();
     OperatorList list;
-    if (const std::optional<Location>& named = files().log_options.operators) {
+    if (const std::optional<Location>& named = open_->files().log_options.operators) {
       list = require_operators(*named->open());
-      state_->note_read(*named);
+      open_->note_read(*named);
     } else {
-      list = files().find(FileKind::Model) != nullptr
-                 ? require_operators(state_->file(FileKind::Model))
-                 : find_saved_table(files(), *log);
+      list = open_->files().find(FileKind::Model) != nullptr
+                 ? require_operators(open_->file(FileKind::Model))
+                 : find_saved_table(open_->files(), *log);
     }
-    if (list.found_at) state_->note_read(*list.found_at);
+    if (list.found_at) open_->note_read(*list.found_at);
     std::vector<std::string> warnings;
     std::vector<std::string> types = assign_types(*log, list, warnings);
-    state_->warn(warnings);
+    open_->warn(warnings);
     return types;
   });
   if (log != nullptr && !part && part.absence().kind == Absence::Kind::Unreadable)
-    state_->warn({part.absence().message()});
+    open_->warn({part.absence().message()});
   return part;
 }
 
-const Part<std::vector<ModelPrintout>>& Report::printouts(const Progress& progress) const {
+const Part<std::vector<ModelPrintout>>& SigmaStarReport::printouts(const Progress& progress) const {
   return state_->printouts.get(progress, [&](const Progress& shared) {
-    std::vector<Location> named = files().log_options.printouts;
+    std::vector<Location> named = open_->files().log_options.printouts;
     const std::size_t asked_for = named.size();
-    for (const ReportFile& note : files().notes) {
+    for (const ReportFile& note : open_->files().notes) {
       if (std::ranges::count(named, note.location.path, &Location::path) == 0)
         named.push_back(note.location);
     }
@@ -171,17 +197,17 @@ const Part<std::vector<ModelPrintout>>& Report::printouts(const Progress& progre
       });
       if (read) {
         models.insert(models.end(), read->begin(), read->end());
-        state_->note_read(named[i]);
+        open_->note_read(named[i]);
       }
-      if (!read && i < asked_for) state_->warn({read.absence().message()});
+      if (!read && i < asked_for) open_->warn({read.absence().message()});
     }
     if (models.empty())
-      throw_not_captured(files().folder.display_path(), "has no printout",
+      throw_not_captured(open_->files().folder.display_path(), "has no printout",
                          std::string(capture_advice(FileKind::Note)));
-    std::ranges::stable_partition(models,
-                                  [own = model_name_of(files())](const ModelPrintout& model) {
-                                    return model.model.ends_with(own);
-                                  });
+    std::ranges::stable_partition(
+        models, [own = model_name_of(open_->files())](const ModelPrintout& model) {
+          return model.model.ends_with(own);
+        });
     return models;
   });
 }

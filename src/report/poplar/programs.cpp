@@ -1,70 +1,70 @@
-// The parts of Report that describe programs and their steps.
+// The parts of PoplarReport that describe programs and their steps.
 
+#include "formats/profile/programs.hpp"
 #include "formats/json_trace/json_trace.hpp"
 #include "formats/profile/execution/execution.hpp"
 #include "formats/profile/liveness.hpp"
 #include "formats/profile/program_details.hpp"
-#include "formats/profile/programs.hpp"
 #include "report/discovery/journal.hpp"
-#include "report/report_state.hpp"
+#include "report/poplar/state.hpp"
 
 namespace tilescope {
 
 namespace profile = formats::profile;
 
-const Part<Liveness>& Report::liveness(const Progress& progress) const {
+const Part<Liveness>& PoplarReport::liveness(const Progress& progress) const {
   return state_->load(state_->liveness, progress, profile::read_liveness);
 }
 
-Part<AlwaysLive> Report::always_live(std::span<const EqClassId> classes,
-                                     const Progress& progress) const {
+Part<AlwaysLive> PoplarReport::always_live(std::span<const EqClassId> classes,
+                                           const Progress& progress) const {
   return Part<AlwaysLive>::from(state_->reading(progress, [&](profile::Reader& reader) {
     return profile::read_always_live(reader, classes);
   }));
 }
 
-Part<std::vector<Bytes>> Report::stored_liveness(std::optional<IpuId> ipu,
-                                                 const Progress& progress) const {
+Part<std::vector<Bytes>> PoplarReport::stored_liveness(std::optional<IpuId> ipu,
+                                                       const Progress& progress) const {
   return Part<std::vector<Bytes>>::from(state_->reading(progress, [&](profile::Reader& reader) {
     return profile::read_stored_curve(reader, ipu, liveness(progress)->step_count());
   }));
 }
 
-const Part<Programs>& Report::programs(const Progress& progress) const {
+const Part<Programs>& PoplarReport::programs(const Progress& progress) const {
   return state_->load(state_->programs, progress, [this](profile::Reader& reader) {
-    return state_->noting_warnings(profile::read_programs(reader));
+    return open_->noting_warnings(profile::read_programs(reader));
   });
 }
 
-const Part<Steps>& Report::steps(const Progress& progress) const {
+const Part<Steps>& PoplarReport::steps(const Progress& progress) const {
   return state_->load(state_->steps, progress, [&](profile::Reader& reader) {
     return profile::read_steps(reader, *programs(reader.progress()));
   });
 }
 
-const Part<Trace>& Report::trace(const Progress& progress) const {
-  if (files().find(FileKind::Trace) != nullptr) {
+const Part<Trace>& PoplarReport::trace(const Progress& progress) const {
+  if (open_->files().find(FileKind::Trace) != nullptr) {
     return state_->trace.get(progress, [&](const Progress& shared) {
-      return state_->noting_warnings(
-          formats::json_trace::read_trace(state_->file(FileKind::Trace), shared));
+      return open_->noting_warnings(
+          formats::json_trace::read_trace(open_->file(FileKind::Trace), shared));
     });
   }
   return state_->load(state_->trace, progress, [&](profile::Reader& reader) {
-    if (!files().journal)
-      return state_->noting_warnings(
+    if (!open_->files().journal)
+      return open_->noting_warnings(
           profile::read_execution(reader, programs(reader.progress()).get()));
     // The rest of the run, or all of it, may be among the changes that were not read.
     try {
       Trace unfinished = profile::read_execution(reader, programs(reader.progress()).get());
-      unfinished.defect = unfinished_profile(files());
-      return state_->noting_warnings(std::move(unfinished));
+      unfinished.defect = unfinished_profile(open_->files());
+      return open_->noting_warnings(std::move(unfinished));
     } catch (const Unavailable&) {
-      throw Unavailable(unfinished_profile(files()));
+      throw Unavailable(unfinished_profile(open_->files()));
     }
   });
 }
 
-Part<ProgramDetails> Report::program_details(ProgramId id, const Progress& progress) const {
+Part<ProgramDetails> PoplarReport::program_details(ProgramId id, const Progress& progress) const {
   return Part<ProgramDetails>::from(state_->reading(progress, [&](profile::Reader& reader) {
     const Programs& all = *programs(progress);
     if (id.value >= all.programs.size())
@@ -73,14 +73,14 @@ Part<ProgramDetails> Report::program_details(ProgramId id, const Progress& progr
   }));
 }
 
-const Part<ProgramCosts>& Report::program_costs(const Progress& progress) const {
+const Part<ProgramCosts>& PoplarReport::program_costs(const Progress& progress) const {
   return state_->load(state_->program_costs, progress, [&](profile::Reader& reader) {
-    return state_->noting_warnings(
+    return open_->noting_warnings(
         profile::read_program_costs(reader, *programs(reader.progress())));
   });
 }
 
-const Part<std::vector<ComputeSetOperands>>& Report::compute_set_operands(
+const Part<std::vector<ComputeSetOperands>>& PoplarReport::compute_set_operands(
     const Progress& progress) const {
   return state_->load(state_->compute_set_operands, progress, profile::read_compute_set_operands);
 }

@@ -1,4 +1,4 @@
-// The parts of Report that describe memory and variables.
+// The parts of PoplarReport that describe memory and variables.
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "formats/profile/pieces.hpp"
 #include "formats/profile/unlowered.hpp"
 #include "formats/profile/variables.hpp"
-#include "report/report_state.hpp"
+#include "report/poplar/state.hpp"
 
 namespace tilescope {
 
@@ -17,7 +17,7 @@ namespace profile = formats::profile;
 namespace {
 
 /// Whether the variables account for the tile's stored figures. Empty when there are none.
-std::optional<bool> matches_stored(const Report& report, const TileVariables& found,
+std::optional<bool> matches_stored(const PoplarReport& report, const TileVariables& found,
                                    const Progress& progress) {
   const auto* categories = report.category_memory(progress).get();
   if (categories == nullptr) return std::nullopt;
@@ -29,32 +29,33 @@ std::optional<bool> matches_stored(const Report& report, const TileVariables& fo
 
 }  // namespace
 
-const Part<TileMemory>& Report::tile_memory(const Progress& progress) const {
+const Part<TileMemory>& PoplarReport::tile_memory(const Progress& progress) const {
   return state_->load(state_->tile_memory, progress, profile::read_tile_memory);
 }
 
-const Part<std::vector<CategoryMemory>>& Report::category_memory(const Progress& progress) const {
+const Part<std::vector<CategoryMemory>>& PoplarReport::category_memory(
+    const Progress& progress) const {
   return state_->load(state_->category_memory, progress, profile::read_category_memory);
 }
 
-Part<std::vector<VertexMemory>> Report::compute_set_memory(Scope scope,
-                                                           const Progress& progress) const {
+Part<std::vector<VertexMemory>> PoplarReport::compute_set_memory(Scope scope,
+                                                                 const Progress& progress) const {
   return Part<std::vector<VertexMemory>>::from(
       state_->reading(progress, [&](profile::Reader& reader) {
         return profile::read_compute_set_memory(reader, target()->tiles_of(scope));
       }));
 }
 
-Part<std::vector<VertexMemory>> Report::vertex_type_memory(Scope scope,
-                                                           const Progress& progress) const {
+Part<std::vector<VertexMemory>> PoplarReport::vertex_type_memory(Scope scope,
+                                                                 const Progress& progress) const {
   return Part<std::vector<VertexMemory>>::from(
       state_->reading(progress, [&](profile::Reader& reader) {
         return profile::read_vertex_type_memory(reader, target()->tiles_of(scope));
       }));
 }
 
-Part<std::vector<ExchangeMemory>> Report::exchange_memory(Scope scope,
-                                                          const Progress& progress) const {
+Part<std::vector<ExchangeMemory>> PoplarReport::exchange_memory(Scope scope,
+                                                                const Progress& progress) const {
   return Part<std::vector<ExchangeMemory>>::from(
       state_->reading(progress, [&](profile::Reader& reader) {
         return profile::read_exchange_memory(reader, *programs(progress),
@@ -62,11 +63,11 @@ Part<std::vector<ExchangeMemory>> Report::exchange_memory(Scope scope,
       }));
 }
 
-const Part<Categories>& Report::categories(const Progress& progress) const {
+const Part<Categories>& PoplarReport::categories(const Progress& progress) const {
   return state_->load(state_->categories, progress, profile::read_categories);
 }
 
-Part<TileVariables> Report::tile_variables(TileId tile, const Progress& progress) const {
+Part<TileVariables> PoplarReport::tile_variables(TileId tile, const Progress& progress) const {
   constexpr std::size_t most_kept = 32;
   std::shared_ptr<Lazy<TileVariables>> kept;
   {
@@ -86,45 +87,47 @@ Part<TileVariables> Report::tile_variables(TileId tile, const Progress& progress
                       "some may be missing. Check it with 'tilescope-cli doctor'.",
                       reader.path(), tile.value));
     }
-    state_->warn(variables.warnings);
+    open_->warn(variables.warnings);
     return variables;
   });
 }
 
-const Part<VariableTotals>& Report::variable_totals(const Progress& progress) const {
+const Part<VariableTotals>& PoplarReport::variable_totals(const Progress& progress) const {
   return state_->load(state_->variable_totals, progress, profile::read_variable_totals);
 }
 
-const Part<VariableNames>& Report::variable_names(const Progress& progress) const {
+const Part<VariableNames>& PoplarReport::variable_names(const Progress& progress) const {
   return state_->load(state_->variable_names, progress, profile::read_variable_names);
 }
 
-void Report::visit_tiles(const std::vector<NameId>* only, const TileVisitor& visit,
-                         const std::function<void()>& restart, const Progress& progress) const {
+void PoplarReport::visit_tiles(const std::vector<NameId>* only, const TileVisitor& visit,
+                               const std::function<void()>& restart,
+                               const Progress& progress) const {
   state_->reading(progress, [&](profile::Reader& reader) {
     profile::visit_tiles(reader, only, visit, restart);
   })();
 }
 
-const Part<std::vector<UnloweredVariable>>& Report::unlowered_variables(
+const Part<std::vector<UnloweredVariable>>& PoplarReport::unlowered_variables(
     const Progress& progress) const {
   return state_->load(state_->unlowered_variables, progress, profile::read_unlowered_variables);
 }
 
-Part<std::vector<BytesByTile>> Report::unlowered_by_tile(std::span<const UnloweredId> ids,
-                                                         const Progress& progress) const {
+Part<std::vector<BytesByTile>> PoplarReport::unlowered_by_tile(std::span<const UnloweredId> ids,
+                                                               const Progress& progress) const {
   return Part<std::vector<BytesByTile>>::from(state_->reading(
       progress,
       [&](profile::Reader& reader) { return profile::read_unlowered_by_tile(reader, ids); }));
 }
 
-Part<std::vector<GroupedBytes>> Report::grouped_bytes(Scope scope, const Progress& progress) const {
+Part<std::vector<GroupedBytes>> PoplarReport::grouped_bytes(Scope scope,
+                                                            const Progress& progress) const {
   return Part<std::vector<GroupedBytes>>::from(state_->reading(
       progress,
       [&](profile::Reader& reader) { return profile::read_grouped_bytes(reader, scope); }));
 }
 
-const Part<VariableContexts>& Report::variable_contexts(const Progress& progress) const {
+const Part<VariableContexts>& PoplarReport::variable_contexts(const Progress& progress) const {
   return state_->load(state_->variable_contexts, progress, profile::read_variable_contexts);
 }
 

@@ -1,4 +1,4 @@
-// The parts of Report that come from the files beside the profile.
+// The parts of PoplarReport that come from the files beside the profile.
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "formats/profile/context_references.hpp"
 #include "formats/serialized_graph/serialized_graph.hpp"
 #include "formats/tensor_map/tensor_map.hpp"
-#include "report/report_state.hpp"
+#include "report/poplar/state.hpp"
 
 namespace tilescope {
 namespace {
@@ -36,17 +36,17 @@ void check_same_compilation(const formats::profile::ContextAgreement& agreement,
 
 }  // namespace
 
-const Part<Framework>& Report::framework(const Progress& progress) const {
+const Part<Framework>& PoplarReport::framework(const Progress& progress) const {
   return state_->framework.get(progress, [&](const Progress& shared) {
     // Up to this size, all of debug.cbor is read, which also tells whether it is the profile's.
     constexpr std::uint64_t small_bytes = 1U << 20U;
-    const ReportFile* debug_info = files().find(FileKind::DebugInfo);
-    const ReportFile* trace_file = files().find(FileKind::Trace);
+    const ReportFile* debug_info = open_->files().find(FileKind::DebugInfo);
+    const ReportFile* trace_file = open_->files().find(FileKind::Trace);
     const bool has_tensorflows_files =
-        files().find(FileKind::TensorMap) != nullptr ||
+        open_->files().find(FileKind::TensorMap) != nullptr ||
         (trace_file != nullptr && trace_file->info.name.ends_with(".execute_report.json"));
     if (debug_info == nullptr && has_tensorflows_files) return Framework::TensorFlow;
-    const File& file = state_->file(FileKind::DebugInfo);
+    const File& file = open_->file(FileKind::DebugInfo);
     std::optional<Framework> found;
     if (file.size_bytes() <= small_bytes || state_->debug_contexts.peek() != nullptr) {
       found = debug_contexts(shared)->framework;
@@ -61,71 +61,70 @@ const Part<Framework>& Report::framework(const Progress& progress) const {
   });
 }
 
-const Part<ValueTree>& Report::framework_info(const Progress& progress) const {
+const Part<ValueTree>& PoplarReport::framework_info(const Progress& progress) const {
   return state_->framework_info.get(progress, [&](const Progress& shared) {
-    return formats::read_json_tree(state_->file(FileKind::Framework), shared);
+    return formats::read_json_tree(open_->file(FileKind::Framework), shared);
   });
 }
 
-const Part<ValueTree>& Report::app_info(const Progress& progress) const {
+const Part<ValueTree>& PoplarReport::app_info(const Progress& progress) const {
   return state_->app_info.get(progress, [&](const Progress& shared) {
-    return formats::read_json_tree(state_->file(FileKind::App), shared);
+    return formats::read_json_tree(open_->file(FileKind::App), shared);
   });
 }
 
-const Part<DebugContexts>& Report::debug_contexts(const Progress& progress) const {
+const Part<DebugContexts>& PoplarReport::debug_contexts(const Progress& progress) const {
   const Part<DebugContexts>& part =
       state_->debug_contexts.get(progress, [&](const Progress& shared) {
-        const File& file = state_->file(FileKind::DebugInfo);
+        const File& file = open_->file(FileKind::DebugInfo);
         DebugContexts contexts = formats::debug_info::read_contexts(file, shared);
         const auto agreement = Part<formats::profile::ContextAgreement>::from(
             state_->reading(shared, [&](formats::profile::Reader& reader) {
               return formats::profile::compare_contexts(reader, contexts);
             }));
         if (agreement) check_same_compilation(*agreement, file, contexts);
-        state_->warn(contexts.warnings);
+        open_->warn(contexts.warnings);
         return contexts;
       });
   if (!part && part.absence().kind == Absence::Kind::Unreadable)
-    state_->warn({part.absence().message()});
+    open_->warn({part.absence().message()});
   return part;
 }
 
-Part<ContextFlow> Report::context_flow(const DebugContext& context) const {
+Part<ContextFlow> PoplarReport::context_flow(const DebugContext& context) const {
   return Part<ContextFlow>::from(
-      [&] { return formats::debug_info::read_flow(state_->file(FileKind::DebugInfo), context); });
+      [&] { return formats::debug_info::read_flow(open_->file(FileKind::DebugInfo), context); });
 }
 
-const Part<SerializedGraph>& Report::serialized_graph(const Progress& progress) const {
+const Part<SerializedGraph>& PoplarReport::serialized_graph(const Progress& progress) const {
   return state_->serialized_graph.get(progress, [&](const Progress& shared) {
-    return formats::serialized_graph::read_graph(state_->file(FileKind::SerializedGraph), shared);
+    return formats::serialized_graph::read_graph(open_->file(FileKind::SerializedGraph), shared);
   });
 }
 
-const Part<TensorMap>& Report::tensor_map(const Progress& progress) const {
+const Part<TensorMap>& PoplarReport::tensor_map(const Progress& progress) const {
   return state_->tensor_map.get(progress, [&](const Progress& shared) {
-    return state_->noting_warnings(
-        formats::read_tensor_map(state_->file(FileKind::TensorMap), shared));
+    return open_->noting_warnings(
+        formats::read_tensor_map(open_->file(FileKind::TensorMap), shared));
   });
 }
 
-const Part<ArchiveIndex>& Report::archive(const Progress& progress) const {
+const Part<ArchiveIndex>& PoplarReport::archive(const Progress& progress) const {
   return state_->archive.get(progress, [&](const Progress& shared) {
-    return state_->noting_warnings(
-        formats::archive::read_index(state_->file(FileKind::Archive), shared));
+    return open_->noting_warnings(
+        formats::archive::read_index(open_->file(FileKind::Archive), shared));
   });
 }
 
-Part<TileImage> Report::tile_image(TileId tile, const Progress& progress) const {
+Part<TileImage> PoplarReport::tile_image(TileId tile, const Progress& progress) const {
   return Part<TileImage>::from([&] {
-    return formats::archive::read_image(state_->file(FileKind::Archive), *archive(progress), tile);
+    return formats::archive::read_image(open_->file(FileKind::Archive), *archive(progress), tile);
   });
 }
 
-Part<ValueTree> Report::context_details(const DebugContext& context) const {
-  return Part<ValueTree>::from([&] {
-    return formats::debug_info::read_details(state_->file(FileKind::DebugInfo), context);
-  });
+Part<ValueTree> PoplarReport::context_details(const DebugContext& context) const {
+  return Part<ValueTree>::from(
+      [&] { return formats::debug_info::read_details(open_->file(FileKind::DebugInfo), context); });
 }
 
 }  // namespace tilescope

@@ -1,0 +1,52 @@
+#include "report/open_files.hpp"
+
+#include <algorithm>
+#include "tilescope/storage/interruption.hpp"
+
+namespace tilescope {
+
+OpenFiles::OpenFiles(ReportFiles files, const Progress& progress) : files_(std::move(files)) {
+  const Interruption interruption(progress);
+  warn(files_.warnings);
+  for (const FileKind kind : all_file_kinds()) {
+    handles_[kind] = Part<std::shared_ptr<const File>>::from([&] {
+      if (const ReportFile* file = files_.find(kind)) return file->location.open();
+      if (files_.report_kind() == ReportKind::SigmaStar)
+        throw_not_captured(files_.anchor.display_path(),
+                           "is a SigmaStar log, which records only layers and their times");
+      throw_not_captured(files_.folder.display_path(), "has no " + std::string(usual_name(kind)),
+                         std::string(capture_advice(kind)));
+    });
+  }
+}
+
+const File& OpenFiles::file(FileKind kind) {
+  const File& opened = *handle(kind);
+  note_read(files_.find(kind)->location);
+  return opened;
+}
+
+void OpenFiles::note_read(const Location& location) {
+  const std::scoped_lock lock(mutex_);
+  if (std::ranges::count(files_read_, location.path, &Location::path) == 0)
+    files_read_.push_back(location);
+}
+
+std::vector<Location> OpenFiles::files_read() const {
+  const std::scoped_lock lock(mutex_);
+  return files_read_;
+}
+
+void OpenFiles::warn(const std::vector<std::string>& more) {
+  const std::scoped_lock lock(mutex_);
+  for (const std::string& warning : more) {
+    if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);
+  }
+}
+
+std::vector<std::string> OpenFiles::warnings() const {
+  const std::scoped_lock lock(mutex_);
+  return warnings_;
+}
+
+}  // namespace tilescope

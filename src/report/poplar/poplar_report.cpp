@@ -1,0 +1,62 @@
+#include "tilescope/report/poplar_report.hpp"
+
+#include "formats/profile/compilation.hpp"
+#include "formats/profile/relations/diagnose.hpp"
+#include "report/poplar/state.hpp"
+
+namespace tilescope {
+
+namespace profile = formats::profile;
+
+PoplarReport::PoplarReport(std::shared_ptr<OpenFiles> open, const Progress& progress)
+    : open_(std::move(open)), state_(std::make_unique<State>()) {
+  const Interruption interruption(progress);
+  State& state = *state_;
+  state.profile = Part<profile::Profile>::from([&] {
+    open_->file(FileKind::Profile);
+    return profile::open_profile(open_->handle(FileKind::Profile), progress);
+  });
+  state.provenance = Part<Provenance>::from([&] { return state.profile->provenance; });
+  state.target = Part<Target>::from([&] { return *state.profile->target; });
+  if (state.profile) open_->warn(state.profile->warnings);
+}
+
+PoplarReport::~PoplarReport() = default;
+
+const Part<Provenance>& PoplarReport::provenance() const {
+  return state_->provenance;
+}
+
+bool PoplarReport::synthetic() const {
+  return provenance() && provenance()->synthetic;
+}
+
+const Part<Target>& PoplarReport::target() const {
+  return state_->target;
+}
+
+const Part<GraphCounts>& PoplarReport::graph_counts(const Progress& progress) const {
+  return state_->load(state_->graph_counts, progress, profile::read_graph_counts);
+}
+
+const Part<std::vector<Option>>& PoplarReport::engine_options(const Progress& progress) const {
+  return state_->load(state_->engine_options, progress, profile::read_engine_options);
+}
+
+const Part<std::vector<Option>>& PoplarReport::target_options(const Progress& progress) const {
+  return state_->load(state_->target_options, progress, profile::read_target_options);
+}
+
+const Part<std::vector<CompilerPhase>>& PoplarReport::compiler_phases(
+    const Progress& progress) const {
+  return state_->load(state_->compiler_phases, progress, profile::read_compiler_phases);
+}
+
+Part<Diagnosis> PoplarReport::diagnose(const Progress& progress) const {
+  return Part<Diagnosis>::from(state_->reading(progress, [&](profile::Reader& reader) {
+    target().require();
+    return profile::diagnose(reader, debug_contexts(progress));
+  }));
+}
+
+}  // namespace tilescope
