@@ -29,9 +29,11 @@ function(tilescope_tests name)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(gui|support)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(gui/|support/|released/program.cpp)")
 tilescope_tests(tilescope-tests ${sources})
-add_dependencies(tilescope-tests tilescope-cli)
+add_executable(released-program released/program.cpp)
+target_link_libraries(released-program PRIVATE tilescope_analysis)
+add_dependencies(tilescope-tests tilescope-cli released-program)
 
 # With a layer's include roots, a header of its own is found, and one from above it is not.
 function(tilescope_test_roots layer own_header header_above)

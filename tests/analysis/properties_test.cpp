@@ -83,7 +83,7 @@ TEST_CASE("Any list survives varints, run lengths and packing") {
   Values by_search;
   Values by_cursor;
   Values ends;
-  CycleList::Passage expected;
+  CycleList::StartsAndEnds expected;
   for (std::size_t tile = 0; tile < list.size(); ++tile) {
     by_search.push_back(packed[tile]);
     by_cursor.push_back(cursor[tile]);
@@ -94,11 +94,11 @@ TEST_CASE("Any list survives varints, run lengths and packing") {
                   std::min(expected.earliest_end, ends[tile]),
                   std::max(expected.latest_end, ends[tile])};
   }
-  const CycleList::Passage passage = packed.advance(clocks);
+  const CycleList::StartsAndEnds times = packed.advance(clocks);
   REQUIRE((by_search == list && by_cursor == list && clocks == ends));
-  REQUIRE(std::tie(passage.earliest_start, passage.latest_start, passage.earliest_end,
-                   passage.latest_end) == std::tie(expected.earliest_start, expected.latest_start,
-                                                   expected.earliest_end, expected.latest_end));
+  REQUIRE(std::tie(times.earliest_start, times.latest_start, times.earliest_end,
+                   times.latest_end) == std::tie(expected.earliest_start, expected.latest_start,
+                                                 expected.earliest_end, expected.latest_end));
 }
 
 TEST_CASE("For any live ranges, a tile's liveness equals a count at each step") {

@@ -1,0 +1,96 @@
+#include <catch2/catch.hpp>
+#include <set>
+
+#include "gui/session/settings_migration.hpp"
+#include "support/fixtures.hpp"
+#include "tilescope/present/comparison_tables.hpp"
+#include "tilescope/present/image_tables.hpp"
+#include "tilescope/present/insight_tables.hpp"
+#include "tilescope/present/layer_tables.hpp"
+#include "tilescope/present/liveness_tables.hpp"
+#include "tilescope/present/memory_tables.hpp"
+#include "tilescope/present/operation_tables.hpp"
+#include "tilescope/present/program_tables.hpp"
+#include "tilescope/present/report_tables.hpp"
+#include "tilescope/present/scope_tables.hpp"
+#include "tilescope/present/trace_tables.hpp"
+
+namespace tilescope::test {
+namespace {
+
+/// Every table that the window showed with settings of format 1, by the name of its pane.
+std::vector<std::pair<QString, Table>> tables_of_format_1() {
+  const auto report = open_report(corpus("firehose-qr"));
+  ReportFiles logs = find_reports(locate(corpus("sigmastar/dual-core").string())).front();
+  logs.log_options.chip = "36X";
+  const Report log(logs);
+  const VariableSources sources(*report, {});
+  const auto space = std::make_shared<const AddressSpace>(address_list(*report, TileId{0}));
+  const Coverage all{true, true, true, true, true};
+  const auto attribution = std::make_shared<const Attribution>(Attribution{.coverage = all});
+  const Difference::Row renamed{Listing::Item{.name = "a"}, Listing::Item{.name = "b"}};
+  const auto changes = [&](Section section) {
+    return difference_table(std::make_shared<const Difference>(Difference{section, {renamed}}),
+                            false);
+  };
+  const TileImage image{.symbols = {{}}};
+  const ProgramDetails details{.vertices = {{}}, .streams = {{}}};
+
+  std::vector<std::pair<QString, Table>> tables{
+      {"variables", tile_variable_table(space, 0, sources)},
+      {"variables", tile_variable_table(space, 0x4c000, sources)},
+      {"interference", neighbour_table({})},
+      {"variable-list", mapped_variable_table({})},
+      {"sections", section_table(image)},
+      {"symbols", symbol_table(image)},
+      {"live-variables", live_variable_table({}, sources)},
+      {"live-variables", liveness_difference(*report, {Scope()}, {{4}, {107}})},
+      {"program-vertices", program_vertex_table(details)},
+      {"program-streams", program_stream_table(details)},
+      {"operations",
+       operation_table(std::make_shared<const Operations>(Operations{.attribution = attribution}))},
+      {"lines", source_line_table(
+                    std::make_shared<const SourceLines>(SourceLines{.attribution = attribution}))},
+      {"tensors", tensor_table({}, {})},
+      {"ledger", ledger_table({}, false)},
+      {"ledger", ledger_table({}, true)},
+      {"layers", layers_table(load_layers(log))},
+      {"types", totals_table(std::vector<TypeTotal>())},
+      {"findings", finding_table({})},
+      {"what-if-tiles", what_if_table({})},
+      {"changes", changes(Section::Variables)},
+      {"changes", changes(Section::Steps)},
+      {"totals", totals_table(Totals(), Totals())},
+      {"options", options_table(*report)},
+      {"phase-times", phases_table(*report)},
+      {"files", files_table(*report)}};
+  for (const ItemListing listing :
+       {ItemListing::Variables, ItemListing::Code, ItemListing::ByCycles, ItemListing::ByFlops})
+    tables.emplace_back("operation-code", item_table({}, listing, all));
+  for (const std::vector<Scope>& scopes :
+       {std::vector{Scope()}, {Scope(TileId{3}), Scope(IpuId{0})}}) {
+    tables.emplace_back("details", details_table(*report, scopes));
+    tables.emplace_back("compute-sets", compute_set_table(*report, scopes));
+    tables.emplace_back("vertices", vertex_type_table(*report, scopes));
+    tables.emplace_back("exchanges", exchange_table(*report, scopes));
+    tables.emplace_back("variable-sizes", variable_size_table(*report, scopes));
+  }
+  return tables;
+}
+
+}  // namespace
+
+// The titles are still those of format 1. One that is changed must be given here as it was.
+TEST_CASE("Each column that settings of format 1 hid by its title is found by its key") {
+  for (const auto& [name, table] : tables_of_format_1()) {
+    std::set<std::string> keys;
+    for (const Column& column : table.columns) {
+      CAPTURE(name.toStdString(), column.title);
+      CHECK(gui::settings::key_of_stored_title(name, QString::fromStdString(column.title))
+                .toStdString() == column.key);
+      CHECK(keys.insert(column.key).second);
+    }
+  }
+}
+
+}  // namespace tilescope::test
