@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
-#include "tilescope/analysis/memory/tile_images.hpp"
 #include "tilescope/core/text.hpp"
 #include "tilescope/present/image_tables.hpp"
+#include "tilescope/present/tile_images.hpp"
 
 namespace tilescope::cli {
 namespace {

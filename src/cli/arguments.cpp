@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include "tilescope/present/insights.hpp"
 
 namespace tilescope::cli {
 namespace {

@@ -7,6 +7,7 @@
 #include "tilescope/core/text.hpp"
 #include "tilescope/present/comparison_tables.hpp"
 #include "tilescope/present/document.hpp"
+#include "tilescope/present/insights.hpp"
 #include "tilescope/report/baseline_file.hpp"
 #include "tilescope/storage/atomic_file.hpp"
 

@@ -1,4 +1,4 @@
-#include "tilescope/analysis/insights/insights.hpp"
+#include "tilescope/present/insights.hpp"
 
 #include <fmt/core.h>
 

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "tilescope/analysis/layers/layers.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/chrome_trace.hpp"
 #include "tilescope/present/layer_facts.hpp"
 #include "tilescope/present/layer_tables.hpp"
 #include "tilescope/storage/atomic_file.hpp"

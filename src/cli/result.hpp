@@ -3,7 +3,7 @@
 #include <iosfwd>
 
 #include "cli/json_writer.hpp"
-#include "tilescope/analysis/common/fact.hpp"
+#include "tilescope/present/fact.hpp"
 
 namespace tilescope::cli {
 

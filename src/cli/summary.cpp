@@ -5,6 +5,7 @@
 #include "tilescope/analysis/memory/fit.hpp"
 #include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/insights.hpp"
 #include "tilescope/present/layer_facts.hpp"
 #include "tilescope/present/overview.hpp"
 #include "tilescope/present/report_tables.hpp"

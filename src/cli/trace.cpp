@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "tilescope/analysis/trace/chrome_trace.hpp"
 #include "tilescope/analysis/trace/ledger.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/chrome_trace.hpp"
+#include "tilescope/present/insights.hpp"
+#include "tilescope/present/titles.hpp"
 #include "tilescope/present/trace_facts.hpp"
 #include "tilescope/present/trace_tables.hpp"
 #include "tilescope/storage/atomic_file.hpp"

@@ -5,7 +5,9 @@
 #include <catch2/catch.hpp>
 
 #include "support/fixtures.hpp"
+#include "tilescope/present/liveness_chart.hpp"
 #include "tilescope/present/liveness_tables.hpp"
+#include "tilescope/present/series.hpp"
 
 namespace tilescope::test {
 namespace {

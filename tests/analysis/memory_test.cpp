@@ -5,9 +5,9 @@
 #include "support/fixtures.hpp"
 #include "tilescope/analysis/memory/address_space.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
-#include "tilescope/analysis/memory/mapped_variables.hpp"
-#include "tilescope/analysis/memory/memory_series.hpp"
 #include "tilescope/analysis/memory/scope_list.hpp"
+#include "tilescope/present/mapped_variables.hpp"
+#include "tilescope/present/memory_series.hpp"
 #include "tilescope/present/scope_tables.hpp"
 
 namespace tilescope::test {

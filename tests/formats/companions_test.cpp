@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "support/fixtures.hpp"
-#include "tilescope/analysis/memory/mapped_variables.hpp"
+#include "tilescope/present/mapped_variables.hpp"
 
 namespace tilescope::test {
 namespace {

@@ -24,7 +24,7 @@ variables: Variable; Size; Offset; Category; Always live; Source; Alignment; Ele
 live: Variable; Size; Always live; Category;
 details: Memory; Tile 0; Tile 1; Tile 1 − Tile 0;
 options: Option; Value; Changed; Kind;
-lines: Line; Total; Variables; Code; Compute cycles (est.); Exchange cycles (est.); File;
+lines: Line; Total; Variables; Code; Exchange cycles (est.); File;
 1472 tiles, log 0
 document 1
 327 steps in 1172725 cycles

@@ -2,4 +2,4 @@
 
 // A released path: see README.md in this folder.
 #include "tilescope/analysis/timeline.hpp"
-#include "tilescope/analysis/trace/chrome_trace.hpp"
+#include "tilescope/present/chrome_trace.hpp"

@@ -2,3 +2,4 @@
 
 // A released path: see README.md in this folder.
 #include "tilescope/analysis/memory/glossary.hpp"
+#include "tilescope/present/insights.hpp"

@@ -6,4 +6,5 @@
 #include "tilescope/analysis/series.hpp"
 #include "tilescope/analysis/sources.hpp"
 #include "tilescope/core/table.hpp"
+#include "tilescope/present/liveness_chart.hpp"
 #include "tilescope/present/liveness_tables.hpp"

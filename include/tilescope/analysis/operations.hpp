@@ -5,4 +5,5 @@
 #include "tilescope/analysis/attribution/operations.hpp"
 #include "tilescope/analysis/series.hpp"
 #include "tilescope/core/table.hpp"
+#include "tilescope/present/cost_series.hpp"
 #include "tilescope/present/operation_tables.hpp"

@@ -1,4 +1,4 @@
 #pragma once
 
 // A released path: see README.md in this folder.
-#include "tilescope/analysis/common/series.hpp"
+#include "tilescope/present/series.hpp"

@@ -5,4 +5,6 @@
 #include "tilescope/analysis/series.hpp"
 #include "tilescope/analysis/timeline.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
+#include "tilescope/present/cost_series.hpp"
+#include "tilescope/present/lanes.hpp"
 #include "tilescope/present/trace_facts.hpp"

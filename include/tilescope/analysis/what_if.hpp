@@ -5,3 +5,4 @@
 #include "tilescope/analysis/series.hpp"
 #include "tilescope/analysis/what_if/what_if.hpp"
 #include "tilescope/present/insight_tables.hpp"
+#include "tilescope/present/insights.hpp"

@@ -2,6 +2,8 @@
 
 #include "tilescope/analysis/comparison/comparison.hpp"
 #include "tilescope/core/table.hpp"
+#include "tilescope/present/check.hpp"
+#include "tilescope/present/comparison.hpp"
 
 namespace tilescope {
 

@@ -2,9 +2,11 @@
 
 #include <iosfwd>
 
-#include "tilescope/analysis/common/fact.hpp"
 #include "tilescope/analysis/comparison/comparison.hpp"
 #include "tilescope/core/table.hpp"
+#include "tilescope/present/comparison.hpp"
+#include "tilescope/present/fact.hpp"
+#include "tilescope/present/series.hpp"
 
 namespace tilescope {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tilescope/analysis/common/series.hpp"
 #include "tilescope/core/table.hpp"
 #include "tilescope/model/companions.hpp"
+#include "tilescope/present/series.hpp"
 
 namespace tilescope {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tilescope/analysis/insights/insights.hpp"
 #include "tilescope/analysis/what_if/what_if.hpp"
 #include "tilescope/core/table.hpp"
+#include "tilescope/present/insights.hpp"
 
 namespace tilescope {
 

@@ -2,8 +2,8 @@
 
 #include "tilescope/analysis/attribution/sources.hpp"
 #include "tilescope/analysis/memory/address_space.hpp"
-#include "tilescope/analysis/memory/mapped_variables.hpp"
 #include "tilescope/core/table.hpp"
+#include "tilescope/present/mapped_variables.hpp"
 
 namespace tilescope {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tilescope/analysis/common/fact.hpp"
+#include "tilescope/present/fact.hpp"
 #include "tilescope/report/report.hpp"
 
 namespace tilescope {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "tilescope/analysis/common/fact.hpp"
-#include "tilescope/analysis/common/series.hpp"
 #include "tilescope/core/table.hpp"
 #include "tilescope/model/program_details.hpp"
 #include "tilescope/model/programs.hpp"
+#include "tilescope/present/fact.hpp"
+#include "tilescope/present/series.hpp"
 
 namespace tilescope {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tilescope/analysis/common/fact.hpp"
 #include "tilescope/analysis/trace/ledger.hpp"
+#include "tilescope/present/fact.hpp"
 
 namespace tilescope {
 

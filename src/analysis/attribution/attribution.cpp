@@ -164,25 +164,6 @@ Costs remainder_of(const Costs& total, const Costs& part) {
   return rest;
 }
 
-std::string Coverage::note() const {
-  if (!bytes) return "Bytes, cycles and FLOPs come from a profile, which is missing or lacks them.";
-  std::string text;
-  if (!measured_cycles) text += " There is no run, so no measured cycles.";
-  if (!compute_cycles)
-    text += " Estimates of compute cycles were not captured (profiler.includeCycleEstimates).";
-  if (!flops) text += " FLOPs were not captured (profiler.includeFlopEstimates).";
-  return text.erase(0, 1);
-}
-
-std::string Attribution::summary() const {
-  if (!coverage.bytes) return coverage.note();
-  std::string text =
-      "The rows sum to the report's " + format_bytes_exact(total.bytes()) +
-      ": sizes over all tiles, though variables that are not live together share addresses.";
-  for (const std::string& warning : warnings) text += " " + warning;
-  return coverage.note().empty() ? text : text + " " + coverage.note();
-}
-
 std::shared_ptr<const Attribution> attribute_costs(const Report& report, const Progress& progress) {
   return report.derived<Attribution>(
       progress, [&](const Progress& shared) { return attribute(report, shared); });

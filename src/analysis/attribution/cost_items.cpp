@@ -49,13 +49,4 @@ std::vector<CostItem> list_items(const Attribution& attribution,
   return listed;
 }
 
-SeriesSet bytes_series(const std::vector<Costs>& rows) {
-  SeriesSet set{{{"Variables"}, {"Code"}}};
-  for (const Costs& costs : rows) {
-    set.series[0].values.push_back(std::max<Bytes>(costs.variable_bytes(), 0));
-    set.series[1].values.push_back(std::max<Bytes>(costs.code_bytes(), 0));
-  }
-  return set;
-}
-
 }  // namespace tilescope

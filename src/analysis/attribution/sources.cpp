@@ -228,16 +228,6 @@ const Absence* VariableSources::absence() const {
   return by_variable_ ? nullptr : &by_variable_.absence();
 }
 
-std::string_view title_of(TensorRole role) {
-  return role == TensorRole::OptimiserState ? "optimiser state" : to_string(role);
-}
-
-std::string_view title_of(Framework framework) {
-  constexpr std::array<std::string_view, 5> titles{"PopTorch", "PopART", "PopXL", "TensorFlow",
-                                                   "None: plain Poplar"};
-  return titles.at(static_cast<std::size_t>(framework));
-}
-
 std::string placement_text(const StagePlacement& placement) {
   std::string text;
   if (placement.pipeline_stage)

@@ -95,6 +95,26 @@ Listing Subject::listing_against(const Subject& other, Section section,
   return list_section(*report_, section, Runs::Main, progress);
 }
 
+std::vector<ChangedOption> changed_options(const Totals& a, const Totals& b) {
+  // A report without a profile has no options to compare.
+  if (!a.bytes_per_tile || !b.bytes_per_tile) return {};
+  const bool without_defaults = a.changed_options_only || b.changed_options_only;
+  std::map<std::string, ChangedOption> options;
+  for (const Totals* side : {&a, &b}) {
+    for (const auto& [name, value] : side->options) {
+      if (without_defaults && side->default_options.contains(name)) continue;
+      ChangedOption& option = options.try_emplace(name, ChangedOption{name, {}, {}}).first->second;
+      if (side == &a) option.a = value;
+      if (side == &b) option.b = value;
+    }
+  }
+  std::vector<ChangedOption> changed;
+  for (const auto& [name, option] : options) {
+    if (option.a != option.b) changed.push_back(option);
+  }
+  return changed;
+}
+
 Baseline make_baseline(const Subject& subject, const Progress& progress) {
   // Five sections of 80 items of 200 bytes, 12,288 tiles of 8, and 50 options of 200.
   constexpr std::size_t most_items = 80;

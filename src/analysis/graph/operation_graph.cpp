@@ -59,20 +59,4 @@ std::vector<OperationGraph::NodeId> OperationGraph::search(std::string_view text
   return matches;
 }
 
-std::string OperationGraph::describe_edges() const {
-  switch (edge_source) {
-    case EdgeSource::ContextTensors:
-      return "Edges are the inputs and outputs that debug contexts list.";
-    case EdgeSource::SharedVariables:
-      return "Edges are variables that compute sets share. Arrows follow program order: the "
-             "profile does not say which reads and which writes.";
-    case EdgeSource::SerializedGraph:
-      return "Edges are from the serialized graph: each runs from the compute set that last wrote "
-             "a variable, in the order that they were added.";
-    default:
-      return "There are no edges: these contexts list no tensors, and no profile shows compute "
-             "sets of theirs that share a variable.";
-  }
-}
-
 }  // namespace tilescope

@@ -5,15 +5,14 @@
 
 namespace tilescope::rules {
 
-Finding of_cycles(const char* rule, std::string title, Cycles cycles, Cycles whole) {
+Observation of_cycles(figures::Any figures, Cycles cycles, Cycles whole) {
   const double share =
       static_cast<double>(cycles) / static_cast<double>(std::max<Cycles>(whole, 1));
-  return {.rule = rule,
-          .title = std::move(title),
-          .stake = Finding::Stake::RunCycles,
+  return {.figures = std::move(figures),
+          .stake = Observation::Stake::RunCycles,
           .at_stake = cycles,
           .share = share,
-          .severity = share >= 0.1 ? Finding::Severity::Warning : Finding::Severity::Note};
+          .severity = share >= 0.1 ? Observation::Severity::Warning : Observation::Severity::Note};
 }
 
 Bytes size_of(const std::vector<LiveVariable>& variables) {
@@ -58,17 +57,15 @@ std::optional<SourceLocation> Investigation::line_of(ExecutedId step) {
   return origin ? origin->line : std::nullopt;
 }
 
-Finding Investigation::on_tile(const char* rule, std::string title, Bytes bytes,
-                               std::optional<TileId> tile) {
+Observation Investigation::on_tile(figures::Any figures, Bytes bytes, std::optional<TileId> tile) {
   const double share = static_cast<double>(bytes) / static_cast<double>(fit().limit);
   // Memory is a problem as the tile fills up, or when one thing takes much of it.
   const double least_for_a_warning = tight() ? 0.02 : 0.25;
-  return {.rule = rule,
-          .title = std::move(title),
+  return {.figures = std::move(figures),
           .at_stake = bytes,
           .share = share,
-          .severity =
-              share >= least_for_a_warning ? Finding::Severity::Warning : Finding::Severity::Note,
+          .severity = share >= least_for_a_warning ? Observation::Severity::Warning
+                                                   : Observation::Severity::Note,
           .tile = tile.value_or(fullest())};
 }
 
@@ -76,22 +73,16 @@ bool Investigation::worth_noting(Bytes bytes) {
   return bytes >= 4096 && (bytes * 10 >= fit().fullest_bytes || bytes * 20 >= fit().limit);
 }
 
-void Investigation::cite(Finding& finding, const std::vector<LiveVariable>& variables) {
-  constexpr std::size_t most_cited = 5;
+void Investigation::cite(Observation& observation, const std::vector<LiveVariable>& variables) {
   for (const LiveVariable& variable :
-       std::span(variables).first(std::min(variables.size(), most_cited))) {
-    const std::optional<SourceLocation> line = line_of(variable.unlowered);
-
-    finding.evidence.push_back({format_count(variable.size, "byte"),
-                                (variable.name.empty() ? "(unnamed)" : variable.name) +
-                                    (line ? ", " + short_text(*line) : "")});
-  }
+       std::span(variables).first(std::min(variables.size(), Observation::most_cited)))
+    observation.cited.push_back({variable.name, variable.size, line_of(variable.unlowered)});
   if (variables.empty()) return;
 
-  finding.source = line_of(variables.front().unlowered);
-  finding.variable = variables.front().name;
-  finding.lowered_variable = variables.front().variable_name;
-  finding.place.variable = variables.front().variable;
+  observation.source = line_of(variables.front().unlowered);
+  observation.variable = variables.front().name;
+  observation.lowered_variable = variables.front().variable_name;
+  observation.place.variable = variables.front().variable;
 }
 
 }  // namespace tilescope::rules

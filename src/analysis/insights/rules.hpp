@@ -1,7 +1,6 @@
 #pragma once
 
-#include "analysis/shares.hpp"
-#include "tilescope/analysis/insights/insights.hpp"
+#include "tilescope/analysis/insights/observations.hpp"
 #include "tilescope/analysis/liveness/liveness.hpp"
 #include "tilescope/analysis/memory/address_space.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
@@ -36,13 +35,12 @@ class Investigation {
   [[nodiscard]] std::optional<SourceLocation> line_of(std::optional<ProgramId> program);
   [[nodiscard]] std::optional<SourceLocation> line_of(ExecutedId step);
 
-  /// A finding about so many bytes of a tile, by default the fullest.
-  Finding on_tile(const char* rule, std::string title, Bytes bytes,
-                  std::optional<TileId> tile = {});
+  /// An observation about so many bytes of a tile, by default the fullest.
+  Observation on_tile(figures::Any figures, Bytes bytes, std::optional<TileId> tile = {});
   /// Whether so many bytes of the fullest tile are worth a word.
   bool worth_noting(Bytes bytes);
-  /// Points the finding at the first of these variables, and lists the first few as evidence.
-  void cite(Finding& finding, const std::vector<LiveVariable>& variables);
+  /// Points the observation at the first of these variables, and cites the first few.
+  void cite(Observation& observation, const std::vector<LiveVariable>& variables);
 
  private:
   Depth depth_;
@@ -50,23 +48,23 @@ class Investigation {
   std::optional<TilePeak> peak_;
 };
 
-using Findings = std::vector<Finding>;
+using Found = std::vector<Observation>;
 
-Findings fit(Investigation& known);
-Findings gaps(Investigation& known);
-Findings uneven_mapping(Investigation& known);
-Findings always_live(Investigation& known);
-Findings rearrangements(Investigation& known);
-Findings messages(Investigation& known);
-Findings vertex_state(Investigation& known);
-Findings vertex_code(Investigation& known);
-Findings exchange_code(Investigation& known);
-Findings profiling(Investigation& known);
-Findings ledger(Investigation& known);
-Findings idle_stages(Investigation& known);
-Findings transfer_bound_layers(Investigation& known);
+Found fit(Investigation& known);
+Found gaps(Investigation& known);
+Found uneven_mapping(Investigation& known);
+Found always_live(Investigation& known);
+Found rearrangements(Investigation& known);
+Found messages(Investigation& known);
+Found vertex_state(Investigation& known);
+Found vertex_code(Investigation& known);
+Found exchange_code(Investigation& known);
+Found profiling(Investigation& known);
+Found ledger(Investigation& known);
+Found idle_stages(Investigation& known);
+Found transfer_bound_layers(Investigation& known);
 
-Finding of_cycles(const char* rule, std::string title, Cycles cycles, Cycles whole);
+Observation of_cycles(figures::Any figures, Cycles cycles, Cycles whole);
 Bytes size_of(const std::vector<LiveVariable>& variables);
 /// Whether Poplar's instrumentation put it there.
 bool is_profilers(const LiveItem& item);

@@ -1,13 +1,10 @@
 // The variables that fill the fullest tiles.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
 #include "analysis/insights/rules.hpp"
 #include "tilescope/analysis/memory/glossary.hpp"
-#include "tilescope/core/text.hpp"
 
 namespace tilescope::rules {
 namespace {
@@ -23,24 +20,19 @@ std::vector<LiveVariable> live_at_peak(Investigation& known, const Keep& keep) {
   return variables;
 }
 
-Findings temporaries(Investigation& known, CategoryGroup group, const char* rule, const char* title,
-                     const char* advice) {
+Found temporaries(Investigation& known, CategoryGroup group, figures::LiveAtPeak::Kind kind) {
   const auto variables = live_at_peak(known, [group](const LiveVariable& variable) {
     return group_of(variable.category) == group;
   });
   if (!known.worth_noting(size_of(variables))) return {};
-  Finding finding = known.on_tile(rule, title, size_of(variables));
-  finding.message = fmt::format(
-      "{} take {} bytes of tile {} at its peak, {} of what is live then. The largest is {}.", title,
-      format_count(finding.at_stake), known.fullest().value,
-      percent(finding.at_stake, known.peak().bytes), variables.front().name);
-  finding.advice = advice;
-  finding.place = {.kind = Finding::Place::Kind::Liveness, .step = known.peak().step};
-  known.cite(finding, variables);
-  return {finding};
+  Observation observation = known.on_tile(
+      figures::LiveAtPeak{kind, std::ssize(variables), known.peak().bytes}, size_of(variables));
+  observation.place = {.kind = Observation::Place::Kind::Liveness, .step = known.peak().step};
+  known.cite(observation, variables);
+  return {observation};
 }
 
-std::optional<Finding> most_uneven_on(Investigation& known, TileId tile) {
+std::optional<Observation> most_uneven_on(Investigation& known, TileId tile) {
   const Target& target = *known.report.target();
   const VariableTotals& totals = *known.report.variable_totals(known.progress);
   std::map<std::string, LiveVariable, std::less<>> on_tile;
@@ -67,66 +59,50 @@ std::optional<Finding> most_uneven_on(Investigation& known, TileId tile) {
     return variable.size - mean(variable);
   });
   const LiveVariable& worst = uneven.front();
-  Finding finding = known.on_tile("uneven_mapping", "A variable is mapped unevenly",
-                                  worst.size - mean(worst), tile);
-  finding.message = fmt::format(
-      "{} has {} of its {} bytes on tile {}. Spread over the IPU's {} tiles it would have {} "
-      "there.",
-      worst.name, format_count(worst.size), format_count(on_ipu[worst.name]), tile.value,
-      format_count(target.tiles_per_ipu), format_count(mean(worst)));
-  finding.advice =
-      "Map it over more tiles: with poputil::mapTensorLinearly, or by making it with the library "
-      "that uses it, such as poplin::createMatMulInputLHS or popops::createSliceableTensor.";
-  known.cite(finding, uneven);
-  return finding;
+  Observation observation =
+      known.on_tile(figures::UnevenMapping{on_ipu[worst.name], target.tiles_per_ipu},
+                    worst.size - mean(worst), tile);
+  known.cite(observation, uneven);
+  return observation;
 }
 
 }  // namespace
 
-Findings uneven_mapping(Investigation& known) {
-  Findings findings;
+Found uneven_mapping(Investigation& known) {
+  Found found;
   std::set<IpuId> seen;
   for (const TileId tile : known.fit().fullest) {
     if (!seen.insert(known.report.target()->ipu_of(tile)).second) continue;
-    if (std::optional<Finding> finding = most_uneven_on(known, tile))
-      findings.push_back(std::move(*finding));
+    if (std::optional<Observation> observation = most_uneven_on(known, tile))
+      found.push_back(std::move(*observation));
   }
-  return findings;
+  return found;
 }
 
-Findings always_live(Investigation& known) {
+Found always_live(Investigation& known) {
   const auto variables = live_at_peak(known, [](const LiveVariable& variable) {
     return variable.always_live && group_of(variable.category) == CategoryGroup::Data;
   });
   const Bytes size = size_of(variables);
   if (size * 3 < known.peak().bytes || !known.worth_noting(size)) return {};
-  Finding finding = known.on_tile("always_live", "Data that is always live", size);
-  finding.message = fmt::format(
-      "{} always live on tile {}: {} bytes, {} of its peak. The largest is {}, of {} bytes.",
-      format_count(std::ssize(variables), "tensor") + (variables.size() == 1 ? " is" : " are"),
-      known.fullest().value, format_count(size), percent(size, known.peak().bytes),
-      variables.front().name, format_count(variables.front().size));
-  finding.advice =
-      "Keep weights in half precision, move the optimiser's state off the chip (PopTorch's "
-      "TensorLocations.setOptimizerLocation), or split the model over more IPUs.";
-  known.cite(finding, variables);
-  return {finding};
+  Observation observation =
+      known.on_tile(figures::LiveAtPeak{figures::LiveAtPeak::Kind::AlwaysLiveData,
+                                        std::ssize(variables), known.peak().bytes},
+                    size);
+  known.cite(observation, variables);
+  return {observation};
 }
 
-Findings rearrangements(Investigation& known) {
-  return temporaries(
-      known, CategoryGroup::Rearrangement, "rearrangements", "Rearrangement copies",
-      "The tensor is not laid out as its operation needs. Make it with that operation's own "
-      "function, such as poplin::createMatMulInputLHS, or avoid the transpose or slice before it.");
+Found rearrangements(Investigation& known) {
+  return temporaries(known, CategoryGroup::Rearrangement,
+                     figures::LiveAtPeak::Kind::Rearrangements);
 }
 
-Findings messages(Investigation& known) {
-  return temporaries(known, CategoryGroup::Message, "messages", "Message buffers",
-                     "Make the operation work in more, smaller steps: lower its "
-                     "availableMemoryProportion, or split it with poptorch.serializedMatMul.");
+Found messages(Investigation& known) {
+  return temporaries(known, CategoryGroup::Message, figures::LiveAtPeak::Kind::Messages);
 }
 
-Findings profiling(Investigation& known) {
+Found profiling(Investigation& known) {
   std::vector<LiveVariable> on_tile;
   std::ranges::copy_if(known.peak().live, std::back_inserter(on_tile), is_profilers);
   const LivenessCurve device = liveness_curve(known.report, {}, known.progress);
@@ -136,25 +112,17 @@ Findings profiling(Investigation& known) {
   });
   const bool makes_the_peak = !at_peak.empty() && size_of(at_peak) * 4 >= device.peak_bytes();
   if (!makes_the_peak && !known.worth_noting(size_of(on_tile))) return {};
-  Finding finding = known.on_tile("profiling", "What profiling itself costs", size_of(on_tile));
-  finding.message =
-      fmt::format("The profiler's own code and data take {} bytes of tile {} at its peak.",
-                  format_count(finding.at_stake), known.fullest().value);
-  finding.advice =
-      "A build without profiling has none of this. To measure memory alone, set the engine option "
-      "autoReport.outputExecutionProfile to false.";
-  known.cite(finding, on_tile);
+  figures::Profiling profiling{.tile = known.fullest()};
+  if (makes_the_peak)
+    profiling.device_peak = {device.peak, device.peak_bytes(), size_of(at_peak),
+                             at_peak.front().name};
+  Observation observation = known.on_tile(profiling, size_of(on_tile));
+  known.cite(observation, on_tile);
   if (makes_the_peak) {
-    finding.message = fmt::format(
-        "{} of the device's not-always-live peak, {} of {} bytes at step {}, is the profiler's own "
-        "{}. {}",
-        percent(size_of(at_peak), device.peak_bytes()), format_count(size_of(at_peak)),
-        format_count(device.peak_bytes()), device.peak.value, at_peak.front().name,
-        finding.message);
-    finding.tile.reset();
-    finding.place = {.kind = Finding::Place::Kind::Liveness, .step = device.peak};
+    observation.tile.reset();
+    observation.place = {.kind = Observation::Place::Kind::Liveness, .step = device.peak};
   }
-  return {finding};
+  return {observation};
 }
 
 }  // namespace tilescope::rules

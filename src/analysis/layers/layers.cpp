@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/shares.hpp"
+#include "analysis/ratio.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {

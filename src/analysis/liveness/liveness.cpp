@@ -50,26 +50,6 @@ LivenessCurve liveness_curve(const Report& report, Scope scope, const Progress& 
   return curve;
 }
 
-std::string LivenessCurve::explanation() const {
-  if (scope.tile())
-    return "Live bytes are a lower bound: the tile also needs the gaps that alignment and "
-           "constraints leave.";
-  if (!sum_of_tile_peaks)
-    return "Tiles peak at different steps, so one can overflow while this sum stays below its "
-           "limit.";
-  const Bytes together = always_live + peak_bytes();
-  const Bytes apart = always_live + *sum_of_tile_peaks;
-  if (apart == together)
-    return fmt::format(
-        "Every tile peaks at step {}, so their peaks sum to this one. It is each tile that must "
-        "fit, not the sum.",
-        peak.value);
-  return fmt::format(
-      "The tiles' own peaks sum to {} more than this peak of {}, because they fall at different "
-      "steps. It is each tile that must fit, not the sum.",
-      format_bytes(apart - together), format_bytes(together));
-}
-
 std::vector<LiveVariable> live_variables(const Report& report, Scope scope, StepId step,
                                          const Progress& progress) {
   const Liveness& liveness = *report.liveness(progress);

@@ -10,18 +10,9 @@ namespace tilescope {
 namespace {
 
 /// Indexed by Cause.
-constexpr std::array<std::pair<std::string_view, std::string_view>, cause_count> cause_names{
-    {{"compute", "Useful compute"},
-     {"rearrangement", "Rearrangement copies"},
-     {"exchange", "Exchange"},
-     {"global_exchange", "Exchange between IPUs"},
-     {"host_transfer", "Host transfer"},
-     {"host_wait", "Waiting for the host"},
-     {"slower_tiles", "Waiting for slower tiles"},
-     {"other_sync", "Other sync"},
-     {"idle_ipus", "Waiting for another IPU"},
-     {"code_copy", "Code copies"},
-     {"other", "Steps of other types"}}};
+constexpr std::array<std::string_view, cause_count> cause_names{
+    "compute",      "rearrangement", "exchange",  "global_exchange", "host_transfer", "host_wait",
+    "slower_tiles", "other_sync",    "idle_ipus", "code_copy",       "other"};
 
 /// What the rounding of shares can leave of nothing.
 constexpr double negligible_cycles = 1e-9;
@@ -38,11 +29,7 @@ struct Account {
 }  // namespace
 
 std::string_view to_string(Cause cause) {
-  return cause_names.at(static_cast<std::size_t>(cause)).first;
-}
-
-std::string_view title_of(Cause cause) {
-  return cause_names.at(static_cast<std::size_t>(cause)).second;
+  return cause_names.at(static_cast<std::size_t>(cause));
 }
 
 Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery& query) {

@@ -209,6 +209,16 @@ class Replay {
 
 }  // namespace
 
+std::string_view to_string(Change::Action action) {
+  constexpr std::array<std::string_view, 3> names{"halve", "remove", "spread"};
+  return names.at(static_cast<std::size_t>(action));
+}
+
+WhatIf::Verdict WhatIf::verdict() const {
+  if (tiles_over > 0) return Verdict::CannotFit;
+  return tiles_over_with_gaps > 0 ? Verdict::MayFit : Verdict::LikelyFits;
+}
+
 WhatIf what_if(const Report& report, const std::vector<Change>& changes, const Progress& progress) {
   return Replay(report, changes, progress).run();
 }

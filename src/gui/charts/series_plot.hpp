@@ -4,7 +4,7 @@
 
 #include "gui/charts/axes.hpp"
 #include "gui/charts/range_maximum.hpp"
-#include "tilescope/analysis/common/series.hpp"
+#include "tilescope/present/series.hpp"
 
 namespace tilescope::gui {
 

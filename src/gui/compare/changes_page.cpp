@@ -3,6 +3,7 @@
 #include "gui/charts/bars_plot.hpp"
 #include "gui/charts/series_plot.hpp"
 #include "gui/compare/delta_plot.hpp"
+#include "tilescope/present/comparison_series.hpp"
 #include "tilescope/present/comparison_tables.hpp"
 
 namespace tilescope::gui {

@@ -6,6 +6,7 @@
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 #include "tilescope/analysis/comparison/comparison.hpp"
+#include "tilescope/present/comparison.hpp"
 
 namespace tilescope::gui {
 

@@ -2,7 +2,7 @@
 
 #include "gui/charts/plot.hpp"
 #include "gui/charts/range_maximum.hpp"
-#include "tilescope/analysis/common/series.hpp"
+#include "tilescope/present/series.hpp"
 
 namespace tilescope::gui {
 

@@ -2,6 +2,7 @@
 
 #include "gui/charts/series_plot.hpp"
 #include "gui/details/links.hpp"
+#include "tilescope/present/cost_series.hpp"
 #include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {

@@ -3,7 +3,7 @@
 #include "gui/details/view.hpp"
 #include "gui/insights/what_if_page.hpp"
 #include "gui/panes/info_pane.hpp"
-#include "tilescope/analysis/insights/insights.hpp"
+#include "tilescope/present/insights.hpp"
 
 namespace tilescope::gui {
 

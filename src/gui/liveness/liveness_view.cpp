@@ -7,6 +7,7 @@
 #include "gui/details/program_panes.hpp"
 #include "gui/panes/scope_entry.hpp"
 #include "tilescope/analysis/memory/glossary.hpp"
+#include "tilescope/present/liveness_chart.hpp"
 #include "tilescope/present/liveness_tables.hpp"
 
 namespace tilescope::gui {

@@ -8,6 +8,7 @@
 #include "gui/widgets/theme.hpp"
 #include "tilescope/analysis/memory/glossary.hpp"
 #include "tilescope/core/table.hpp"
+#include "tilescope/present/insights.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -1,8 +1,8 @@
 #include "gui/memory/image_panes.hpp"
 
 #include "gui/charts/series_plot.hpp"
-#include "tilescope/analysis/memory/tile_images.hpp"
 #include "tilescope/present/image_tables.hpp"
+#include "tilescope/present/tile_images.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "gui/charts/series_plot.hpp"
 #include "gui/memory/tile_map_plot.hpp"
-#include "tilescope/analysis/memory/memory_series.hpp"
+#include "tilescope/present/memory_series.hpp"
 #include "tilescope/present/memory_tables.hpp"
 
 namespace tilescope::gui {

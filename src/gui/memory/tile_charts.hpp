@@ -2,8 +2,8 @@
 
 #include "gui/charts/chart_pane.hpp"
 #include "gui/panes/table_pane.hpp"
-#include "tilescope/analysis/memory/mapped_variables.hpp"
-#include "tilescope/analysis/memory/memory_series.hpp"
+#include "tilescope/present/mapped_variables.hpp"
+#include "tilescope/present/memory_series.hpp"
 
 namespace tilescope::gui {
 

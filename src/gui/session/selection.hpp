@@ -8,6 +8,7 @@
 #include "tilescope/model/layer_log.hpp"
 #include "tilescope/model/target.hpp"
 #include "tilescope/model/trace.hpp"
+#include "tilescope/present/insights.hpp"
 
 namespace tilescope::gui {
 

@@ -3,6 +3,7 @@
 #include "gui/charts/lane_rows.hpp"
 #include "gui/trace/time_plot.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
+#include "tilescope/present/lanes.hpp"
 
 namespace tilescope::gui {
 

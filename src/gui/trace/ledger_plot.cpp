@@ -3,6 +3,7 @@
 #include "gui/charts/axes.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
+#include "tilescope/present/titles.hpp"
 
 namespace tilescope::gui {
 namespace {

@@ -3,6 +3,7 @@
 #include "gui/charts/axes.hpp"
 #include "gui/layers/layer_panes.hpp"
 #include "gui/widgets/theme.hpp"
+#include "tilescope/present/lanes.hpp"
 
 namespace tilescope::gui {
 namespace {

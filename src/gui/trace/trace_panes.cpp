@@ -5,6 +5,7 @@
 #include "gui/details/program_panes.hpp"
 #include "gui/trace/ledger_plot.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
+#include "tilescope/present/cost_series.hpp"
 #include "tilescope/present/program_facts.hpp"
 #include "tilescope/present/trace_facts.hpp"
 #include "tilescope/present/trace_tables.hpp"

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "tilescope/present/comparison_series.hpp"
 #include "tilescope/present/comparison_tables.hpp"
 #include "tilescope/present/document.hpp"
 

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/shares.hpp"
+#include "present/shares.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/insights.hpp"
 
 namespace tilescope {
 
@@ -41,19 +42,21 @@ std::vector<Fact> log_facts(const Report& report, const Progress& progress) {
                                        duration_text(log, core.cycles)});
   }
   if (log.layers.empty()) return facts;
-  std::map<std::string_view, Cycles> by_bound;
+  std::map<std::optional<EngineKind>, Cycles> by_bound;
   Cycles whole = 0;
   Cycles gain = 0;
   for (const Layer& layer : log.layers) {
-    by_bound[bound_name(layer)] += layer.cycles;
+    by_bound[bounding_unit(layer)] += layer.cycles;
     whole += layer.cycles;
     gain += layer.overlap_gain;
   }
-  for (const std::string_view name : {"conv", "vector", "load", "store", "none busy"}) {
-    if (by_bound[name] > 0)
-      facts.push_back({name == "none busy" ? "No unit busy" : "Bound by " + std::string(name),
-                       percent(by_bound[name], whole) + " of the layers' time"});
+  const auto add_share = [&](const std::string& label, Cycles cycles) {
+    if (cycles > 0) facts.push_back({label, percent(cycles, whole) + " of the layers' time"});
+  };
+  for (const auto& [unit, cycles] : by_bound) {
+    if (unit) add_share("Bound by " + std::string(to_string(*unit)), cycles);
   }
+  add_share("No unit busy", by_bound[std::nullopt]);
   facts.push_back(
       {"Overlap saves at most", percent(gain, whole) + ", " + duration_text(log, gain)});
   return facts;

@@ -5,6 +5,7 @@
 #include "tilescope/analysis/attribution/sources.hpp"
 #include "tilescope/core/table.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/titles.hpp"
 
 namespace tilescope {
 namespace {

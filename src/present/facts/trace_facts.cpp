@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <numeric>
-#include "analysis/shares.hpp"
+#include "present/shares.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/cost_series.hpp"
+#include "tilescope/present/series.hpp"
+#include "tilescope/present/titles.hpp"
 
 namespace tilescope {
 

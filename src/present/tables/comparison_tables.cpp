@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include "tilescope/core/table_of.hpp"
+#include "tilescope/present/insights.hpp"
 
 namespace tilescope {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include "present/tables/columns.hpp"
+#include "tilescope/present/insights.hpp"
+#include "tilescope/present/titles.hpp"
 
 namespace tilescope {
 namespace {

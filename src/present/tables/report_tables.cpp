@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "tilescope/core/table_of.hpp"
+#include "tilescope/present/insights.hpp"
 
 namespace tilescope {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "present/tables/compared_rows.hpp"
 #include "tilescope/analysis/liveness/live_items.hpp"
-#include "tilescope/analysis/memory/memory_series.hpp"
 #include "tilescope/core/table_of.hpp"
+#include "tilescope/present/memory_series.hpp"
 
 namespace tilescope {
 namespace {
@@ -55,8 +55,12 @@ Table details_table(const Report& report, const std::vector<Scope>& scopes,
   for (Bytes& bytes : free.values) bytes = report.target()->bytes_per_tile - bytes;
   metrics.insert(metrics.begin() + 1, free);
   const TileMemory& memory = *report.tile_memory(progress);
-  const auto after_regions = std::ranges::find_if(
-      metrics, [](const Series& metric) { return metric.name.starts_with("Category"); });
+  // The categories that take memory come last.
+  auto after_regions = metrics.end();
+  if (const auto* categories = report.category_memory(progress).get())
+    after_regions -= std::ranges::count_if(*categories, [](const CategoryMemory& category) {
+      return std::reduce(category.total.begin(), category.total.end()) > 0;
+    });
   metrics.insert(after_regions,
                  {{"Non-interleaved region including gaps", memory.by_region_including_gaps[0]},
                   {"Interleaved region including gaps", memory.by_region_including_gaps[1]},

@@ -1,8 +1,10 @@
 #include "tilescope/present/trace_tables.hpp"
 
-#include "analysis/shares.hpp"
+#include "present/shares.hpp"
 #include "present/tables/columns.hpp"
+#include "tilescope/present/insights.hpp"
 #include "tilescope/present/program_facts.hpp"
+#include "tilescope/present/titles.hpp"
 
 namespace tilescope {
 

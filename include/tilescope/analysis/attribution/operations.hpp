@@ -1,7 +1,6 @@
 #pragma once
 
 #include "tilescope/analysis/attribution/attribution.hpp"
-#include "tilescope/analysis/common/series.hpp"
 
 namespace tilescope {
 
@@ -54,8 +53,5 @@ enum class ItemListing : std::uint8_t { Variables, Programs, Code, ByCycles, ByF
 /// Unavailable if the report lacks the measure.
 std::vector<CostItem> list_items(const Attribution& attribution,
                                  std::span<const std::uint32_t> items, ItemListing listing);
-
-/// Variable and code bytes, for rows in order.
-SeriesSet bytes_series(const std::vector<Costs>& rows);
 
 }  // namespace tilescope

@@ -76,10 +76,6 @@ class VariableSources {
   Part<VariableContexts> by_variable_;
 };
 
-/// "optimiser state"
-std::string_view title_of(TensorRole role);
-/// "PopTorch"
-std::string_view title_of(Framework framework);
 /// "pipeline stage 2, IPU 1". Empty when nothing is known.
 std::string placement_text(const StagePlacement& placement);
 

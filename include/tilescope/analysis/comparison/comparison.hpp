@@ -1,6 +1,5 @@
 #pragma once
 
-#include "tilescope/analysis/common/series.hpp"
 #include "tilescope/analysis/trace/ledger.hpp"
 #include "tilescope/model/baseline.hpp"
 
@@ -92,9 +91,6 @@ Difference compare(Section section, Listing a, Listing b, const Progress& progre
 Difference compare(Section section, const Subject& a, const Subject& b,
                    const Progress& progress = {});
 
-/// "+1,234 bytes" or "-5 cycles".
-std::string delta_text(std::int64_t delta, bool cycles);
-
 struct ChangedOption {
   std::string name;
   /// Empty where it is not set, or has its default.
@@ -102,63 +98,5 @@ struct ChangedOption {
   std::optional<std::string> b;
 };
 std::vector<ChangedOption> changed_options(const Totals& a, const Totals& b);
-
-/// What cannot be compared, or only with care, as sentences.
-std::vector<std::string> caveats(const Totals& a, const Totals& b);
-
-/// All that differs between two subjects.
-struct Comparison {
-  Totals a;
-  Totals b;
-  /// The sections that both have.
-  std::vector<std::shared_ptr<const Difference>> differences;
-  /// What could not be compared, and why.
-  std::vector<std::string> caveats;
-
-  [[nodiscard]] const Difference* find(Section section) const;
-};
-
-/// Throws std::runtime_error when either has nothing to compare.
-Comparison compare_all(const Subject& a, const Subject& b, const Progress& progress = {});
-
-/// A line for each side, over the tiles that both have.
-SeriesSet memory_of_both(const Totals& a, const Totals& b);
-/// The same for live memory, over the steps of B whose programs are matched in A.
-SeriesSet liveness_of_both(const Report& a, const Report& b, Scope scope,
-                           const Difference& programs, const Progress& progress = {});
-
-struct Check {
-  struct Regression {
-    /// "fit", "worst_tile" or "device_cycles".
-    std::string what;
-    std::string message;
-    std::int64_t before = 0;
-    std::int64_t after = 0;
-    /// The items that grew most.
-    std::vector<Difference::Row> causes;
-  };
-
-  std::vector<Regression> regressions;
-  /// A sentence for each figure that is within the tolerance.
-  std::vector<std::string> passed;
-  std::vector<std::string> warnings;
-  bool checked_memory = false;
-  bool checked_time = false;
-};
-
-struct CheckOptions {
-  /// The growth that is allowed, as a fraction.
-  double tolerance = 0.01;
-  bool require_memory = false;
-  bool require_time = false;
-};
-
-/// Throws std::runtime_error when the two have no figure in common, when a required figure cannot
-/// be checked, and when one side has a figure whose data on the other is damaged.
-Check check_with(const CheckOptions& options, const Subject& report, const Subject& baseline,
-                 const Progress& progress = {});
-/// The same, with nothing required.
-Check check_against(const Subject& report, const Subject& baseline, double tolerance,
-                    const Progress& progress = {});
 
 }  // namespace tilescope

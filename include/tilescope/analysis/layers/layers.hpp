@@ -1,7 +1,5 @@
 #pragma once
 
-#include <iosfwd>
-
 #include "tilescope/report/report.hpp"
 
 namespace tilescope {
@@ -48,23 +46,5 @@ std::vector<TypeTotal> totals_by_type(const Layers& layers);
 
 /// "1,234 cycles (1.54 µs)"
 std::string duration_text(const LayerLog& log, Cycles cycles);
-
-/// One engine's instructions as bars that never overlap: where two do, the later is on top.
-struct EngineLane {
-  struct Bar {
-    Cycles from = 0;
-    Cycles to = 0;
-    /// A position in its core's instructions.
-    std::uint32_t instruction = 0;
-  };
-  /// "conv", "vector 2", "DMA 5"
-  std::string title;
-  std::vector<Bar> bars;
-};
-std::vector<EngineLane> engine_lanes(const LayerLog::Core& core);
-
-/// Writes the JSON that the vendor's converter writes, and with `instructions` a thread for each
-/// engine as well.
-void write_chrome_trace(const LayerLog& log, bool instructions, std::ostream& out);
 
 }  // namespace tilescope

@@ -32,7 +32,6 @@ inline bool is_waiting(Cause cause) {
 /// "compute", "rearrangement", "exchange", "global_exchange", "host_transfer", "host_wait",
 /// "slower_tiles", "other_sync", "idle_ipus", "code_copy" or "other".
 std::string_view to_string(Cause cause);
-std::string_view title_of(Cause cause);
 
 /// Where every cycle of every tile went, charged to steps. In cycles averaged over the measured
 /// tiles, or one IPU's, so that the whole sums to the trace's cycles.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "tilescope/analysis/common/series.hpp"
 #include "tilescope/analysis/trace/timeline.hpp"
 #include "tilescope/report/report.hpp"
 
@@ -9,39 +8,6 @@ namespace tilescope {
 /// The steps whose name or type contains `text`, in any case, and that are of `kind` if given.
 std::vector<ExecutedId> find_steps(const Trace& trace, std::string_view text,
                                    std::optional<StepKind> kind);
-
-struct Lane {
-  enum class Kind : std::uint8_t { Runs, Flame, Steps, Streams, Blocks };
-  struct Bar {
-    CycleRange time;
-    /// The first that it covers. Blocks have none.
-    ExecutedId step;
-    StringId label;
-  };
-
-  Kind kind = Kind::Steps;
-  /// Empty when it continues the lane above.
-  std::string title;
-  /// Ascending, and never overlapping.
-  std::vector<Bar> bars;
-  /// It is the first of an IPU's lanes.
-  bool starts_group = false;
-
-  [[nodiscard]] bool has_steps() const { return kind == Kind::Steps || kind == Kind::Streams; }
-};
-
-struct Lanes {
-  std::vector<Lane> lanes;
-  StringPool labels;
-};
-
-enum class Flame : std::uint8_t { None, NamePaths, DebugContexts };
-
-/// Steps overlap, so each is drawn for the time by which it takes its IPU's latest tile further.
-/// Stream copies have a lane of their own. `ipu` chooses one IPU, and then
-/// shows the blocks of all its tiles and not only of the first that has any.
-Lanes make_lanes(const Report& report, const Timeline& timeline, Flame flame,
-                 std::optional<IpuId> ipu, const Progress& progress = {});
 
 /// What each tile is doing at each of some times.
 struct TilePicture {
@@ -77,6 +43,6 @@ std::optional<ExecutedId> step_at(const Timeline& timeline, TileId tile, Cycles 
 
 /// Zero on IPUs that take no part. It ends with the last IPU that was measured. Throws Unavailable
 /// for a step whose cycles by tile were not captured.
-SeriesSet step_cycles_by_tile(const Trace& trace, ExecutedId id);
+std::vector<Cycles> cycles_by_tile(const Trace& trace, ExecutedId id);
 
 }  // namespace tilescope

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "tilescope/analysis/common/series.hpp"
 #include "tilescope/report/report.hpp"
 
 namespace tilescope {
+
+struct SeriesSet;
 
 struct Change {
   /// Spread deals a variable out over all the tiles of the IPUs that it is on.

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "tilescope/analysis/comparison/comparison.hpp"
+
+namespace tilescope {
+
+/// "+1,234 bytes" or "-5 cycles".
+std::string delta_text(std::int64_t delta, bool cycles);
+
+/// What cannot be compared, or only with care, as sentences.
+std::vector<std::string> caveats(const Totals& a, const Totals& b);
+
+/// All that differs between two subjects.
+struct Comparison {
+  Totals a;
+  Totals b;
+  /// The sections that both have.
+  std::vector<std::shared_ptr<const Difference>> differences;
+  /// What could not be compared, and why.
+  std::vector<std::string> caveats;
+
+  [[nodiscard]] const Difference* find(Section section) const;
+};
+
+/// Throws std::runtime_error when either has nothing to compare.
+Comparison compare_all(const Subject& a, const Subject& b, const Progress& progress = {});
+
+}  // namespace tilescope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "tilescope/analysis/insights/observations.hpp"
+#include "tilescope/present/fact.hpp"
+
+namespace tilescope {
+
+/// An Observation in words, with advice.
+struct Finding {
+  using Severity = Observation::Severity;
+  using Stake = Observation::Stake;
+  using Place = Observation::Place;
+
+  std::string rule;
+  std::string title;
+  /// What was found, with its figures.
+  std::string message;
+  Stake stake = Stake::TileBytes;
+  std::int64_t at_stake = 0;
+  /// `at_stake` over the tile's memory, or over the run's cycles. Findings are ranked by it.
+  double share = 0;
+  Severity severity = Severity::Note;
+  std::optional<TileId> tile;
+  std::vector<Fact> evidence;
+  std::string advice;
+  std::optional<SourceLocation> source;
+  /// The variable that it is mainly about, by the name that a what-if takes, and by its full name.
+  std::string variable;
+  std::string lowered_variable;
+  Place place;
+
+  /// "14.0 KiB" or "1,234 cycles". Empty when nothing is at stake.
+  [[nodiscard]] std::string stake_text() const;
+  /// The evidence, then the source line if it is known, then the advice.
+  [[nodiscard]] std::vector<Fact> facts() const;
+};
+
+/// "critical", "warning" or "note".
+std::string_view to_string(Finding::Severity severity);
+
+struct Insights {
+  /// Most important first.
+  std::vector<Finding> findings;
+  /// Why some rules could not be applied.
+  std::vector<std::string> unchecked;
+  bool complete = true;
+
+  [[nodiscard]] bool healthy() const;
+  /// "Does not fit", "3 things to look at" or "Healthy".
+  [[nodiscard]] std::string verdict() const;
+};
+
+/// Throws Unavailable when no rule can be applied.
+Insights find_insights(const Report& report, Depth depth, const Progress& progress = {});
+
+}  // namespace tilescope

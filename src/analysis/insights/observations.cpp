@@ -1,0 +1,59 @@
+#include <algorithm>
+
+#include "analysis/insights/rules.hpp"
+
+namespace tilescope {
+namespace {
+
+struct Rule {
+  rules::Found (*apply)(rules::Investigation&);
+  Depth depth;
+};
+
+constexpr auto poplar_rules = std::to_array<Rule>({{rules::fit, Depth::Quick},
+                                                   {rules::gaps, Depth::Quick},
+                                                   {rules::uneven_mapping, Depth::Complete},
+                                                   {rules::always_live, Depth::Quick},
+                                                   {rules::rearrangements, Depth::Quick},
+                                                   {rules::messages, Depth::Quick},
+                                                   {rules::vertex_state, Depth::Complete},
+                                                   {rules::vertex_code, Depth::Complete},
+                                                   {rules::exchange_code, Depth::Complete},
+                                                   {rules::profiling, Depth::Complete},
+                                                   {rules::ledger, Depth::Complete},
+                                                   {rules::idle_stages, Depth::Complete}});
+constexpr auto log_rules = std::to_array<Rule>({{rules::transfer_bound_layers, Depth::Quick}});
+
+}  // namespace
+
+Observations observe(const Report& report, Depth depth, const Progress& progress) {
+  rules::Investigation known(report, depth, progress);
+  Observations observations;
+  std::optional<Absence> first_absence;
+  bool applied = false;
+  // Without a profile, nothing is quick, and nothing is slow.
+  const bool quick = depth == Depth::Quick && report.target();
+  observations.complete = !quick;
+  const ForEachKind<std::span<const Rule>> rule_sets{poplar_rules, log_rules};
+  for (const Rule& rule : rule_sets[report.kind()]) {
+    if (quick && rule.depth != Depth::Quick) continue;
+    const auto found = Part<rules::Found>::from([&] { return rule.apply(known); });
+    if (found) {
+      observations.found.insert(observations.found.end(), found->begin(), found->end());
+      applied = true;
+    } else if (std::ranges::count(observations.unchecked, found.absence().message(),
+                                  &Absence::message) == 0) {
+      observations.unchecked.push_back(found.absence());
+      if (!first_absence || (found.absence().kind == Absence::Kind::Unreadable &&
+                             first_absence->kind != Absence::Kind::Unreadable))
+        first_absence = found.absence();
+    }
+  }
+  if (!applied) throw Unavailable(first_absence.value_or(Absence()));
+  std::ranges::stable_sort(observations.found, {}, [](const Observation& observation) {
+    return std::pair(observation.severity, -observation.share);
+  });
+  return observations;
+}
+
+}  // namespace tilescope

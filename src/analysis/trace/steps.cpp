@@ -1,0 +1,34 @@
+#include "tilescope/analysis/trace/trace_pictures.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+
+std::vector<Cycles> cycles_by_tile(const Trace& trace, ExecutedId id) {
+  std::uint32_t ipus = trace.ipus;
+  while (ipus > 1 && !trace.is_measured({ipus - 1})) --ipus;
+  std::vector<Cycles> cycles(std::size_t{ipus} * trace.tiles_per_ipu);
+  for (const Trace::Slice& slice : trace.slices_of(id)) {
+    const CycleList list = trace.lists[slice.cycles];
+    if (!list.has_tiles()) throw Unavailable(missing_tile_cycles());
+    for (std::size_t tile = 0; tile < trace.tiles_per_ipu; ++tile)
+      cycles[(std::size_t{slice.ipu.value} * trace.tiles_per_ipu) + tile] = list[tile];
+  }
+  return cycles;
+}
+
+std::vector<ExecutedId> find_steps(const Trace& trace, std::string_view text,
+                                   std::optional<StepKind> kind) {
+  std::vector<bool> matching(trace.strings.size());
+  for (StringId id; id.value < matching.size(); ++id.value)
+    matching[id.value] = contains_ignoring_case(trace.strings[id], text);
+  std::vector<ExecutedId> found;
+  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
+    const Trace::Step& step = trace.steps[id.value];
+    if (kind.value_or(step.kind) == step.kind &&
+        (matching[step.name.value] || matching[step.type.value]))
+      found.push_back(id);
+  }
+  return found;
+}
+
+}  // namespace tilescope

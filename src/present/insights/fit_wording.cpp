@@ -1,0 +1,100 @@
+// Whether the program fits, and the room that the allocator leaves unused.
+
+#include <fmt/format.h>
+#include <algorithm>
+#include "present/insights/wording.hpp"
+#include "present/shares.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope::wording {
+namespace {
+
+using Behind = figures::Gaps::Behind;
+
+std::string overflowing_tiles(const figures::Capacity& capacity) {
+  constexpr std::size_t most_listed = 8;
+  const Fit& fit = capacity.fit;
+  std::vector<std::string> tiles;
+  for (std::size_t i = 0; i < std::min(fit.tiles_over, most_listed); ++i)
+    tiles.push_back(
+        fmt::format("{} by {}", fit.fullest[i].value, format_bytes(capacity.excess_bytes[i])));
+  if (fit.tiles_over > most_listed)
+    tiles.push_back(fmt::format("and {} more", fit.tiles_over - most_listed));
+  return fmt::format("{}", fmt::join(tiles, ", "));
+}
+
+std::string name_and_reason(const Behind& variable) {
+  switch (variable.reason) {
+    case Behind::Reason::Interleaved:
+      return variable.name + " needs interleaved memory, which starts here";
+    case Behind::Reason::OneConstraint:
+      return variable.name + " may not share a memory element with " + variable.other;
+    case Behind::Reason::Constraints:
+      return variable.name + " may not share a memory element with " +
+             format_count(variable.constraints, "other variable");
+    case Behind::Reason::Alignment:
+      return fmt::format("{} is aligned to {} bytes", variable.name, variable.alignment);
+    default:
+      return variable.name;
+  }
+}
+
+}  // namespace
+
+void word(const figures::Capacity& figures, const Context& context, Finding& finding) {
+  finding.rule = "fit";
+  finding.message = figures.fit.explanation();
+  if (figures.fit.fits()) {
+    finding.title = "It fits";
+    finding.advice =
+        "Nothing to do. The room that is left allows a larger micro-batch, or a higher "
+        "availableMemoryProportion for faster matrix multiplications.";
+  } else {
+    finding.title = "It does not fit";
+    finding.evidence.push_back({"Tiles over", overflowing_tiles(figures)});
+    finding.advice =
+        "Shrink or spread what is live at that step; a what-if tries that without compiling. The "
+        "usual means are a smaller micro-batch with more gradient accumulation, recomputation "
+        "(poptorch.recomputationCheckpoint), and a lower availableMemoryProportion.";
+  }
+  if (!figures.peak) return;
+  const Observation::Citation& largest = context.observation.cited.front();
+  finding.message += fmt::format(" It peaks at step {}", figures.peak->step.value);
+  if (figures.peak->program) finding.message += ", " + *figures.peak->program + ",";
+  finding.message += fmt::format(
+      " with {} bytes live; the largest variable then is {}, of {} bytes.",
+      format_count(figures.peak->live_bytes), largest.name, format_count(largest.amount));
+}
+
+void word(const figures::Gaps& figures, const Context& /*context*/, Finding& finding) {
+  finding.rule = "gaps";
+  finding.title = "Gaps between variables";
+  bool explained = false;
+  for (const Behind& variable :
+       std::span(figures.behind).first(std::min(figures.behind.size(), Observation::most_cited))) {
+    explained = explained || variable.reason != Behind::Reason::Unknown;
+    finding.evidence.push_back({format_count(variable.size, "byte"), name_and_reason(variable)});
+  }
+  const bool is_one = figures.behind.size() == 1;
+  finding.message = fmt::format(
+      "Tile {} has {} bytes of gaps, {} of what it needs. {} of at most {} bytes {} at {}",
+      finding.tile->value, format_count(finding.at_stake),
+      percent(finding.at_stake, figures.highest_address),
+      format_count(std::ssize(figures.behind), "variable"),
+      format_count(figures.behind.front().size), is_one ? "sits" : "sit",
+      format_count(figures.gap_end));
+  if (figures.ends_at_element) finding.message += ", the start of a memory element";
+  if (explained) finding.message += ", because of constraints or alignment";
+  const Bytes end = figures.topmost ? figures.highest_address : figures.gap_end;
+  finding.message += fmt::format(", and {} {} bytes: {} ends at {}.", is_one ? "adds" : "add",
+                                 format_count(end - figures.gap_begin),
+                                 figures.topmost ? "everything else" : "what is below",
+                                 format_count(figures.gap_begin));
+  finding.advice =
+      "A gap is free room for more variables, so it matters only on a tile that is full. In your "
+      "own codelets, drop a poplar::constraint on elem(), or a demand for interleaved memory, that "
+      "the code does not need. Otherwise map the variable to a tile with more room "
+      "(Graph::setTileMapping).";
+}
+
+}  // namespace tilescope::wording

@@ -1,0 +1,114 @@
+// The variables, code and vertex state that fill the fullest tiles.
+
+#include <fmt/format.h>
+#include <algorithm>
+#include "present/insights/wording.hpp"
+#include "present/shares.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope::wording {
+namespace {
+
+struct RuleText {
+  const char* rule;
+  const char* title;
+  const char* advice;
+
+  void apply_to(Finding& finding) const {
+    finding.rule = rule;
+    finding.title = title;
+    finding.advice = advice;
+  }
+};
+
+/// Indexed by LiveAtPeak::Kind.
+constexpr auto live_texts = std::to_array<RuleText>({
+    {"always_live", "Data that is always live",
+     "Keep weights in half precision, move the optimiser's state off the chip (PopTorch's "
+     "TensorLocations.setOptimizerLocation), or split the model over more IPUs."},
+    {"rearrangements", "Rearrangement copies",
+     "The tensor is not laid out as its operation needs. Make it with that operation's own "
+     "function, such as poplin::createMatMulInputLHS, or avoid the transpose or slice before it."},
+    {"messages", "Message buffers",
+     "Make the operation work in more, smaller steps: lower its availableMemoryProportion, or "
+     "split it with poptorch.serializedMatMul."},
+});
+
+/// Indexed by Overhead::Kind.
+constexpr auto overhead_texts = std::to_array<RuleText>({
+    {"vertex_state", "Vertex state",
+     "Each compute set has its own. Reuse repeated parts of the graph: a loop with "
+     "program::Repeat, a function with poputil::graphfn, or PopART's outlining "
+     "(outlineThreshold)."},
+    {"vertex_code", "Vertex code",
+     "A tile holds the code of every codelet that runs on it, once for each data type. Use fewer "
+     "types, or map rarely used operations to other tiles (Graph::createVirtualGraph)."},
+    {"exchange_code", "Exchange code",
+     "It grows with the number of separate messages. Set the engine option "
+     "opt.internalExchangeOptimisationTarget to memory, and reuse repeated parts of the graph "
+     "with poputil::graphfn or outlining."},
+});
+
+}  // namespace
+
+void word(const figures::UnevenMapping& figures, const Context& context, Finding& finding) {
+  const Observation::Citation& worst = context.observation.cited.front();
+  finding.rule = "uneven_mapping";
+  finding.title = "A variable is mapped unevenly";
+  finding.message = fmt::format(
+      "{} has {} of its {} bytes on tile {}. Spread over the IPU's {} tiles it would have {} "
+      "there.",
+      worst.name, format_count(worst.amount), format_count(figures.ipu_bytes), finding.tile->value,
+      format_count(figures.tiles), format_count(worst.amount - finding.at_stake));
+  finding.advice =
+      "Map it over more tiles: with poputil::mapTensorLinearly, or by making it with the library "
+      "that uses it, such as poplin::createMatMulInputLHS or popops::createSliceableTensor.";
+}
+
+void word(const figures::LiveAtPeak& figures, const Context& context, Finding& finding) {
+  live_texts.at(static_cast<std::size_t>(figures.kind)).apply_to(finding);
+  const Observation::Citation& largest = context.observation.cited.front();
+  const std::string share = percent(finding.at_stake, figures.peak_bytes);
+  if (figures.kind == figures::LiveAtPeak::Kind::AlwaysLiveData) {
+    finding.message = fmt::format(
+        "{} {} always live on tile {}: {} bytes, {} of its peak. The largest is {}, of {} bytes.",
+        format_count(figures.variables, "tensor"), figures.variables == 1 ? "is" : "are",
+        finding.tile->value, format_count(finding.at_stake), share, largest.name,
+        format_count(largest.amount));
+  } else {
+    finding.message = fmt::format(
+        "{} take {} bytes of tile {} at its peak, {} of what is live then. The largest is {}.",
+        finding.title, format_count(finding.at_stake), finding.tile->value, share, largest.name);
+  }
+}
+
+void word(const figures::Overhead& figures, const Context& context, Finding& finding) {
+  overhead_texts.at(static_cast<std::size_t>(figures.kind)).apply_to(finding);
+  finding.message = fmt::format("{} takes {} bytes of tile {}, {} of what it needs.", finding.title,
+                                format_count(finding.at_stake), finding.tile->value,
+                                percent(finding.at_stake, figures.tile_bytes));
+  if (context.observation.cited.empty()) return;
+  const Observation::Citation& largest = context.observation.cited.front();
+  finding.message += fmt::format(" The largest part, {} bytes, is that of {}.",
+                                 format_count(largest.amount), largest.name);
+}
+
+void word(const figures::Profiling& figures, const Context& /*context*/, Finding& finding) {
+  finding.rule = "profiling";
+  finding.title = "What profiling itself costs";
+  if (const auto& peak = figures.device_peak) {
+    finding.message = fmt::format(
+        "{} of the device's not-always-live peak, {} of {} bytes at step {}, is the profiler's own "
+        "{}. ",
+        percent(peak->profiler_bytes, peak->bytes), format_count(peak->profiler_bytes),
+        format_count(peak->bytes), peak->step.value, peak->largest);
+  }
+  finding.message +=
+      fmt::format("The profiler's own code and data take {} bytes of tile {} at its peak.",
+                  format_count(finding.at_stake), figures.tile.value);
+  finding.advice =
+      "A build without profiling has none of this. To measure memory alone, set the engine option "
+      "autoReport.outputExecutionProfile to false.";
+}
+
+}  // namespace tilescope::wording

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "tilescope/present/insights.hpp"
+
+// Each gives a finding its rule's name, its title, message, evidence and advice.
+namespace tilescope::wording {
+
+struct Context {
+  const Report& report;
+  const Observation& observation;
+};
+
+void word(const figures::Capacity& figures, const Context& context, Finding& finding);
+void word(const figures::Gaps& figures, const Context& context, Finding& finding);
+void word(const figures::UnevenMapping& figures, const Context& context, Finding& finding);
+void word(const figures::LiveAtPeak& figures, const Context& context, Finding& finding);
+void word(const figures::Overhead& figures, const Context& context, Finding& finding);
+void word(const figures::Profiling& figures, const Context& context, Finding& finding);
+void word(const figures::LedgerCause& figures, const Context& context, Finding& finding);
+void word(const figures::IdleStages& figures, const Context& context, Finding& finding);
+void word(const figures::TransferBoundLayers& figures, const Context& context, Finding& finding);
+
+/// Adds a line of evidence for each thing that the observation cites.
+void list_cited(const Observation& observation, Finding& finding);
+
+}  // namespace tilescope::wording

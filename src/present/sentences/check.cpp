@@ -1,0 +1,158 @@
+#include "tilescope/present/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/comparison/listings.hpp"
+#include "tilescope/core/text.hpp"
+#include "tilescope/present/comparison.hpp"
+
+namespace tilescope {
+namespace {
+
+std::vector<Difference::Row> causes_in(std::initializer_list<Section> sections,
+                                       const Subject& before, const Subject& after,
+                                       const Progress& progress) {
+  constexpr std::size_t most_causes = 5;
+  for (const Section section : sections) {
+    const auto difference =
+        Part<Difference>::from([&] { return compare(section, before, after, progress); });
+    if (!difference) continue;
+    std::vector<Difference::Row> causes;
+    for (const Difference::Row& row : difference->rows) {
+      if (row.delta() > 0 && row.item().name != host_wait_item && causes.size() < most_causes)
+        causes.push_back(row);
+    }
+    return causes;
+  }
+  return {};
+}
+
+using Causes = std::function<std::vector<Difference::Row>()>;
+
+/// Memory or time on one side, and why it is missing.
+struct Availability {
+  bool present = false;
+  std::optional<Absence> absence;
+
+  [[nodiscard]] bool damaged() const {
+    return absence && absence->kind == Absence::Kind::Unreadable;
+  }
+};
+
+class Gate {
+ public:
+  Gate(const CheckOptions& options, const Subject& report, const Subject& baseline,
+       const Progress& progress)
+      : options_(options),
+        report_(report),
+        baseline_(baseline),
+        progress_(progress),
+        before_(baseline.totals(true, progress)),
+        after_(report.totals(before_.cycles.has_value(), progress)) {}
+
+  Check run() {
+    check_.checked_memory =
+        can_check("Memory", options_.require_memory,
+                  {before_.worst_tile_bytes.has_value(), before_.memory_absence},
+                  {after_.worst_tile_bytes.has_value(), after_.memory_absence});
+    check_.checked_time =
+        can_check("Time", options_.require_time, {before_.cycles.has_value(), before_.time_absence},
+                  {after_.cycles.has_value(), after_.time_absence});
+    if (!check_.checked_memory && !check_.checked_time) {
+      throw std::runtime_error(
+          "The report and the baseline have neither memory nor cycles in common, so nothing was "
+          "checked." +
+          (after_.gaps.empty() ? "" : " " + after_.gaps.front()));
+    }
+    if (check_.checked_memory) check_memory();
+    if (check_.checked_time) check_time();
+    std::ranges::move(caveats(before_, after_), std::back_inserter(check_.warnings));
+    return std::move(check_);
+  }
+
+ private:
+  bool can_check(const std::string& what, bool required, const Availability& before,
+                 const Availability& after) {
+    if (before.present && after.present) return true;
+    const Availability& lacking = before.present ? after : before;
+    std::string reason = before.present ? "the baseline has it, and the report does not."
+                                        : "the baseline does not have it.";
+    if (lacking.absence) reason += " " + lacking.absence->message();
+    // Damage could hide any regression, whereas a part that was not captured is the user's choice.
+    if (required || lacking.damaged())
+      throw std::runtime_error(what + " cannot be checked: " + reason);
+    check_.warnings.push_back(what + " was not checked: " + reason);
+    return false;
+  }
+
+  void measure(const char* what, const std::string& name, const char* unit, std::int64_t before,
+               std::int64_t after, const Causes& causes) {
+    const auto growth = static_cast<double>(after - before);
+    const bool grew = growth > options_.tolerance * static_cast<double>(before);
+    const std::string text =
+        fmt::format("{} went from {} to {} {} ({:+.2f}%), {} the tolerance of {:g}%.", name,
+                    format_count(before), format_count(after), unit,
+                    100 * growth / static_cast<double>(std::max<std::int64_t>(before, 1)),
+                    grew ? "past" : "within", options_.tolerance * 100);
+    if (grew) {
+      check_.regressions.push_back({what, text, before, after, causes()});
+    } else {
+      check_.passed.push_back(text);
+    }
+  }
+
+  void check_memory() {
+    std::optional<std::vector<Difference::Row>> grown;
+    const auto causes = [&] {
+      if (!grown)
+        grown =
+            causes_in({Section::FullestTile, Section::Variables}, baseline_, report_, progress_);
+      return *grown;
+    };
+    if (before_.fits() == true && after_.fits() == false) {
+      check_.regressions.push_back(
+          {"fit",
+           fmt::format("The program no longer fits: tile {} needs {} of {} bytes.",
+                       after_.worst_tile.value, format_count(*after_.worst_tile_bytes),
+                       format_count(*after_.bytes_per_tile)),
+           *before_.worst_tile_bytes, *after_.worst_tile_bytes, causes()});
+    }
+    measure("worst_tile", "The fullest tile", "bytes", *before_.worst_tile_bytes,
+            *after_.worst_tile_bytes, causes);
+  }
+
+  void check_time() {
+    for (const RunPair& pair : pair_runs(before_, after_)) {
+      const bool is_main = pair.name.empty();
+      measure("device_cycles", "Device time per run" + (is_main ? "" : " of " + pair.name),
+              "cycles", pair.a.device_cycles, pair.b.device_cycles, [&] {
+                if (!is_main) return std::vector<Difference::Row>();
+                return causes_in({Section::Steps, Section::Layers}, baseline_, report_, progress_);
+              });
+    }
+  }
+
+  const CheckOptions& options_;
+  const Subject& report_;
+  const Subject& baseline_;
+  const Progress& progress_;
+  Totals before_;
+  Totals after_;
+  Check check_;
+};
+
+}  // namespace
+
+Check check_with(const CheckOptions& options, const Subject& report, const Subject& baseline,
+                 const Progress& progress) {
+  return Gate(options, report, baseline, progress).run();
+}
+
+Check check_against(const Subject& report, const Subject& baseline, double tolerance,
+                    const Progress& progress) {
+  return check_with({.tolerance = tolerance}, report, baseline, progress);
+}
+
+}  // namespace tilescope

@@ -1,0 +1,45 @@
+#include <algorithm>
+#include <stdexcept>
+#include "tilescope/analysis/comparison/comparison.hpp"
+#include "tilescope/present/comparison.hpp"
+
+namespace tilescope {
+
+const Difference* Comparison::find(Section section) const {
+  const auto found = std::ranges::find(differences, section, &Difference::section);
+  return found == differences.end() ? nullptr : found->get();
+}
+
+Comparison compare_all(const Subject& a, const Subject& b, const Progress& progress) {
+  Comparison comparison{a.totals(true, progress), b.totals(true, progress), {}, {}};
+  for (const Totals* side : {&comparison.a, &comparison.b}) {
+    if (!side->worst_tile_bytes && !side->cycles)
+      throw std::runtime_error(side->gaps.empty() ? side->title + " has neither memory nor cycles."
+                                                  : side->gaps.front());
+  }
+  comparison.caveats = caveats(comparison.a, comparison.b);
+  for (std::size_t index = 0; index < section_count; ++index) {
+    const auto section = static_cast<Section>(index);
+    std::vector<Listing> sides;
+    std::optional<Absence> absence;
+    for (const Subject* side : {&a, &b}) {
+      try {
+        sides.push_back(side->listing_against(side == &a ? b : a, section, progress));
+      } catch (const Unavailable& error) {
+        absence = error.absence();
+      }
+    }
+    if (!absence)
+      comparison.differences.push_back(std::make_shared<const Difference>(
+          compare(section, std::move(sides[0]), std::move(sides[1]), progress)));
+    // No baseline has source lines.
+    const bool expected =
+        section == Section::Lines && (a.report() == nullptr || b.report() == nullptr);
+    if (sides.size() == 1 && !expected)
+      comparison.caveats.push_back(std::string(title_of(section)) + " are not compared. " +
+                                   absence->message());
+  }
+  return comparison;
+}
+
+}  // namespace tilescope

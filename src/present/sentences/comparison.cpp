@@ -1,0 +1,70 @@
+#include "tilescope/present/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tilescope/analysis/comparison/comparison.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+
+std::string delta_text(std::int64_t delta, bool cycles) {
+  return (delta > 0 ? "+" : "") + format_count(delta, cycles ? "cycle" : "byte");
+}
+
+std::string Difference::summary() const {
+  const std::string total =
+      fmt::format("The rows sum to {}{}.", delta_text(delta, counts_cycles(section)),
+                  section == Section::Steps ? " per run" : "");
+  if (!counts)
+    return total +
+           " A baseline keeps only its largest items, with # for the numbers in names, so one that "
+           "is added may have grown from a small one.";
+  return fmt::format("{} matched, {} added, {} removed. {}", format_count(counts->matched),
+                     format_count(counts->added), format_count(counts->removed), total);
+}
+
+std::vector<std::string> caveats(const Totals& a, const Totals& b) {
+  std::vector<std::string> found;
+  if (!a.target.empty() && !b.target.empty() && a.target != b.target)
+    found.push_back(fmt::format(
+        "The targets differ ({} and {}), so a byte or a cycle is not worth the same on both.",
+        a.target, b.target));
+  if (a.tiles && b.tiles && a.tiles != b.tiles)
+    found.push_back(fmt::format(
+        "A has {} and B has {}. Totals are compared, and tiles only as far as both have them.",
+        format_count(*a.tiles, "tile"), format_count(*b.tiles)));
+  if (a.runs && b.runs && a.runs != b.runs)
+    found.push_back(fmt::format("A has {} and B has {}. Cycles are compared per run.",
+                                format_count(*a.runs, "run"), *b.runs));
+  const std::size_t groups = std::max(a.run_groups.size(), b.run_groups.size());
+  if (a.cycles && b.cycles && groups > 1) {
+    if (a.run_groups.empty() || b.run_groups.empty()) {
+      found.emplace_back(
+          "The runs execute different programs, which the baseline does not tell apart. So the "
+          "mean of all runs is compared. Make the baseline again to compare like with like.");
+    } else {
+      found.push_back(fmt::format(
+          "The runs execute different programs. Cycles and steps are those of the runs that "
+          "compute most. {} of the {} other groups of runs are matched, and compared apart.",
+          pair_runs(a, b).size() - 1, groups - 1));
+    }
+  }
+  for (const auto& [name, side] : {std::pair('A', &a), {'B', &b}}) {
+    const Totals& other = side == &a ? b : a;
+    if (!side->worst_tile_bytes && other.worst_tile_bytes)
+      found.push_back(fmt::format("Memory is not compared: {} has none.", name));
+    if (side->worst_tile_bytes && side->bytes_by_tile.empty())
+      found.push_back(fmt::format(
+          "Tiles are not compared one by one: {} is a baseline of too many to keep.", name));
+    if (side->cycles || !other.cycles) continue;
+    const bool damaged =
+        side->time_absence && side->time_absence->kind == Absence::Kind::Unreadable;
+    found.push_back(damaged ? "Cycles are not compared. " + side->time_absence->message()
+                            : fmt::format("Cycles are not compared: {} has no run.", name));
+  }
+  return found;
+}
+
+}  // namespace tilescope

@@ -1,0 +1,41 @@
+#include "tilescope/analysis/graph/operation_graph.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+
+std::string Coverage::note() const {
+  if (!bytes) return "Bytes, cycles and FLOPs come from a profile, which is missing or lacks them.";
+  std::string text;
+  if (!measured_cycles) text += " There is no run, so no measured cycles.";
+  if (!compute_cycles)
+    text += " Estimates of compute cycles were not captured (profiler.includeCycleEstimates).";
+  if (!flops) text += " FLOPs were not captured (profiler.includeFlopEstimates).";
+  return text.erase(0, 1);
+}
+
+std::string Attribution::summary() const {
+  if (!coverage.bytes) return coverage.note();
+  std::string text =
+      "The rows sum to the report's " + format_bytes_exact(total.bytes()) +
+      ": sizes over all tiles, though variables that are not live together share addresses.";
+  for (const std::string& warning : warnings) text += " " + warning;
+  return coverage.note().empty() ? text : text + " " + coverage.note();
+}
+
+std::string OperationGraph::describe_edges() const {
+  switch (edge_source) {
+    case EdgeSource::ContextTensors:
+      return "Edges are the inputs and outputs that debug contexts list.";
+    case EdgeSource::SharedVariables:
+      return "Edges are variables that compute sets share. Arrows follow program order: the "
+             "profile does not say which reads and which writes.";
+    case EdgeSource::SerializedGraph:
+      return "Edges are from the serialized graph: each runs from the compute set that last wrote "
+             "a variable, in the order that they were added.";
+    default:
+      return "There are no edges: these contexts list no tensors, and no profile shows compute "
+             "sets of theirs that share a variable.";
+  }
+}
+
+}  // namespace tilescope

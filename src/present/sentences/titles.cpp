@@ -1,0 +1,33 @@
+#include "tilescope/present/titles.hpp"
+
+#include <array>
+#include "tilescope/present/insights.hpp"
+
+namespace tilescope {
+
+std::string_view title_of(Cause cause) {
+  constexpr std::array<std::string_view, cause_count> titles{"Useful compute",
+                                                             "Rearrangement copies",
+                                                             "Exchange",
+                                                             "Exchange between IPUs",
+                                                             "Host transfer",
+                                                             "Waiting for the host",
+                                                             "Waiting for slower tiles",
+                                                             "Other sync",
+                                                             "Waiting for another IPU",
+                                                             "Code copies",
+                                                             "Steps of other types"};
+  return titles.at(static_cast<std::size_t>(cause));
+}
+
+std::string_view title_of(TensorRole role) {
+  return role == TensorRole::OptimiserState ? "optimiser state" : to_string(role);
+}
+
+std::string_view title_of(Framework framework) {
+  constexpr std::array<std::string_view, 5> titles{"PopTorch", "PopART", "PopXL", "TensorFlow",
+                                                   "None: plain Poplar"};
+  return titles.at(static_cast<std::size_t>(framework));
+}
+
+}  // namespace tilescope
