@@ -4,7 +4,7 @@ project(Tilescope VERSION 0.1.0 DESCRIPTION "An analyser for IPU profiling repor
 option(TILESCOPE_GUI "Build the desktop program, which needs Qt" ON)
 option(TILESCOPE_TESTS "Build the tests" ON)
 option(TILESCOPE_FUZZ "Build the libFuzzer program in place of the tests, with Clang" OFF)
-option(TILESCOPE_UNITY "Compile the sources of each folder as one file" ON)
+option(TILESCOPE_UNITY "Compile the sources of each layer as one file" ON)
 option(TILESCOPE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -24,6 +24,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wnon-virtual-dtor -Wo
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports both inside std::string and std::optional, wrongly (GCC bugs 105329 and 80635).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  # Below 1 GB, collecting its garbage only costs the compiler time.
+  add_compile_options(--param=ggc-min-heapsize=1000000)
 endif()
 # Some dependencies add this, and a shared precompiled header needs the same flags everywhere.
 add_compile_options(-pthread)

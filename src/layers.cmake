@@ -14,21 +14,12 @@ function(tilescope_link_folder target root folder)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${own_root}>)
 endfunction()
 
-# The sources of one folder are compiled as one file, since they use the same templates and most of
-# the time goes into those. So names in anonymous namespaces must differ within a folder.
+# A target's sources are compiled as one file, since they use the same templates and most of the time
+# goes into those. So names in anonymous namespaces must differ within a layer.
 function(tilescope_unite target)
-  if(NOT TILESCOPE_UNITY)
-    return()
+  if(TILESCOPE_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endif()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source ${sources})
-    get_filename_component(folder ${source} DIRECTORY)
-    get_filename_component(group "${folder}" NAME)
-    if(group)
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endif()
-  endforeach()
 endfunction()
 
 # Makes the library tilescope_NAME from every source in FOLDERS, which are under src/. Its public

@@ -5,6 +5,8 @@ function(gui_layer name)
   list(TRANSFORM ARGN PREPEND gui/ OUTPUT_VARIABLE folders)
   tilescope_layer(${name} FOLDERS ${folders} PUBLIC ${below} PRIVATE Qt6::Svg PkgConfig::Graphviz)
   target_compile_definitions(tilescope_${name} PUBLIC QT_NO_KEYWORDS)
+  # Otherwise moc, and so the whole layer, waits until the layers below are linked.
+  set_target_properties(tilescope_${name} PROPERTIES AUTOGEN_ORIGIN_DEPENDS OFF)
   # This halves the time to build. The heavy loops are in Qt, the layers below and a few files.
   target_compile_options(tilescope_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   if(name STREQUAL gui_session)

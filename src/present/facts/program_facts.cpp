@@ -12,7 +12,7 @@ namespace {
 
 using ByTile = std::vector<std::int64_t>;
 
-std::int64_t sum(const ByTile& values) {
+std::int64_t sum_of_tiles(const ByTile& values) {
   return std::reduce(values.begin(), values.end());
 }
 
@@ -41,7 +41,7 @@ std::vector<Fact> program_facts(const Program& program, const ProgramDetails& de
   std::vector<Fact> facts;
   const auto add_bytes = [&](const char* label, const BytesByTile& values) {
     if (!values.empty())
-      facts.push_back({label, format_bytes_exact(sum(values)) + spread_text(values)});
+      facts.push_back({label, format_bytes_exact(sum_of_tiles(values)) + spread_text(values)});
   };
   if (program.child_count > 0) facts.push_back({"Children", format_count(program.child_count)});
   if (program.kind == ProgramKind::Repeat)
@@ -56,7 +56,7 @@ std::vector<Fact> program_facts(const Program& program, const ProgramDetails& de
     ByTile all(details.vertices.front().by_tile.size());
     for (const ProgramDetails::Vertices& vertices : details.vertices)
       std::ranges::transform(all, vertices.by_tile, all.begin(), std::plus());
-    facts.push_back({"Vertices", format_count(sum(all)) + spread_text(all)});
+    facts.push_back({"Vertices", format_count(sum_of_tiles(all)) + spread_text(all)});
   }
   add_bytes("Sent", details.sent);
   add_bytes("Received", details.received);
@@ -79,10 +79,10 @@ std::vector<Fact> program_facts(const Program& program, const ProgramDetails& de
     facts.push_back({"Cycles, estimated", "not captured; set profiler.includeCycleEstimates"});
   }
   if (!details.flops.empty())
-    facts.push_back({"FLOPs, estimated", format_count(sum(details.flops))});
+    facts.push_back({"FLOPs, estimated", format_count(sum_of_tiles(details.flops))});
   add_bytes("Exchange code", details.exchange_code);
   if (!details.control_code.empty())
-    facts.push_back({"Control code", format_bytes_exact(sum(details.control_code)) +
+    facts.push_back({"Control code", format_bytes_exact(sum_of_tiles(details.control_code)) +
                                          (program.child_count > 0 ? ", with its children's" : "")});
   if (!details.sources.empty()) facts.push_back({"From", details.sources});
   if (!details.destinations.empty()) facts.push_back({"To", details.destinations});
