@@ -24,8 +24,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wnon-virtual-dtor -Wo
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports both inside std::string and std::optional, wrongly (GCC bugs 105329 and 80635).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
-  # Below 1 GB, collecting its garbage only costs the compiler time.
-  add_compile_options(--param=ggc-min-heapsize=1000000)
+  if(TILESCOPE_UNITY)
+    # The compiler saves time by not collecting its garbage until it has 1 GB.
+    add_compile_options(--param=ggc-min-heapsize=1000000)
+  endif()
 endif()
 # Some dependencies add this, and a shared precompiled header needs the same flags everywhere.
 add_compile_options(-pthread)

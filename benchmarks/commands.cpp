@@ -119,6 +119,13 @@ TEST_CASE("Indexing debug.cbor", "[cbor]") {
        0.1);
 }
 
+TEST_CASE("Every step as JSON", "[output]") {
+  const Cost json = cli({"trace", report("large"), "--json"}, 2);
+  const Cost csv = cli({"trace", report("large"), "--csv"}, 2);
+  show("trace --json, against --csv", json.seconds, csv.seconds, "s", Bound::AtMost, 1.25);
+  show("  its peak memory", json.peak_bytes / 1e6, csv.peak_bytes / 1e6, "MB", Bound::AtMost, 1.25);
+}
+
 TEST_CASE("Ten times the input", "[scaling]") {
   const test::Scratch scratch;
   const std::string saved = scratch / "baseline.json";

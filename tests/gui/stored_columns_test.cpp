@@ -80,17 +80,36 @@ std::vector<std::pair<QString, Table>> tables_of_format_1() {
 
 }  // namespace
 
-// The titles are still those of format 1. One that is changed must be given here as it was.
+// A column whose title has changed since must be given its old title here.
 TEST_CASE("Each column that settings of format 1 hid by its title is found by its key") {
+  const QStringList stored_titles =
+      QString(
+          "A|Address|Alignment|Always live|At stake|B|Bound by|Category|Cause|Change|"
+          "Change (cycles)|Changed|Code|Compute cycles (est.)|Compute set|Constraints|"
+          "Control code|Conv|Copy pointers|Core|Cycles|Cycles (measured)|Cycles to gain|Data|"
+          "Descriptors|Device|Direction|Duration|Edge pointers|Element|Exchange|Exchange code|"
+          "Exchange cycles (est.)|Executions|FLOPs (est.)|Figure|File|Finding|IPU 0|"
+          "IPU 0 − Tile 3|Id|Kind|Layer|Layers|Level|Line|Live peak after|Live peak today|Load|"
+          "Loaded|Measure|Memory|Most on a tile|Name|Name in A, if another|Note|Of device time|"
+          "Of the run|Of wall time|Offset|Operation|Option|Other end|Padding|Phase|Program|"
+          "Received|Relation|Relative|Section|Sent|Shape and type|Size|Source|Start|State|"
+          "Status|Step|Step 107|Step 107 − Step 4|Step 4|Store|Stream|Symbol|Tensor|Tile|Tile 3|"
+          "Tiles|Today's gaps|Total|Type|Value|Variable|Variables|Vector|Vertex data|"
+          "Vertex type|Vertices|Way")
+          .split('|');
+  QStringList not_found = stored_titles;
   for (const auto& [name, table] : tables_of_format_1()) {
     std::set<std::string> keys;
     for (const Column& column : table.columns) {
       CAPTURE(name.toStdString(), column.title);
-      CHECK(gui::settings::key_of_stored_title(name, QString::fromStdString(column.title))
-                .toStdString() == column.key);
       CHECK(keys.insert(column.key).second);
+      const QString title = QString::fromStdString(column.title);
+      if (!stored_titles.contains(title)) continue;
+      CHECK(gui::settings::key_of_stored_title(name, title).toStdString() == column.key);
+      not_found.removeAll(title);
     }
   }
+  CHECK(not_found.join('|').toStdString().empty());
 }
 
 }  // namespace tilescope::test

@@ -3,6 +3,7 @@
 // nothing.
 
 #include <iostream>
+#include <set>
 #include <sstream>
 
 #include "tilescope/analysis/address_space.hpp"
@@ -72,9 +73,12 @@ namespace {
 
 using namespace tilescope;
 
-void print_titles(const char* name, const Table& table) {
+/// Those of `wanted` that the table has, in its order. Later releases may add columns.
+void print_titles(const char* name, const Table& table, const std::set<std::string>& wanted) {
   std::cout << name << ':';
-  for (const Column& column : table.columns) std::cout << ' ' << column.title << ';';
+  for (const Column& column : table.columns) {
+    if (wanted.contains(column.title)) std::cout << ' ' << column.title << ';';
+  }
   std::cout << '\n';
 }
 
@@ -89,13 +93,18 @@ void describe_memory(const Report& report) {
       std::make_shared<const AddressSpace>(address_list(report, fit.fullest.front()));
   const Table variables = tile_variable_table(space, 0, VariableSources(report, {}));
   std::cout << variables.row_count << " variables\n";
-  print_titles("variables", variables);
-  print_titles("live", live_variable_table(live_variables(report, Scope(), curve.peak), {}));
+  print_titles("variables", variables,
+               {"Variable", "Size", "Offset", "Category", "Always live", "Source", "Alignment",
+                "Element", "Constraints"});
+  print_titles("live", live_variable_table(live_variables(report, Scope(), curve.peak), {}),
+               {"Variable", "Size", "Always live", "Category"});
   Table (*const details)(const Report&, const std::vector<Scope>&, const Progress&) = details_table;
-  print_titles("details", details(report, {Scope(TileId{0}), Scope(TileId{1})}, {}));
-  print_titles("options", options_table(report));
+  print_titles("details", details(report, {Scope(TileId{0}), Scope(TileId{1})}, {}),
+               {"Memory", "Tile 0", "Tile 1", "Tile 1 − Tile 0"});
+  print_titles("options", options_table(report), {"Option", "Value", "Changed", "Kind"});
   print_titles("lines",
-               source_line_table(std::make_shared<const SourceLines>(source_lines(report))));
+               source_line_table(std::make_shared<const SourceLines>(source_lines(report))),
+               {"Line", "Total", "Variables", "Code", "Exchange cycles (est.)", "File"});
 
   const auto tiles =
       report.derived<std::size_t>({}, [&] { return report.tile_memory()->total.size(); });
@@ -109,10 +118,12 @@ void describe_memory(const Report& report) {
 void describe_time(const std::shared_ptr<const Report>& report) {
   const Ledger ledger = make_ledger(*report->trace(), *charges_of(*report), {});
   std::cout << report->trace()->steps.size() << " steps in " << ledger.cycles << " cycles\n";
-  print_titles("ledger", ledger_table(ledger, false));
+  print_titles("ledger", ledger_table(ledger, false),
+               {"Step", "Cause", "Cycles", "Of wall time", "Executions"});
   const Subject subject(report);
   const Comparison comparison = compare_all(subject, subject);
-  print_titles("totals", totals_table(comparison.a, comparison.b));
+  print_titles("totals", totals_table(comparison.a, comparison.b),
+               {"Figure", "A", "B", "Change", "Relative"});
   std::cout << check_against(subject, subject, 0.01).regressions.size() << " regressions\n";
 }
 
