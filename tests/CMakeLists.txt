@@ -23,6 +23,10 @@ function(tilescope_tests name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_support)
   target_precompile_headers(${name} PRIVATE <catch2/catch.hpp> <nlohmann/json.hpp> <filesystem>)
+  # One file would read it only once, which does not repay making it.
+  if(TILESCOPE_UNITY)
+    set_target_properties(${name} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endif()
   tilescope_unite(${name})
   # support/fixtures.cpp exits with 77 when a test needs the corpus and there is none.
   catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "tilescope/core/table.hpp"
 #include "tilescope/model/companions.hpp"
 #include "tilescope/present/series.hpp"
