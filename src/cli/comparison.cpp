@@ -111,8 +111,9 @@ Result check(const PairRequest& request) {
   Json& listed = result.fields["regressions"] = to_json(table);
   for (std::size_t i = 0; i < outcome.regressions.size(); ++i) {
     const Check::Regression& regression = outcome.regressions[i];
-    std::vector<Fact> causes;
     listed[i]["causes"] = to_json(regression_cause_table(regression));
+    std::vector<Fact> causes;
+    causes.reserve(regression.causes.size());
     for (const Difference::Row& row : regression.causes) {
       causes.push_back(
           {delta_text(row.delta(), regression.what == "device_cycles"), row.item().name});

@@ -156,7 +156,7 @@ void InsightsView::go_to(const Finding& finding) {
     if (of_memory) next.scopes = {finding.tile ? Scope(*finding.tile) : Scope()};
   });
   session_.amend([&](Selection& next) {
-    if (place.variable && finding.tile) next.variable = {*place.variable, finding.lowered_variable};
+    if (place.variable && finding.tile) next.variable = {place.variable, finding.lowered_variable};
     next.steps = place.step ? std::vector{*place.step} : std::vector<StepId>();
     next.program = place.program;
     next.executed = place.executed;

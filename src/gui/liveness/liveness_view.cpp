@@ -233,7 +233,7 @@ void LivenessView::pick_variable() {
   picked_ = rows_[selected.front()];
   if (picked_->variable)
     session_.select([this](Selection& next) {
-      next.variable = {*picked_->variable, picked_->variable_name};
+      next.variable = {picked_->variable, picked_->variable_name};
     });
   variable_->invalidate();
   about_->setCurrentWidget(variable_);

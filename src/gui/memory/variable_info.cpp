@@ -2,6 +2,7 @@
 
 #include "gui/details/links.hpp"
 #include "tilescope/analysis/memory/glossary.hpp"
+#include "tilescope/core/table.hpp"
 #include "tilescope/present/titles.hpp"
 
 namespace tilescope::gui {

@@ -15,6 +15,7 @@ std::string overflowing_tiles(const figures::Capacity& capacity) {
   constexpr std::size_t most_listed = 8;
   const Fit& fit = capacity.fit;
   std::vector<std::string> tiles;
+  tiles.reserve(most_listed + 1);
   for (std::size_t i = 0; i < std::min(fit.tiles_over, most_listed); ++i)
     tiles.push_back(
         fmt::format("{} by {}", fit.fullest[i].value, format_bytes(capacity.excess_bytes[i])));

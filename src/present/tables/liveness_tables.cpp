@@ -7,7 +7,7 @@ namespace tilescope {
 
 Table liveness_step_table(const LivenessCurve& curve, const Part<Steps>& steps,
                           const Part<Programs>& programs) {
-  const auto of_program = [&steps](auto get) {
+  const auto of_program = [&steps](const auto& get) {
     return [steps, get](StepId step) {
       return steps ? Cell(get((*steps)[step.value].program)) : Cell();
     };
