@@ -41,6 +41,17 @@ std::vector<std::size_t> indexes(std::size_t count) {
   return all;
 }
 
+/// Appends one line, of what `field` gives for each of the given columns.
+template <typename Field>
+void add_csv_line(std::string& csv, const Table& table, std::span<const std::size_t> columns,
+                  char separator, const Field& field) {
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (i > 0) csv += separator;
+    csv += field(table.columns.at(columns[i]));
+  }
+  csv += '\n';
+}
+
 }  // namespace
 
 std::size_t Table::position_of(std::string_view key) const {
@@ -78,16 +89,11 @@ std::string title_with_unit(const Column& column) {
 std::string to_csv(const Table& table, std::span<const std::size_t> rows,
                    std::span<const std::size_t> columns, char separator) {
   std::string csv;
-  const auto add_line = [&](const auto& field) {
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (i > 0) csv += separator;
-      csv += field(table.columns.at(columns[i]));
-    }
-    csv += '\n';
-  };
-  add_line([](const Column& column) { return csv_field(title_with_unit(column)); });
+  add_csv_line(csv, table, columns, separator,
+               [](const Column& column) { return csv_field(title_with_unit(column)); });
   for (const std::size_t row : rows) {
-    add_line([row](const Column& column) { return csv_text(column.cell(row)); });
+    add_csv_line(csv, table, columns, separator,
+                 [row](const Column& column) { return csv_text(column.cell(row)); });
   }
   return csv;
 }
@@ -97,15 +103,14 @@ std::string to_csv(const Table& table) {
 }
 
 void write_csv(const Table& table, std::ostream& out) {
-  out << to_csv(table, {}, indexes(table.columns.size()));
+  const std::vector<std::size_t> columns = indexes(table.columns.size());
+  out << to_csv(table, {}, columns);
   std::string line;
   for (std::size_t row = 0; row < table.row_count; ++row) {
     line.clear();
-    for (const Column& column : table.columns) {
-      if (&column != table.columns.data()) line += ',';
-      line += csv_text(column.cell(row));
-    }
-    out << line << '\n';
+    add_csv_line(line, table, columns, ',',
+                 [row](const Column& column) { return csv_text(column.cell(row)); });
+    out << line;
   }
 }
 

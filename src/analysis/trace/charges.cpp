@@ -303,11 +303,11 @@ std::shared_ptr<const Charges> charges_of(const Report& report, const Progress& 
 
 std::shared_ptr<const Charges> charges_of(const Report& report, std::optional<IpuId> ipu,
                                           const Progress& progress) {
-  return report.derived<Charges>(ipu ? Scope(*ipu).name() : Scope().name(), progress,
-                                 [&](const Progress& shared) {
-                                   report.trace(shared)->require_steps();
-                                   return charge_cycles(*timeline_of(report, shared), ipu, shared);
-                                 });
+  const std::string key = ipu ? std::to_string(ipu->value) : "all";
+  return report.derived<Charges>(key, progress, [&](const Progress& shared) {
+    report.trace(shared)->require_steps();
+    return charge_cycles(*timeline_of(report, shared), ipu, shared);
+  });
 }
 
 }  // namespace tilescope

@@ -1,17 +1,14 @@
 #include "tilescope/present/memory_series.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "present/by_tile.hpp"
 
 namespace tilescope {
 namespace {
 
 constexpr std::array<const char*, region_count> region_names{"Non-interleaved", "Interleaved",
                                                              "Overflowed"};
-
-Bytes sum(const BytesByTile& values) {
-  return std::reduce(values.begin(), values.end());
-}
 
 BytesByTile gaps(const TileMemory& memory) {
   BytesByTile result(memory.total.size());
@@ -32,10 +29,10 @@ BytesByTile recorded(BytesByTile values, const std::string& what) {
 std::vector<Series> category_series(const std::vector<CategoryMemory>& categories) {
   std::vector<Series> series;
   for (const CategoryMemory& category : categories) {
-    if (sum(category.total) > 0) series.push_back({category.name, category.total});
+    if (sum_of_tiles(category.total) > 0) series.push_back({category.name, category.total});
   }
   std::ranges::stable_sort(series, std::greater(),
-                           [](const Series& one) { return sum(one.values); });
+                           [](const Series& one) { return sum_of_tiles(one.values); });
   return series;
 }
 

@@ -5,20 +5,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "present/by_tile.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
 namespace {
 
 using ByTile = std::vector<std::int64_t>;
-
-std::int64_t sum_of_tiles(const ByTile& values) {
-  return std::reduce(values.begin(), values.end());
-}
-
-std::int64_t active_tiles(const ByTile& values) {
-  return std::ranges::count_if(values, [](std::int64_t value) { return value > 0; });
-}
 
 /// "on 6 tiles, balance 0.4%"
 std::string spread_text(const ByTile& values) {

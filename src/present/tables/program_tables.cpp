@@ -1,7 +1,7 @@
 #include "tilescope/present/program_tables.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include "present/by_tile.hpp"
 #include "present/tables/columns.hpp"
 
 namespace tilescope {
@@ -30,14 +30,9 @@ Table program_vertex_table(const ProgramDetails& details) {
   return TableOf(details.vertices)
       .add("name", "Vertex type", Unit::Text, &Vertices::type)
       .add("vertices", "Vertices", Unit::Count,
-           [](const Vertices& type) {
-             return std::reduce(type.by_tile.begin(), type.by_tile.end());
-           })
+           [](const Vertices& type) { return sum_of_tiles(type.by_tile); })
       .add("tiles", "Tiles", Unit::Count,
-           [](const Vertices& type) {
-             return std::ranges::count_if(type.by_tile,
-                                          [](std::int64_t count) { return count > 0; });
-           })
+           [](const Vertices& type) { return active_tiles(type.by_tile); })
       .add("most_on_a_tile", "Most on a tile", Unit::Count,
            [](const Vertices& type) { return std::ranges::max(type.by_tile); })
       .table();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "present/by_tile.hpp"
 #include "present/tables/compared_rows.hpp"
 #include "tilescope/analysis/liveness/live_items.hpp"
 #include "tilescope/core/table_of.hpp"
@@ -59,7 +60,7 @@ Table details_table(const Report& report, const std::vector<Scope>& scopes,
   auto after_regions = metrics.end();
   if (const auto* categories = report.category_memory(progress).get())
     after_regions -= std::ranges::count_if(*categories, [](const CategoryMemory& category) {
-      return std::reduce(category.total.begin(), category.total.end()) > 0;
+      return sum_of_tiles(category.total) > 0;
     });
   metrics.insert(after_regions,
                  {{"Non-interleaved region including gaps", memory.by_region_including_gaps[0]},
