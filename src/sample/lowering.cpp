@@ -101,16 +101,23 @@ void Lowering::keep_apart(PlacementId a, PlacementId b) {
   plan_.placements[b.value].apart_from.push_back(a);
 }
 
+void Lowering::keep_apart(const std::vector<Tensor>& tensors) {
+  for (std::size_t a = 0; a < tensors.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) keep_apart(tensors[a].placement, tensors[b].placement);
+  }
+}
+
 void Lowering::use(const Tensor& tensor, ProgramId program) {
   if (!tensor.always_live) plan_.placements[tensor.placement.value].users.push_back(program);
 }
 
 Tensor Lowering::add_tensor(const std::string& name, const Shape& shape, TileSpan span,
-                            ContextId parent, bool always_live) {
-  Tensor tensor{name, shape, {}, span, always_live};
+                            ContextId parent, bool always_live, Bytes element_bytes) {
+  Tensor tensor{name, shape, {}, span, always_live, element_bytes, name};
+  const char* type = element_bytes == 2 ? "half" : "float";
   const Spread bytes = deal(tensor.bytes(), span, 8);
   const ContextId context = contexts_.write(
-      {"poplar", name, parent, 0, {{"category", "var"}, {"shape", shape}, {"type", "half"}}});
+      {"poplar", name, parent, 0, {{"category", "var"}, {"shape", shape}, {"type", type}}});
   tensor.placement =
       place(name + "#", {.bytes = bytes,
                          .alignment = 8,
@@ -138,7 +145,8 @@ PlacementId Lowering::exchange(ProgramType type, const std::string& name, const 
                                const Spread& received, ContextId parent) {
   const bool global = type == ProgramType::GlobalExchange;
   const std::vector<std::int64_t> by_tile = plan_.by_tile(received);
-  const Spread code{received.span, 48 + (received.each / 512 * 4), 0, 4, hash(name)};
+  const Bytes code_bytes = (48 + (received.each / 512 * 4)) * plan_.options.exchange_code_factor;
+  const Spread code{received.span, code_bytes, 0, 4, hash(name)};
   const Spread cycles{received.span, (global ? 600 : 60) + (received.each / (global ? 1 : 4)), 0, 1,
                       hash(name)};
   const Transfer transfer{deal(std::reduce(by_tile.begin(), by_tile.end()), from.span, 4),

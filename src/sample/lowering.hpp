@@ -15,10 +15,13 @@ struct Tensor {
   PlacementId placement;
   TileSpan span;
   bool always_live = false;
+  /// Half or single precision.
+  Bytes element_bytes = 2;
+  /// PopART's name for it, which has the mark of its role in front.
+  std::string id;
 
   [[nodiscard]] std::int64_t elements() const;
-  /// Everything is half precision.
-  [[nodiscard]] Bytes bytes() const { return 2 * elements(); }
+  [[nodiscard]] Bytes bytes() const { return element_bytes * elements(); }
 };
 
 /// One call into PopLibs.
@@ -46,7 +49,9 @@ class Lowering {
   /// Tiles for something of this name: the same whatever else the program has.
   [[nodiscard]] TileSpan choose_tiles(IpuId ipu, std::string_view name) const;
   Tensor add_tensor(const std::string& name, const Shape& shape, TileSpan span, ContextId parent,
-                    bool always_live);
+                    bool always_live, Bytes element_bytes = 2);
+  /// No two of them may share a memory element.
+  void keep_apart(const std::vector<Tensor>& tensors);
   /// Runs `kernel` on the tiles of `output`.
   void run(const Kernel& kernel, const Tensor& output);
   void copy_between_ipus(const Tensor& from, const Tensor& to, ContextId parent);

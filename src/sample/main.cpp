@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <numeric>
 
 #include "sample/sample.hpp"
 
@@ -38,6 +39,29 @@ int run(int argc, char** argv) {
   add_size("--planted-tiles", options.planted_tiles, "The tiles that it is mapped onto", 1472);
   add_size("--extra-contexts", options.extra_contexts, "More debug contexts for each library call",
            10'000);
+  app.add_option("--split", options.split, "Layers on each IPU, such as 2,2,4,4")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, 4096))
+      ->excludes(demo_flag);
+  app.add_option("--mlp-widths", options.mlp_widths,
+                 "Each layer's MLP, in hidden sizes, such as 8,4,1; the list repeats")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, 64))
+      ->excludes(demo_flag);
+  add_size("--accumulation", options.accumulation_steps, "Micro batches in a training step", 4096);
+  add_size("--recompute", options.recomputed_layers,
+           "Run so many layers, from the first, again in the backward pass", 4096);
+  app.add_flag("--adam", options.adam, "Keep two single-precision moments for each weight")
+      ->excludes(demo_flag);
+  app.add_flag("--offload", options.offload_optimiser_state,
+               "Keep the optimiser's state on the host between its updates")
+      ->excludes(demo_flag);
+  add_size("--exchange-code-factor", options.exchange_code_factor,
+           "Make the code of exchanges so many times larger", 1000);
+  add_size("--planted-constraints", options.planted_constraints,
+           "Plant so many variables on tile 0 that each need a memory element", 100);
   app.add_flag("--problems", options.problems,
                "Plant an uneven mapping and an outsized rearrangement")
       ->excludes(demo_flag);
@@ -49,7 +73,13 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
-  if (layers->count() == 0) options.layers *= options.ipus;
+  if (!options.split.empty() && app.count("--ipus") == 0)
+    options.ipus = static_cast<std::uint32_t>(options.split.size());
+  if (layers->count() == 0) {
+    options.layers = options.split.empty()
+                         ? options.layers * options.ipus
+                         : std::reduce(options.split.begin(), options.split.end());
+  }
   tilescope::sample::write_sample(demo ? tilescope::sample::demo_options() : options, folder);
   return 0;
 }

@@ -1,7 +1,9 @@
 #include "sample/sample.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "sample/model_source.hpp"
 #include "sample/transformer.hpp"
@@ -19,14 +21,18 @@ void write_descriptions(const SampleOptions& options, const std::filesystem::pat
   const nlohmann::json framework{
       {"name", "Tilescope sample generator, imitating PopTorch"},
       {"synthetic", true},
-      {"options", {{"training", true}, {"gradient_accumulation", accumulation_steps}}}};
-  const nlohmann::json app{{"model",
-                            {{"layers", options.layers},
-                             {"hidden_size", options.hidden_size},
-                             {"sequence_length", options.sequence_length}}},
-                           {"micro_batch_size", options.batch_size},
-                           {"seed", options.seed},
-                           {"synthetic", true}};
+      {"options", {{"training", true}, {"gradient_accumulation", options.accumulation_steps}}}};
+  nlohmann::json app{{"model",
+                      {{"layers", options.layers},
+                       {"hidden_size", options.hidden_size},
+                       {"sequence_length", options.sequence_length}}},
+                     {"micro_batch_size", options.batch_size},
+                     {"seed", options.seed},
+                     {"synthetic", true}};
+  if (!options.split.empty()) app["layers_per_ipu"] = options.split;
+  if (options.recomputed_layers > 0) app["recomputed_layers"] = options.recomputed_layers;
+  if (options.adam) app["optimiser"] = "adam";
+  if (options.offload_optimiser_state) app["offload_optimiser_state"] = true;
   write_text(folder / "framework.json", framework.dump(2) + "\n");
   write_text(folder / "app.json", app.dump(2) + "\n");
   write_text(folder / model_file_name, model_source());
@@ -42,6 +48,11 @@ void write_sample(const SampleOptions& options, const std::filesystem::path& fol
                   const Progress& progress) {
   if (options.ipus == 0 || options.tiles_per_ipu == 0 || options.layers < options.ipus) {
     throw std::runtime_error("a sample needs at least one tile, and a layer for each IPU");
+  }
+  if (!options.split.empty() &&
+      (options.split.size() != options.ipus || std::ranges::min(options.split) == 0 ||
+       std::reduce(options.split.begin(), options.split.end()) != options.layers)) {
+    throw std::runtime_error("the split must give each IPU some layers, and add up to the layers");
   }
   if (options.replica_to_profile >= options.replicas)
     throw std::runtime_error("the replica to profile is not among the replicas, counted from 0");

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "tilescope/core/progress.hpp"
 
@@ -34,6 +35,22 @@ struct SampleOptions {
   std::uint32_t extra_contexts = 0;
   /// The only replica whose runs are measured, as with profiler.replicaToProfile.
   std::optional<std::uint32_t> replica_to_profile;
+  /// The number of layers on each IPU. Empty divides them evenly.
+  std::vector<std::uint32_t> split;
+  /// How many times wider than the hidden size each layer's MLP is. The list repeats.
+  std::vector<std::int64_t> mlp_widths{4};
+  /// Micro batches in a training step.
+  std::uint32_t accumulation_steps = 8;
+  /// So many layers, from the first, keep only their input, and run again in the backward pass.
+  std::uint32_t recomputed_layers = 0;
+  /// Two single-precision moments for each weight, in place of one half-precision momentum.
+  bool adam = false;
+  /// The optimiser's state is on the host, and each part of it on the chip only for its update.
+  bool offload_optimiser_state = false;
+  /// Makes the code of every exchange so many times larger.
+  std::int64_t exchange_code_factor = 1;
+  /// Plants so many small variables on tile 0, of which no two may share a memory element.
+  std::uint32_t planted_constraints = 0;
 };
 
 /// Two IPUs, with problems: it does not fit.

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <ranges>
+#include <span>
 
-#include "sample/lowering.hpp"
-#include "sample/model_source.hpp"
+#include "sample/framework_contexts.hpp"
 
 namespace tilescope::sample {
 namespace {
@@ -30,113 +30,132 @@ constexpr Operator gather{"embedding", "Gather", "multiSlice", Codelet::Slice};
 constexpr Operator loss{"cross_entropy", "Nll", "reduce", Codelet::Reduce};
 constexpr Operator update{"sgd", "SGD1VarUpdate", "scaledAddTo", Codelet::ScaledAdd};
 
+std::vector<IpuId> ipus_by_layer(const SampleOptions& options) {
+  std::vector<IpuId> ipus;
+  for (IpuId ipu; ipu.value < options.split.size(); ++ipu.value)
+    ipus.insert(ipus.end(), options.split[ipu.value], ipu);
+  for (std::uint32_t layer = 0; options.split.empty() && layer < options.layers; ++layer)
+    ipus.push_back({layer * options.ipus / options.layers});
+  return ipus;
+}
+
 class Transformer {
  public:
   Transformer(const SampleOptions& options, ContextWriter& contexts)
       : options_(options), contexts_(contexts), lowering_(options, contexts) {}
 
   Plan build() {
-    lowering_.open(ProgramType::Repeat, "gradient accumulation", {}, accumulation_steps);
+    lowering_.open(ProgramType::Repeat, "gradient accumulation", {}, options_.accumulation_steps);
     lowering_.open(ProgramType::Sequence, "micro-batch", {});
     const Tensor result = forward();
     backward(result);
     lowering_.close();
     lowering_.close();
     update_weights();
-    if (options_.planted_bytes > 0) {
-      lowering_.add_tensor("cache/table", {options_.planted_bytes / 2},
-                           {{0}, 0, std::min(options_.planted_tiles, options_.tiles_per_ipu)},
-                           torch_context("cache/table", "parameter", "self.words = "), true);
-    }
+    plant();
     return lowering_.finish();
   }
 
  private:
+  enum class Pass : std::uint8_t { Forward, Backward };
+
   struct Recorded {
     std::string name;
     const Operator* op;
     ContextId origin;
     std::vector<Tensor> inputs;
     Tensor output;
+    /// For the last operation of a recomputed layer: where that layer starts on the tape.
+    std::optional<std::size_t> recomputed_from;
   };
   struct Weight {
     Tensor value;
     Tensor gradient;
-    Tensor momentum;
+    std::vector<Tensor> state;
   };
 
-  ContextId torch_context(const std::string& name, const char* type, std::string_view code) {
-    return contexts_.write(
-        {"poptorch",
-         name,
-         {},
-         line_of(code),
-         {{"op_type", type}, {"op_name", name}, {"torch_schema", fmt::format("aten::{}", type)}}});
+  void plant() {
+    if (options_.planted_bytes > 0) {
+      lowering_.add_tensor("cache/table", {options_.planted_bytes / 2},
+                           {{0}, 0, std::min(options_.planted_tiles, options_.tiles_per_ipu)},
+                           contexts_.torch("cache/table", "parameter", "self.words = "), true);
+    }
+    std::vector<Tensor> flags;
+    flags.reserve(options_.planted_constraints);
+    for (std::uint32_t index = 0; index < options_.planted_constraints; ++index) {
+      const std::string name = fmt::format("cache/flag{}", index);
+      flags.push_back(lowering_.add_tensor(
+          name, {16}, {{0}, 0, 1}, contexts_.torch(name, "parameter", "self.words = "), true));
+    }
+    lowering_.keep_apart(flags);
   }
 
-  ContextId popart_tensor(const std::string& name, const Shape& shape, const char* type,
-                          ContextId parent) {
-    return contexts_.write({"popart",
-                            name,
-                            parent,
-                            0,
-                            {{"category", "tensor"},
-                             {"tensorId", name},
-                             {"shape", shape},
-                             {"elementType", "FLOAT16"},
-                             {"type", type}}});
+  /// PopART numbers a pipeline's stages out along the IPUs, and back.
+  void move_to(IpuId ipu, Pass pass) {
+    ipu_ = ipu;
+    if (options_.ipus > 1)
+      contexts_.place(ipu, pass == Pass::Forward ? ipu.value : last_stage() - ipu.value);
   }
+  [[nodiscard]] std::uint32_t last_stage() const { return 2 * (options_.ipus - 1); }
 
-  static std::vector<std::string> names_of(const std::vector<Tensor>& tensors) {
-    std::vector<std::string> names(tensors.size());
-    std::ranges::transform(tensors, names.begin(), &Tensor::name);
-    return names;
-  }
-
-  ContextId popart_op(const std::string& name, const std::string& type,
-                      const std::vector<Tensor>& inputs, const std::string& output,
-                      ContextId parent) {
-    return contexts_.write({"popart",
-                            name,
-                            parent,
-                            0,
-                            {{"category", "op"},
-                             {"opid", "ai.graphcore." + type + ":1"},
-                             {"instanceId", ++instances_},
-                             {"graphId", ""},
-                             {"inputs", names_of(inputs)},
-                             {"outputs", {output}}}});
-  }
-
-  Tensor new_output(const std::string& name, const Shape& shape, ContextId op) {
-    popart_tensor(name, shape, "ActGrad", op);
-    return lowering_.add_tensor(name, shape, lowering_.choose_tiles(ipu_, name), op, false);
+  Tensor new_output(const std::string& name, const std::string& id, const Shape& shape,
+                    ContextId op) {
+    contexts_.tensor(id, shape, "ActGrad", op);
+    Tensor output =
+        lowering_.add_tensor(name, shape, lowering_.choose_tiles(ipu_, name), op, false);
+    output.id = id;
+    return output;
   }
 
   Tensor weight(const std::string& name, const Shape& shape, std::string_view code,
                 std::uint32_t only_tiles = 0) {
-    const ContextId origin = torch_context(name, "parameter", code);
-    const auto state = [&](const std::string& state_name, std::uint32_t tiles) {
-      TileSpan span = lowering_.choose_tiles(ipu_, name);
-      if (tiles > 0) span.count = std::min(span.count, tiles);
-      return lowering_.add_tensor(state_name, shape, span,
-                                  popart_tensor(state_name, shape, "Variable", origin), true);
+    const ContextId origin = contexts_.torch(name, "parameter", code);
+    const TileSpan tiles = lowering_.choose_tiles(ipu_, name);
+    const auto variable = [&](const std::string& mark, const char* suffix, TileSpan span,
+                              bool always_live, Bytes element_bytes) {
+      const ContextId context =
+          contexts_.tensor(mark + name, shape, "Variable", origin, element_bytes);
+      Tensor tensor =
+          lowering_.add_tensor(name + suffix, shape, span, context, always_live, element_bytes);
+      tensor.id = mark + name;
+      return tensor;
     };
-    return weights_
-        .emplace(name, Weight{state(name, only_tiles), state(name + ".grad", 0),
-                              state(name + ".momentum", 0)})
-        .first->second.value;
+    TileSpan value_tiles = tiles;
+    if (only_tiles > 0) value_tiles.count = std::min(tiles.count, only_tiles);
+    Weight& made = weights_[name];
+    made.value = variable("", "", value_tiles, true, 2);
+    made.gradient = variable("Accum___", ".grad", tiles, true, 2);
+    const bool on_chip = !options_.offload_optimiser_state;
+    if (options_.adam) {
+      made.state.push_back(variable("Accl1___", ".exp_avg", tiles, on_chip, 4));
+      made.state.push_back(variable("Accl2___", ".exp_avg_sq", tiles, on_chip, 4));
+    } else {
+      made.state.push_back(variable("Accl___", ".momentum", tiles, on_chip, 2));
+    }
+    return made.value;
   }
 
   /// The tensor on the current IPU, copied there if need be.
   Tensor here(const Tensor& tensor, ContextId origin) {
     if (tensor.span.ipu == ipu_) return tensor;
-    const std::string name = fmt::format("{}_ipu{}", tensor.name, ipu_.value);
-    const ContextId op = popart_op(name + "/copy", "IpuCopy", {tensor}, name, origin);
-    Tensor copy = new_output(name, tensor.shape, op);
+    const std::string suffix = fmt::format("_ipu{}", ipu_.value);
+    const std::string name = tensor.name + suffix;
+    const ContextId op =
+        contexts_.operation(name + "/copy", "IpuCopy", {tensor}, tensor.id + suffix, origin);
+    Tensor copy = new_output(name, tensor.id + suffix, tensor.shape, op);
     lowering_.copy_between_ipus(tensor, copy, op);
     copied_from_[name] = tensor.name;
     return copy;
+  }
+
+  /// A stage keeps its input for each micro batch whose backward pass has yet to come.
+  void stash(const Tensor& input) {
+    const std::int64_t in_flight = last_stage() - (2 * ipu_.value) + 1;
+    if (in_flight == 1) return;
+    Shape shape = input.shape;
+    shape.insert(shape.begin(), in_flight);
+    lowering_.add_tensor(input.name + "/stash", shape, input.span,
+                         contexts_.tensor("Stashed___" + input.id, shape, "ActGrad", {}), true);
   }
 
   void run(const std::string& name, const Operator& op, const std::vector<Tensor>& inputs,
@@ -147,39 +166,35 @@ class Transformer {
                   output);
   }
 
-  Tensor compute(const std::string& name, const Operator& op, const std::string& type,
-                 const std::vector<Tensor>& inputs, const Shape& shape, ContextId parent) {
-    const ContextId context = popart_op(name, type, inputs, name + ":0", parent);
-    Tensor output = new_output(name + ":0", shape, context);
+  /// `mark` is PopART's prefix for the role of the result.
+  Tensor compute(const std::string& name, const std::string& mark, const Operator& op,
+                 const std::string& type, const std::vector<Tensor>& inputs, const Shape& shape,
+                 ContextId parent) {
+    const std::string id = mark + name + ":0";
+    const ContextId context = contexts_.operation(name, type, inputs, id, parent);
+    Tensor output = new_output(name + ":0", id, shape, context);
     run(name, op, inputs, output, context);
     return output;
   }
 
   Tensor apply(const std::string& name, const Operator& op, const std::vector<Tensor>& inputs,
                const Shape& shape, std::string_view code) {
-    const ContextId torch = torch_context(name, op.torch, code);
-    const ContextId onnx = contexts_.write({"onnx",
-                                            name,
-                                            torch,
-                                            0,
-                                            {{"category", "op"},
-                                             {"opName", name},
-                                             {"opType", op.onnx},
-                                             {"domain", "ai.onnx"},
-                                             {"input", names_of(inputs)},
-                                             {"output", {name + ":0"}}}});
+    const ContextId onnx =
+        contexts_.onnx(name, op.onnx, inputs, contexts_.torch(name, op.torch, code));
     // Each of these is followed by dropout, which every layer of an IPU draws by one function.
     if (&op == &softmax || &op == &gelu) lowering_.call_random(ipu_, onnx);
-    tape_.push_back({name, &op, onnx, inputs, compute(name, op, op.onnx, inputs, shape, onnx)});
+    tape_.push_back({name, &op, onnx, inputs, compute(name, "", op, op.onnx, inputs, shape, onnx)});
     return tape_.back().output;
   }
 
-  Tensor layer(const std::string& scope, const Tensor& input) {
+  Tensor layer(std::uint32_t index, const Tensor& input) {
+    const std::string scope = fmt::format("encoder/layer{}", index);
     const std::int64_t hidden = options_.hidden_size;
     const std::int64_t batch = options_.batch_size;
     const std::int64_t length = options_.sequence_length;
     const Shape square{batch, std::max<std::int64_t>(hidden / 64, 1), length, length};
-    const Shape wide{batch, length, 4 * hidden};
+    const Shape wide{batch, length,
+                     options_.mlp_widths[index % options_.mlp_widths.size()] * hidden};
     const auto linear = [&](const std::string& name, const Tensor& x, std::int64_t width,
                             std::string_view member) {
       const Tensor matrix = weight(scope + name + ".weight", {x.shape.back(), width},
@@ -189,6 +204,8 @@ class Transformer {
     };
     lowering_.open(ProgramType::Sequence, scope, {});
     const Tensor x = here(input, {});
+    if (input.span.ipu != ipu_) stash(x);
+    const std::size_t start = tape_.size();
     const Tensor qkv = linear("/attention/qkv", x, 3 * hidden, "qkv");
     const Tensor scores = apply(scope + "/attention/scores", matmul, {qkv}, square, "scores = ");
     const Tensor weights =
@@ -199,11 +216,12 @@ class Transformer {
     const Tensor normal =
         apply(scope + "/norm", layer_norm, {attended, x}, x.shape, "F.layer_norm");
     const Tensor active =
-        apply(scope + "/mlp/gelu", gelu, {linear("/mlp/expand", normal, 4 * hidden, "expand")},
+        apply(scope + "/mlp/gelu", gelu, {linear("/mlp/expand", normal, wide.back(), "expand")},
               wide, "F.gelu");
     Tensor output = apply(scope + "/residual", add,
                           {linear("/mlp/contract", active, hidden, "contract"), normal}, x.shape,
                           "self.contract(");
+    if (index < options_.recomputed_layers) tape_.back().recomputed_from = start;
     lowering_.close();
     return output;
   }
@@ -211,10 +229,14 @@ class Transformer {
   Tensor forward() {
     const Shape activations{options_.batch_size, options_.sequence_length, options_.hidden_size};
     lowering_.open(ProgramType::Sequence, "forward", {});
-    const ContextId call = torch_context("tokens", "input", "trainer(batch)");
+    move_to({0}, Pass::Forward);
+    const ContextId call = contexts_.torch("tokens", "input", "trainer(batch)");
+    const Shape batch{options_.batch_size, options_.sequence_length};
     const Tensor tokens =
-        new_output("tokens", {options_.batch_size, options_.sequence_length}, call);
+        lowering_.add_tensor("tokens", batch, lowering_.choose_tiles(ipu_, "tokens"),
+                             contexts_.tensor("tokens", batch, "Stream", call), false);
     lowering_.stream(tokens, false, call);
+    stash(tokens);
 
     Tensor x = apply("embedding/words", gather,
                      {tokens, weight("embedding/words.weight", {vocabulary, options_.hidden_size},
@@ -224,9 +246,10 @@ class Transformer {
         weight("embedding/positions", {options_.sequence_length, options_.hidden_size},
                "self.positions = ", options_.problems ? 4 : 0);
     x = apply("embedding/add_positions", add, {x, positions}, activations, "x + self.positions");
+    const std::vector<IpuId> ipus = ipus_by_layer(options_);
     for (std::uint32_t index = 0; index < options_.layers; ++index) {
-      ipu_ = {index * options_.ipus / options_.layers};
-      x = layer(fmt::format("encoder/layer{}", index), x);
+      move_to(ipus[index], Pass::Forward);
+      x = layer(index, x);
     }
     const Tensor head =
         weight("head/logits.weight", {options_.hidden_size, vocabulary}, "self.head = ");
@@ -239,9 +262,31 @@ class Transformer {
     return x;
   }
 
+  /// The copy that the backward pass reads: the recomputed one, if there is one.
+  [[nodiscard]] const Tensor& latest(const Tensor& tensor) const {
+    const auto found = recomputed_.find(tensor.name);
+    return found == recomputed_.end() ? tensor : found->second;
+  }
+
+  void recompute(std::span<const Recorded> steps) {
+    for (const Recorded& step : steps) {
+      std::vector<Tensor> inputs = step.inputs;
+      for (Tensor& input : inputs) input = latest(input);
+      const std::string name = step.name + "/recomputed";
+      const ContextId op = contexts_.operation(name, step.op->onnx, inputs, name, step.origin);
+      contexts_.tensor(name, step.output.shape, "ActGrad", op);
+      const Tensor output =
+          lowering_.add_tensor(name, step.output.shape, step.output.span, op, false);
+      run(name, *step.op, inputs, output, op);
+      recomputed_[step.output.name] = output;
+    }
+  }
+
   void differentiate(const Recorded& step, std::map<std::string, Tensor>& gradients) {
-    ipu_ = step.output.span.ipu;
+    move_to(step.output.span.ipu, Pass::Backward);
     const Tensor incoming = here(gradients.at(step.output.name), step.origin);
+    // The layer's own result is not needed again.
+    if (step.recomputed_from) recompute({&tape_[*step.recomputed_from], &step});
     const std::string type = std::string(step.op->onnx) + "Grad";
     for (std::size_t i = 0; i < step.inputs.size(); ++i) {
       const Tensor& input = step.inputs[i];
@@ -250,20 +295,23 @@ class Transformer {
       std::vector<Tensor> operands{incoming};
       if (step.op != &add)
         operands.push_back(
-            step.inputs[step.op == &matmul || step.op == &gather ? step.inputs.size() - 1 - i : i]);
+            latest(step.inputs[step.op == &matmul || step.op == &gather ? step.inputs.size() - 1 - i
+                                                                        : i]));
       if (const auto found = weights_.find(input.name); found != weights_.end()) {
         const std::string name = step.name + "/grad_weight";
         const Tensor& sum = found->second.gradient;
-        run(name, *step.op, operands, sum, popart_op(name, type, operands, sum.name, step.origin));
+        run(name, *step.op, operands, sum,
+            contexts_.operation(name, type, operands, sum.id, step.origin));
         continue;
       }
       const std::string& key =
           copied_from_.contains(input.name) ? copied_from_[input.name] : input.name;
       if (gradients.contains(key)) operands.push_back(gradients[key]);
       const bool passes_through = step.op == &add && operands.size() == 1;
-      gradients[key] = passes_through ? incoming
-                                      : compute(fmt::format("{}/grad{}", step.name, i), *step.op,
-                                                type, operands, input.shape, step.origin);
+      gradients[key] = passes_through
+                           ? incoming
+                           : compute(fmt::format("{}/grad{}", step.name, i), "Gradient___",
+                                     *step.op, type, operands, input.shape, step.origin);
     }
   }
 
@@ -276,24 +324,35 @@ class Transformer {
 
   void update_weights() {
     lowering_.open(ProgramType::Sequence, "update", {});
-    for (const auto& [name, state] : weights_) {
+    for (const auto& [name, parts] : weights_) {
+      move_to(parts.value.span.ipu, Pass::Backward);
       const std::string op_name = "optimizer/" + name;
-      const std::vector<Tensor> inputs{state.gradient, state.momentum, state.value};
-      run(op_name, update, inputs, state.momentum,
-          popart_op(op_name, update.onnx, inputs, name + ":updated",
-                    torch_context(op_name, update.torch, "optimizer = ")));
+      std::vector<Tensor> inputs{parts.gradient};
+      inputs.insert(inputs.end(), parts.state.begin(), parts.state.end());
+      inputs.push_back(parts.value);
+      const ContextId op =
+          contexts_.operation(op_name, update.onnx, inputs, name + ":updated",
+                              contexts_.torch(op_name, update.torch, "optimizer = "));
+      const auto move_state = [&, &state = parts.state](bool to_host) {
+        if (!options_.offload_optimiser_state) return;
+        for (const Tensor& tensor : state) lowering_.stream(tensor, to_host, op);
+      };
+      move_state(false);
+      run(op_name, update, inputs, parts.state.front(), op);
+      move_state(true);
     }
     lowering_.close();
   }
 
   SampleOptions options_;
-  ContextWriter& contexts_;
+  FrameworkContexts contexts_;
   Lowering lowering_;
   IpuId ipu_;
-  std::uint32_t instances_ = 0;
   std::vector<Recorded> tape_;
   std::map<std::string, Weight> weights_;
   std::map<std::string, std::string> copied_from_;
+  /// By the name of the original.
+  std::map<std::string, Tensor> recomputed_;
 };
 
 }  // namespace

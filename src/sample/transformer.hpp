@@ -5,8 +5,6 @@
 
 namespace tilescope::sample {
 
-inline constexpr std::uint32_t accumulation_steps = 8;
-
 /// The model of model_source.hpp: forward, backward and update, as PopTorch would hand it down.
 Plan plan_transformer(const SampleOptions& options, ContextWriter& contexts);
 
