@@ -136,6 +136,44 @@ void declare_comparisons(CLI::App& app, Invocation& invocation) {
       ->check(CLI::IsMember({"memory", "time"}));
 }
 
+void declare_what_if(CLI::App& app, Invocation& invocation) {
+  struct Flag {
+    Change::Action action;
+    const char* argument;
+    const char* description;
+  };
+  constexpr auto flags = std::to_array<Flag>(
+      {{Change::Action::Halve, "NAME",
+        "Halve the variables of this name, or of this operation; * stands for anything"},
+       {Change::Action::Remove, "NAME", "Remove them"},
+       {Change::Action::Spread, "NAME", "Spread them evenly over their IPU's tiles"},
+       {Change::Action::ScaleMicroBatch, "X",
+        "Scale what depends on the micro batch; 0.5 halves it"},
+       {Change::Action::Recompute, "PATTERN",
+        "Recompute these layers' activations in the backward pass"},
+       {Change::Action::Offload, "ROLE",
+        "Keep the tensors of this role, such as optimiser_state, on the chip only while they are "
+        "used"}});
+  Options& options = invocation.options;
+  const Declared trial =
+      Declared(app, invocation, "what-if",
+               "Each tile's live peak after a change, without compiling", what_if)
+          .listing();
+  for (const Flag& flag : flags) {
+    trial
+        ->add_option_function<std::vector<std::string>>(
+            "--" + std::string(to_string(flag.action)),
+            [&options, action = flag.action](const std::vector<std::string>& arguments) {
+              for (const std::string& argument : arguments)
+                options.changes.emplace_back(action, argument);
+            },
+            flag.description)
+        ->allow_extra_args(false)
+        ->type_name(flag.argument);
+  }
+  trial->add_flag("--regex", options.regex, "Those names and patterns are regular expressions");
+}
+
 void declare_commands(CLI::App& app, Invocation& invocation) {
   Options& options = invocation.options;
   const auto add = [&](const char* name, const char* description,
@@ -155,15 +193,18 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
   live.index("--ipu", options.ipu, "An IPU")
       ->excludes(live.index("--tile", options.tile, "A tile"));
   add("programs", "The program tree", programs).listing();
-  const Declared by_layer =
-      add("operations", "What each operation of a software layer costs", operations)
-          .listing()
-          .grouping();
+  constexpr const char* at_peak = "Only what is live on this tile at its peak";
+  Declared by_layer = add("operations", "What each operation of a software layer costs", operations)
+                          .listing()
+                          .grouping();
   by_layer->add_option("--layer", options.layer,
                        "poptorch, popart, poplibs, poplar...; by default the highest");
   by_layer->add_flag("--outermost", options.outermost,
                      "Count an operation that another of its layer calls as part of that one");
-  add("source", "What each line of your source costs", source).listing();
+  by_layer.index("--tile", options.tile, at_peak);
+  add("source", "What each line of your source costs", source)
+      .listing()
+      .index("--tile", options.tile, at_peak);
   add("trace", "The steps that ran", Command(trace, layer_trace)).listing().chrome().logs();
   Declared by_cause =
       add("ledger", "Where the cycles went, by cause and step", ledger).listing().grouping();
@@ -186,23 +227,7 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
   add("insights", "What to fix, most important first", insights)
       .logs()
       ->add_flag("--quick", options.quick, "Apply only the rules that read the fullest tile");
-  const Declared trial =
-      add("what-if", "Each tile's live peak after a change, without compiling", what_if).listing();
-  for (const auto& [action, description] :
-       {std::pair(Change::Action::Halve, "Halve the variables of this name; * stands for anything"),
-        {Change::Action::Remove, "Remove them"},
-        {Change::Action::Spread, "Spread them evenly over their IPU's tiles"}}) {
-    trial
-        ->add_option_function<std::vector<std::string>>(
-            "--" + std::string(to_string(action)),
-            [&options, chosen = action](const std::vector<std::string>& names) {
-              for (const std::string& name : names) options.changes.push_back({chosen, name});
-            },
-            description)
-        ->allow_extra_args(false)
-        ->type_name("NAME");
-  }
-  trial->add_flag("--regex", options.regex, "Those names are regular expressions");
+  declare_what_if(app, invocation);
   declare_comparisons(app, invocation);
   add("html", "Write the whole analysis as one HTML file", html)
       .logs()

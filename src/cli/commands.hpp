@@ -35,7 +35,8 @@ struct Options {
   std::string output_path;
   bool instructions = false;
   bool quick = false;
-  std::vector<Change> changes;
+  /// Each with its argument, as it was written.
+  std::vector<std::pair<Change::Action, std::string>> changes;
   bool regex = false;
   double tolerance_percent = 1;
   bool require_memory = false;

@@ -18,6 +18,13 @@ Json cell_to_json(const Cell& cell) {
       cell);
 }
 
+Json value_of(const Column& column, std::size_t row) {
+  const Cell cell = column.cell(row);
+  const auto* text = std::get_if<std::string>(&cell);
+  if (text != nullptr && column.unit == Unit::Dimensions) return Json::parse(*text);
+  return cell_to_json(cell);
+}
+
 class JsonWriter {
  public:
   JsonWriter(std::span<const LazyArray> arrays, std::ostream& out) : arrays_(arrays), out_(out) {}
@@ -62,7 +69,7 @@ class JsonWriter {
 
   void write_lazy(const Table& table) {
     const bool nested = std::ranges::any_of(table.columns, [](const Column& column) {
-      return column.key.find('.') != std::string::npos;
+      return column.key.find('.') != std::string::npos || column.unit == Unit::Dimensions;
     });
     if (nested) {
       write_lazy({table.row_count, [&table](std::size_t row) { return row_to_json(table, row); }});
@@ -151,7 +158,7 @@ Json row_to_json(const Table& table, std::size_t row) {
   for (const Column& column : table.columns) {
     const std::size_t dot = column.key.find('.');
     Json& slot = object[column.key.substr(0, dot)];
-    Json value = cell_to_json(column.cell(row));
+    Json value = value_of(column, row);
     if (dot == std::string::npos) {
       slot = std::move(value);
     } else if (!value.is_null()) {

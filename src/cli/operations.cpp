@@ -28,6 +28,10 @@ Json costs_json(const Costs& costs, const Coverage& coverage) {
   return json;
 }
 
+std::optional<TileId> peak_tile(const Request& request) {
+  return request.options.tile ? request.scope().tile() : std::nullopt;
+}
+
 std::string line_of_text(const std::string& text) {
   return text.empty() ? "" : text + "\n";
 }
@@ -38,10 +42,10 @@ Result operations(const Request& request) {
   const Options& options = request.options;
   Operations operations;
   try {
-    operations = summarise_operations(
-        request.report,
-        {options.layer, options.outermost, options.group_depth, options.group_pattern},
-        request.progress);
+    operations = summarise_operations(request.report,
+                                      {options.layer, options.outermost, options.group_depth,
+                                       options.group_pattern, peak_tile(request)},
+                                      request.progress);
   } catch (const std::invalid_argument& error) {
     throw UsageError(printable(error.what()));
   }
@@ -67,17 +71,18 @@ Result operations(const Request& request) {
 }
 
 Result source(const Request& request) {
-  SourceLines lines = source_lines(request.report, request.progress);
+  SourceLines lines = source_lines_at(request.report, peak_tile(request), request.progress);
   const Attribution& attribution = *lines.attribution;
   Result result{.rows_key = "lines", .warnings = attribution.warnings};
   result.fields = {{"total", costs_json(attribution.total, attribution.coverage)},
                    {"unattributed", costs_json(lines.unattributed, attribution.coverage)}};
   if (attribution.coverage.bytes) {
-    result.heading = fmt::format("{} of the report's {} bytes have no line outside the SDK.\n",
+    result.heading = fmt::format("{} of {} bytes have no line outside the SDK.\n",
                                  format_count(lines.unattributed.bytes()),
                                  format_count(attribution.total.bytes()));
   }
-  result.heading += line_of_text(attribution.coverage.note());
+  result.heading +=
+      line_of_text(attribution.peak_of ? attribution.summary() : attribution.coverage.note());
   const std::vector<std::string> left_out = costs_left_out(attribution.coverage, request.format);
   result.rows =
       data_of(source_line_table(std::make_shared<const SourceLines>(std::move(lines))), left_out);

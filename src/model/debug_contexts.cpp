@@ -27,4 +27,17 @@ const DebugContext* DebugContexts::owner_of(const DebugContext& context) const {
   return tensor == tensors.end() ? nullptr : find(tensor->second.operation);
 }
 
+const TensorShape* DebugContexts::shape_of(ContextId id) const {
+  const auto found = std::ranges::lower_bound(shaped, std::pair(id, std::uint32_t{0}));
+  return found != shaped.end() && found->first == id ? &shapes[found->second] : nullptr;
+}
+
+ContextId DebugContexts::operation_with_pass(ContextId id) const {
+  if (passes.empty()) return {};
+  for (const DebugContext* at = find(id); at != nullptr; at = parent_of(*at)) {
+    if (at->role == DebugContext::Role::Operation && passes.contains(at->id)) return at->id;
+  }
+  return {};
+}
+
 }  // namespace tilescope

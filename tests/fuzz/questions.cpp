@@ -55,11 +55,17 @@ void ask_about_profile(const Report& report) {
       show(live_variable_table(live_variables(report, scope, chart.peak), std::nullopt));
     });
   }
-  answers([&] {
-    // To name no variable is the user's mistake, and is reported as one.
-    if (!report.variable_names()->by_id.empty())
-      show(what_if_table(what_if(report, {{Change::Action::Spread, "*"}})));
-  });
+  for (std::size_t action = 0; action < change_action_count; ++action) {
+    answers([&] {
+      const Change change{static_cast<Change::Action>(action), "*e*/*", false, 0.5};
+      try {
+        show(what_if_table(what_if(report, {change})));
+      } catch (const std::invalid_argument& refusal) {
+        // To name nothing, or to spread code, is the user's mistake, and is reported as one.
+        throw_not_captured("profile.pop", refusal.what());
+      }
+    });
+  }
 
   answers([&] {
     const ProgramOutline outline(report.programs());

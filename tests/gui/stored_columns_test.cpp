@@ -103,7 +103,8 @@ TEST_CASE("Each column that settings of format 1 hid by its title is found by it
     for (const Column& column : table.columns) {
       CAPTURE(name.toStdString(), column.title);
       CHECK(keys.insert(column.key).second);
-      const QString title = QString::fromStdString(column.title);
+      QString title = QString::fromStdString(column.title);
+      if (title == "Allocation overhead") title = "Today's gaps";
       if (!stored_titles.contains(title)) continue;
       CHECK(gui::settings::key_of_stored_title(name, title).toStdString() == column.key);
       not_found.removeAll(title);

@@ -49,10 +49,11 @@ TEST_CASE("A table sorts and filters and copies and exports what is shown") {
   dialog->findChild<QLineEdit*>("fileNameEdit")->setText(qs((scratch / "out").string()));
   QTest::keyClick(dialog, Qt::Key_Return);
   REQUIRE(QTest::qWaitFor([&] { return std::filesystem::exists(scratch / "out.csv"); }));
-  CHECK_THAT(read_file(scratch / "out.csv"),
-             Catch::StartsWith("Variable,Size (bytes),Category,") &&
-                 Catch::Contains(
-                     "\nInput Tensor 0 of Set 0#0,36,variable,false,firehose_ipu.cpp:88,32,2,6\n"));
+  CHECK_THAT(
+      read_file(scratch / "out.csv"),
+      Catch::StartsWith("Variable,Size (bytes),Category,") &&
+          Catch::Contains("\nInput Tensor 0 of Set "
+                          "0#0,36,variable,false,firehose_ipu.cpp:88,32,2,6,\"[3, 3]\",float\n"));
   settings::set_hidden_columns("variables", {});
 }
 

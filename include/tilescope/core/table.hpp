@@ -28,7 +28,9 @@ enum class Unit : std::uint8_t {
   CountDifference,
   Address,
   Fraction,
-  Microseconds
+  Microseconds,
+  /// A text such as "[8, 512]", which JSON has as an array.
+  Dimensions
 };
 
 struct Column {
@@ -39,6 +41,14 @@ struct Column {
   std::string key;
 };
 
+/// What a row is about, where that is something that a what-if can change.
+struct RowSubject {
+  enum class Kind : std::uint8_t { Variable, Operation };
+
+  Kind kind = Kind::Variable;
+  std::string name;
+};
+
 /// Rows computed on demand. The columns own, or share, the data that they read.
 struct Table {
   std::size_t row_count = 0;
@@ -46,6 +56,8 @@ struct Table {
   std::vector<Column> columns;
   /// What scripts get, as JSON or CSV. Their titles are their keys.
   std::vector<Column> data_columns;
+  /// Empty for a table of other things. A row without a subject has an empty name.
+  std::function<RowSubject(std::size_t row)> subject;
 
   /// The position in `columns`. Throws std::out_of_range if none has that key.
   [[nodiscard]] std::size_t position_of(std::string_view key) const;

@@ -46,6 +46,14 @@ class TableOf {
     table_.data_columns.push_back({key, unit, cells_of(std::move(get)), key});
     return *this;
   }
+  /// Says that each row is a variable or an operation, whose name `get` gives.
+  template <typename Get>
+  TableOf& about(RowSubject::Kind kind, Get get) {
+    table_.subject = [rows = rows_, kind, get = std::move(get)](std::size_t row) {
+      return RowSubject{kind, std::invoke(get, (*rows)[row])};
+    };
+    return *this;
+  }
   /// Puts these data columns first, since scripts read CSV by position. Others follow as added.
   TableOf& order_data(const std::vector<std::string_view>& keys) {
     std::vector<Column>& columns = table_.data_columns;

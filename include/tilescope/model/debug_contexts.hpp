@@ -68,12 +68,27 @@ struct ContextFlow {
   std::string shape_and_type;
 };
 
+/// A tensor's dimensions, outermost first.
+using TensorShape = std::vector<std::int64_t>;
+
 struct DebugContexts {
   /// What a framework says about one of its tensors.
   struct Tensor {
     std::optional<TensorRole> role;
     /// The user's operation that it belongs to, when none is among its parents. 0 for none.
     ContextId operation;
+    /// Whether its size follows the micro batch. Empty when that is not known.
+    std::optional<bool> per_sample;
+    /// Made by the framework from the host's data, in every step.
+    bool is_input = false;
+  };
+  /// An operation lists a tensor among its inputs or outputs.
+  struct TensorUse {
+    ContextId tensor;
+    ContextId operation;
+    bool writes = false;
+
+    auto operator<=>(const TensorUse&) const = default;
   };
   /// An operation in a function's body, and the user's operation that it stands for in one call.
   struct OutlinedOperation {
@@ -94,8 +109,15 @@ struct DebugContexts {
   /// A layer that writes several contexts for one operation of the user's. 0 for none.
   StringId repeating_layer;
   std::map<ContextId, Tensor> tensors;
-  /// Operations whose names suggest the role of the variables that they make.
-  std::map<ContextId, TensorRole> role_hints;
+  /// Ascending. Of the contexts that have one tensor's name, the last stands for it.
+  std::vector<TensorUse> tensor_uses;
+  /// Of each operation whose tensors show it, or failing that its name.
+  std::map<ContextId, TrainingPass> passes;
+  /// The passes were told from names, which is inferred.
+  bool passes_from_names = false;
+  /// The distinct shapes, and in id order each context that states one, with its position there.
+  std::vector<TensorShape> shapes;
+  std::vector<std::pair<ContextId, std::uint32_t>> shaped;
   /// Of each placed operation, and of those above it that take it from their earliest.
   std::map<ContextId, StagePlacement> placements;
   /// By the context of the call.
@@ -107,6 +129,10 @@ struct DebugContexts {
   }
   /// Its parent; or for a tensor without one, such as a weight, the operation that it belongs to.
   [[nodiscard]] const DebugContext* owner_of(const DebugContext& context) const;
+  /// Null for a context that states none.
+  [[nodiscard]] const TensorShape* shape_of(ContextId id) const;
+  /// The nearest context, from `id` up through its parents, that has a pass. 0 for none.
+  [[nodiscard]] ContextId operation_with_pass(ContextId id) const;
   [[nodiscard]] std::size_t position_of(const DebugContext& context) const {
     return static_cast<std::size_t>(&context - contexts.data());
   }

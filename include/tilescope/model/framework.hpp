@@ -26,6 +26,22 @@ enum class TensorRole : std::uint8_t {
 /// "weight", "gradient", "accumulator", "optimiser_state", "stash", "activation" or "code".
 std::string_view to_string(TensorRole role);
 
+/// The inverse, which also takes "optimizer" and a hyphen or a space, in any case.
+std::optional<TensorRole> role_named(std::string_view name);
+
+/// The part of a training step that an operation belongs to. Inference has only the first.
+enum class TrainingPass : std::uint8_t {
+  Forward,
+  /// Computes the gradient of an activation.
+  Backward,
+  /// The rest of the backward pass: computes or accumulates the gradient of a weight.
+  WeightGradient,
+  Update
+};
+inline bool is_backward(TrainingPass pass) {
+  return pass == TrainingPass::Backward || pass == TrainingPass::WeightGradient;
+}
+
 /// Where the framework was told to run an operation.
 struct StagePlacement {
   std::optional<std::uint32_t> pipeline_stage;

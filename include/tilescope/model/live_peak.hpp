@@ -15,8 +15,10 @@ class LivePeak {
         changes_(std::size_t{liveness.step_count()} + 1),
         touched_((changes_.size() + 63) / 64) {}
 
-  void add(EqClassId id, Bytes size) {
-    for (const StepRange& range : liveness_->ranges(id)) {
+  void add(EqClassId id, Bytes size) { add_over(liveness_->ranges(id), size); }
+
+  void add_over(std::span<const StepRange> ranges, Bytes size) {
+    for (const StepRange& range : ranges) {
       change(range.from.value, size);
       change(range.to.value, -size);
     }

@@ -43,6 +43,8 @@ struct ProgramDetails {
   /// them by tile or by IPU, according to debug.computeInstrumentationLevel.
   std::vector<Cycles> measured_cycles;
   std::vector<Cycles> measured_cycles_by_ipu;
+  /// Divides the lists above into IPUs.
+  std::uint32_t tiles_per_ipu = 0;
 };
 
 /// What each program and compute set costs, summed over tiles, with nothing in two entries.

@@ -10,6 +10,7 @@
 
 #include "tilescope/core/ids.hpp"
 #include "tilescope/core/string_pool.hpp"
+#include "tilescope/model/tile_pieces.hpp"
 
 namespace tilescope {
 
@@ -78,7 +79,7 @@ struct GroupedBytes {
   Bytes size = 0;
 };
 
-/// Lowered variables summed over each IPU's tiles: small enough to keep for any report.
+/// Lowered variables summed over each IPU's tiles, and how each sum is divided among them.
 struct VariableTotals {
   struct Entry {
     IpuId ipu;
@@ -87,9 +88,15 @@ struct VariableTotals {
     EqClassId eq_class;
     std::optional<UnloweredId> unlowered;
     Bytes size = 0;
+    /// The largest of its pieces'.
+    Bytes alignment = 1;
   };
   std::vector<Entry> entries;
   StringPool names;
+  /// Indexed by TileId.
+  std::vector<TilePieces> by_tile;
+
+  [[nodiscard]] const Entry& operator[](EntryId id) const { return entries[id.value]; }
 };
 
 /// The report's number for a variable's base name.

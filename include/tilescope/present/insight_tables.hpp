@@ -7,6 +7,7 @@
 namespace tilescope {
 
 Table finding_table(std::vector<Finding> findings);
+Table peak_table(std::vector<PeakPart> parts);
 Table evidence_table(const Finding& finding);
 
 /// A row for each tile.

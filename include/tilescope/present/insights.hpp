@@ -5,6 +5,26 @@
 
 namespace tilescope {
 
+/// A Remedy in words.
+struct Advice {
+  /// "spread", "smaller_micro_batch" and so on.
+  std::string kind;
+  /// What to do, as a sentence.
+  std::string action;
+  /// To paste into the program, in its framework. There may be none.
+  std::vector<std::string> lines;
+  /// What it saves and whether the program could then fit, or why that is not known. May be empty.
+  std::string gain;
+  /// May be empty.
+  std::string cost;
+  /// The what-if that reproduces it, and what that gives. Empty when it cannot be tried.
+  std::vector<Change> changes;
+  std::optional<Remedy::Trial> trial;
+
+  /// The action and the lines.
+  [[nodiscard]] std::string text() const;
+};
+
 /// An Observation in words, with advice.
 struct Finding {
   using Severity = Observation::Severity;
@@ -22,16 +42,23 @@ struct Finding {
   Severity severity = Severity::Note;
   std::optional<TileId> tile;
   std::vector<Fact> evidence;
+  /// The best remedy, or why there is none.
   std::string advice;
   std::optional<SourceLocation> source;
   /// The variable that it is mainly about, by the name that a what-if takes, and by its full name.
   std::string variable;
   std::string lowered_variable;
   Place place;
+  /// Best first.
+  std::vector<Advice> remedies;
+  /// What `at_stake` is counted over: "on tile 7" or "over all runs".
+  std::string basis;
+  /// For the finding about fitting: the fullest tile's peak.
+  std::vector<PeakPart> peak_by_use;
 
   /// "14.0 KiB" or "1,234 cycles". Empty when nothing is at stake.
   [[nodiscard]] std::string stake_text() const;
-  /// The evidence, then the source line if it is known, then the advice.
+  /// The evidence, then the source line if it is known, then each remedy or else the advice.
   [[nodiscard]] std::vector<Fact> facts() const;
 };
 

@@ -9,6 +9,10 @@ namespace tilescope {
 std::string_view title_of(Cause cause);
 /// "optimiser state"
 std::string_view title_of(TensorRole role);
+/// "Optimiser state", "Temporaries"
+std::string_view title_of(MemoryUse use);
+/// "[8, 512]"
+std::string shape_text(const TensorShape& shape);
 /// "PopTorch"
 std::string_view title_of(Framework framework);
 

@@ -60,8 +60,8 @@ class PoplarReport {
   const Part<VariableNames>& variable_names(const Progress& progress = {}) const;
   /// Another such pass, which keeps nothing. `visit` gets the variables of each tile that has any,
   /// or with `only` those of these names. It is called on several threads. If the file turns out
-  /// not to
-  /// be in order of tile, `restart` is called and the visits begin again. Throws Unavailable.
+  /// not to be in order of tile, `restart` is called and the visits begin again. Throws
+  /// Unavailable.
   void visit_tiles(const std::vector<NameId>* only, const TileVisitor& visit,
                    const std::function<void()>& restart, const Progress& progress = {}) const;
   const Part<std::vector<UnloweredVariable>>& unlowered_variables(

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/comparison/run_groups.hpp"
 #include "tilescope/analysis/attribution/sources.hpp"
-#include "tilescope/analysis/liveness/live_items.hpp"
+#include "tilescope/analysis/liveness/tile_peak.hpp"
 #include "tilescope/analysis/memory/glossary.hpp"
 #include "tilescope/analysis/trace/timeline.hpp"
 #include "tilescope/core/text.hpp"
@@ -25,10 +26,10 @@ Measure measure_of(std::string_view category) {
   }
 }
 
-void add_variables(const Report& report, Attribution& result, const Progress& progress) {
-  const VariableContexts& contexts = *report.variable_contexts(progress);
+void add_items(const VariableContexts& contexts, const std::vector<LiveItem>& variables,
+               Attribution& result) {
   std::map<std::tuple<ContextId, std::string, std::string>, Bytes> sizes;
-  for (const LiveItem& item : live_items(report, {}, progress)) {
+  for (const LiveItem& item : variables) {
     const auto found = item.unlowered ? contexts.find(*item.unlowered) : contexts.end();
     // Code and vertex state come through programs. A variable merged from several has no one maker.
     if (found != contexts.end() && found->second.size() == 1 &&
@@ -42,6 +43,17 @@ void add_variables(const Report& report, Attribution& result, const Progress& pr
   }
 }
 
+void add_variables(const Report& report, Attribution& result, const Progress& progress) {
+  const VariableContexts& contexts = *report.variable_contexts(progress);
+  add_items(contexts, live_items(report, {}, progress), result);
+}
+
+Costs with_mean(Costs measured) {
+  if (measured.executions > 0)
+    measured.cycles_per_execution = per_run(measured[Measure::MeasuredCycles], measured.executions);
+  return measured;
+}
+
 /// For when the last items are the programs', in order. A function's cycles get an item for each
 /// caller.
 void add_steps(const Report& report, Attribution& result, const Progress& progress) {
@@ -49,33 +61,36 @@ void add_steps(const Report& report, Attribution& result, const Progress& progre
   if (trace == nullptr) return;
   const Programs& programs = *report.programs(progress);
   const std::size_t first_program = result.items.size() - programs.programs.size();
-  std::map<std::pair<CallId, ProgramId>, Cycles> by_call;
+  std::vector<Costs> by_program(programs.programs.size());
+  std::map<std::pair<CallId, ProgramId>, Costs> by_call;
   for (ExecutedId id; id.value < trace->steps.size(); ++id.value) {
     const Trace::Step& step = trace->steps[id.value];
     if (!step.program || is_sync(step.kind)) continue;
     result.coverage.measured_cycles = true;
-    const Cycles cycles = step_figures(*trace, id).cycles;
-    if (trace->call_of(id).value != 0) {
-      by_call[{trace->call_of(id), *step.program}] += cycles;
-    } else {
-      result.items[first_program + step.program->value].costs[Measure::MeasuredCycles] += cycles;
-    }
+    result.coverage.executions = true;
+    const CallId call = trace->call_of(id);
+    Costs& measured =
+        call.value == 0 ? by_program[step.program->value] : by_call[{call, *step.program}];
+    measured[Measure::MeasuredCycles] += step_figures(*trace, id).cycles;
+    ++measured.executions;
   }
   const DebugContexts* contexts = by_call.empty() ? nullptr : report.debug_contexts(progress).get();
-  for (const auto& [key, cycles] : by_call) {
+  for (const auto& [key, measured] : by_call) {
     const auto [call, program] = key;
     CostItem item = result.items[first_program + program.value];
     const ContextId in_body = item.contexts[item.contexts[0].value != 0 ? 0 : 1];
     if (contexts != nullptr)
       item.callers = caller_contexts(*contexts, programs, *trace, call, in_body);
-    item.costs = {};
-    item.costs[Measure::MeasuredCycles] = cycles;
+    item.costs = with_mean(measured);
     if (item.callers[1].value == 0) {
-      result.items[first_program + program.value].costs += item.costs;
+      by_program[program.value][Measure::MeasuredCycles] += measured[Measure::MeasuredCycles];
+      by_program[program.value].executions += measured.executions;
     } else {
       result.items.push_back(std::move(item));
     }
   }
+  for (std::size_t program = 0; program < by_program.size(); ++program)
+    result.items[first_program + program].costs += with_mean(by_program[program]);
 }
 
 void add_programs(const Report& report, Attribution& result, const Progress& progress) {
@@ -143,6 +158,8 @@ Attribution attribute(const Report& report, const Progress& progress) {
   for (const Measure measure :
        {Measure::ComputeCycles, Measure::TransferCycles, Measure::Flops, Measure::MeasuredCycles})
     result.total[measure] = attributed[measure];
+  result.total.executions = attributed.executions;
+  result.total.cycles_per_execution = attributed.cycles_per_execution;
   if (std::ranges::min(remainder_of(result.total, attributed).values) < 0) {
     result.warnings.emplace_back(
         "Programs and variables account for more bytes than the profile's categories have, so the "
@@ -155,18 +172,31 @@ Attribution attribute(const Report& report, const Progress& progress) {
 
 Costs& Costs::operator+=(const Costs& other) {
   std::ranges::transform(values, other.values, values.begin(), std::plus());
+  executions = std::max(executions, other.executions);
+  cycles_per_execution += other.cycles_per_execution;
   return *this;
 }
 
 Costs remainder_of(const Costs& total, const Costs& part) {
   Costs rest;
   std::ranges::transform(total.values, part.values, rest.values.begin(), std::minus());
+  rest.cycles_per_execution = total.cycles_per_execution - part.cycles_per_execution;
   return rest;
 }
 
 std::shared_ptr<const Attribution> attribute_costs(const Report& report, const Progress& progress) {
   return report.derived<Attribution>(
       progress, [&](const Progress& shared) { return attribute(report, shared); });
+}
+
+std::shared_ptr<const Attribution> attribute_peak(const Report& report, TileId tile,
+                                                  const Progress& progress) {
+  const TilePeak peak = tile_peak(report, tile, progress);
+  Attribution result{.coverage = {.bytes = true}, .peak_of = tile};
+  for (const LiveVariable& variable : peak.live)
+    result.total[measure_of(variable.category)] += variable.size;
+  add_items(*report.variable_contexts(progress), {peak.live.begin(), peak.live.end()}, result);
+  return std::make_shared<const Attribution>(std::move(result));
 }
 
 }  // namespace tilescope

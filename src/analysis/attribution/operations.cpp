@@ -108,7 +108,8 @@ Operations summarise_operations(const Report& report, const OperationQuery& quer
     throw std::invalid_argument(fmt::format("This report has no layer {}. It has {}.", query.layer,
                                             fmt::join(layers, ", ")));
   const StringId layer = first->layer;
-  result.attribution = attribute_costs(report, progress);
+  result.attribution = query.peak_of ? attribute_peak(report, *query.peak_of, progress)
+                                     : attribute_costs(report, progress);
 
   std::unordered_map<std::uint32_t, std::size_t> positions;
   const auto row_for = [&](const DebugContext& context) -> Operation& {
@@ -143,11 +144,15 @@ Operations summarise_operations(const Report& report, const OperationQuery& quer
     row.costs += item.costs;
     if (owner != nullptr) attributed += item.costs;
   }
+  if (query.peak_of)
+    std::erase_if(result.rows, [](const Operation& row) { return row.items.empty(); });
   if (layer == contexts.repeating_layer) result.rows = without_repeats(std::move(result.rows));
   if (query.group_depth || !query.group_pattern.empty()) result.rows = grouped(result.rows, query);
   std::ranges::stable_sort(result.rows, std::greater(),
                            [](const Operation& row) { return row.costs.bytes(); });
+  const std::int64_t executions = rest.costs.executions;
   rest.costs = remainder_of(result.attribution->total, attributed);
+  rest.costs.executions = executions;
   if (result.attribution->coverage.bytes) result.rows.push_back(std::move(rest));
   return result;
 }

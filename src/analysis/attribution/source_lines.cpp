@@ -7,6 +7,11 @@
 namespace tilescope {
 
 SourceLines source_lines(const Report& report, const Progress& progress) {
+  return source_lines_at(report, std::nullopt, progress);
+}
+
+SourceLines source_lines_at(const Report& report, std::optional<TileId> peak_of,
+                            const Progress& progress) {
   const DebugContexts& contexts = *report.debug_contexts(progress);
   SourceLines result;
   std::map<std::pair<StringId, std::uint32_t>, std::size_t> positions;
@@ -28,7 +33,8 @@ SourceLines source_lines(const Report& report, const Progress& progress) {
                      "Capture the report again, and let the program finish.");
   }
 
-  result.attribution = attribute_costs(report, progress);
+  result.attribution =
+      peak_of ? attribute_peak(report, *peak_of, progress) : attribute_costs(report, progress);
   Costs attributed;
   for (std::uint32_t position = 0; position < result.attribution->items.size(); ++position) {
     const CostItem& item = result.attribution->items[position];
@@ -42,6 +48,8 @@ SourceLines source_lines(const Report& report, const Progress& progress) {
     line.costs += item.costs;
     attributed += item.costs;
   }
+  if (peak_of)
+    std::erase_if(result.lines, [](const SourceLine& line) { return line.items.empty(); });
   result.unattributed = remainder_of(result.attribution->total, attributed);
   std::ranges::sort(result.lines, [](const SourceLine& a, const SourceLine& b) {
     return a.costs.bytes() != b.costs.bytes() ? a.costs.bytes() > b.costs.bytes()

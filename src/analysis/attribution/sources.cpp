@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "tilescope/analysis/memory/glossary.hpp"
-
 namespace tilescope {
 namespace {
 
@@ -123,10 +121,18 @@ std::optional<Origin> program_origin(const Report& report, ProgramId id, const P
 
 std::array<ContextId, 2> caller_contexts(const DebugContexts& contexts, const Programs& programs,
                                          const Trace& trace, CallId call, ContextId in_body) {
+  std::vector<ProgramId> calls;
+  for (; call.value != 0; call = trace.calls[call.value].caller)
+    calls.push_back(trace.calls[call.value].program);
+  return caller_contexts(contexts, programs, calls, in_body);
+}
+
+std::array<ContextId, 2> caller_contexts(const DebugContexts& contexts, const Programs& programs,
+                                         std::span<const ProgramId> calls, ContextId in_body) {
   ContextId original;
   ContextId caller;
-  for (; call.value != 0; call = trace.calls[call.value].caller) {
-    const std::optional<ContextId> context = programs[trace.calls[call.value].program].context;
+  for (const ProgramId call : calls) {
+    const std::optional<ContextId> context = programs[call].context;
     if (!context) continue;
     original = original_in(contexts, *context, in_body);
     caller = *context;
@@ -177,13 +183,11 @@ ValueTree context_chain(const Report& report, ContextId id, const Progress& prog
 
 VariableSources::VariableSources(const Report& report, const Progress& progress)
     : contexts_(report.debug_contexts(progress)),
-      by_variable_(report.variable_contexts(progress)) {}
+      by_variable_(report.variable_contexts(progress)),
+      roles_(report, progress) {}
 
 std::optional<ContextId> VariableSources::context(std::optional<UnloweredId> variable) const {
-  if (!variable || absence() != nullptr) return std::nullopt;
-  const auto found = by_variable_->find(*variable);
-  if (found == by_variable_->end() || found->second.size() != 1) return std::nullopt;
-  return found->second.front();
+  return roles_.context(variable);
 }
 
 std::optional<SourceLocation> VariableSources::line(std::optional<UnloweredId> variable) const {
@@ -194,26 +198,6 @@ std::optional<SourceLocation> VariableSources::line(std::optional<UnloweredId> v
 std::optional<Origin> VariableSources::origin(std::optional<UnloweredId> variable) const {
   const std::optional<ContextId> id = context(variable);
   return id ? origin_of(*contexts_, *id) : std::nullopt;
-}
-
-std::optional<TensorRole> VariableSources::role(std::optional<UnloweredId> variable,
-                                                std::string_view category,
-                                                std::optional<bool> always_live) const {
-  const CategoryGroup group = group_of(category);
-  if (group == CategoryGroup::Code || group == CategoryGroup::ExchangeCode) return TensorRole::Code;
-  const std::optional<ContextId> id = context(variable);
-  if (!id || group != CategoryGroup::Data) return std::nullopt;
-  const DebugContexts& contexts = *contexts_;
-  for (const DebugContext* at = contexts.find(*id); at != nullptr; at = contexts.parent_of(*at)) {
-    const auto tensor = contexts.tensors.find(at->id);
-    if (tensor != contexts.tensors.end() && tensor->second.role) return tensor->second.role;
-    const auto hint = contexts.role_hints.find(at->id);
-    if (hint == contexts.role_hints.end()) continue;
-    // An optimiser's operations also make temporaries, and a gradient's make lasting sums.
-    const bool should_last = hint->second == TensorRole::OptimiserState;
-    if (always_live == should_last && category == "variable") return hint->second;
-  }
-  return std::nullopt;
 }
 
 std::string VariableSources::why_no_line(std::optional<UnloweredId> variable) const {

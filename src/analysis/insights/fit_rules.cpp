@@ -48,6 +48,8 @@ Found fit(Investigation& known) {
   const auto peak = Part<TilePeak>::from([&] { return known.peak(); });
   if (peak && !peak->live.empty()) {
     capacity.peak = {.step = peak->step, .live_bytes = peak->bytes};
+    if (!known.is_quick())
+      capacity.peak->by_use = peak_by_use(*peak, VariableRoles(known.report, known.progress));
     const Part<Steps>& steps = known.report.steps(known.progress);
     if (steps && peak->step.value < steps->size())
       capacity.peak->program = known.report.programs()->label(steps->at(peak->step.value).program);

@@ -34,12 +34,27 @@ const Fit& Investigation::fit() {
 }
 
 const TilePeak& Investigation::peak() {
-  if (!peak_) {
-    const LivenessCurve curve = liveness_curve(report, Scope(fullest()), progress);
-    peak_ = {fullest(), curve.peak, curve.always_live + curve.peak_bytes(),
-             live_variables(report, curve.scope, curve.peak, progress)};
-  }
+  if (!peak_) peak_ = tile_peak(report, fullest(), progress);
   return *peak_;
+}
+
+std::optional<Remedy::Trial> Investigation::trial_of(const std::vector<Change>& changes) {
+  if (is_quick()) return std::nullopt;
+  for (const auto& [tried, trial] : trials_) {
+    if (tried == changes) return trial;
+  }
+  std::optional<Remedy::Trial> trial;
+  try {
+    if (const auto outcome =
+            Part<WhatIf>::from([&] { return predictor_.predict_peaks(changes); })) {
+      trial = {outcome->saves(), outcome->tiles[outcome->worst_after.value].peak_after,
+               outcome->verdict(), outcome->added_cycles(), outcome->worst_after};
+    }
+  } catch (const std::invalid_argument&) {
+    // A change that the what-if refuses, as when a tensor shares its name with code, is not tried.
+    trial.reset();
+  }
+  return trials_.emplace_back(changes, trial).second;
 }
 
 std::optional<SourceLocation> Investigation::line_of(std::optional<UnloweredId> variable) {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "analysis/insights/rules.hpp"
+#include "analysis/insights/remedies.hpp"
 
 namespace tilescope {
 namespace {
@@ -53,6 +53,11 @@ Observations observe(const Report& report, Depth depth, const Progress& progress
   std::ranges::stable_sort(observations.found, {}, [](const Observation& observation) {
     return std::pair(observation.severity, -observation.share);
   });
+  if (report.kind() == ReportKind::Poplar) {
+    if (const Part<Framework>& framework = report.framework(progress))
+      observations.framework = *framework;
+    remedies::prescribe(known, observations.found);
+  }
   return observations;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/what_if/predictor.hpp"
 #include "tilescope/analysis/insights/observations.hpp"
 #include "tilescope/analysis/liveness/liveness.hpp"
 #include "tilescope/analysis/memory/address_space.hpp"
@@ -8,29 +9,23 @@
 // Each rule looks for one problem, and throws Unavailable when the report lacks what it needs.
 namespace tilescope::rules {
 
-/// A tile at the step where it has the most.
-struct TilePeak {
-  TileId tile;
-  StepId step;
-  Bytes bytes = 0;
-  /// Largest first.
-  std::vector<LiveVariable> live;
-};
-
 /// What the rules share, worked out when the first of them asks.
 class Investigation {
  public:
   Investigation(const Report& report, Depth depth, const Progress& progress)
-      : report(report), progress(progress), depth_(depth) {}
+      : report(report), progress(progress), depth_(depth), predictor_(report, progress) {}
 
   const Report& report;
   const Progress& progress;
 
+  [[nodiscard]] bool is_quick() const { return depth_ == Depth::Quick; }
   const Fit& fit();
   TileId fullest() { return fit().fullest.front(); }
   /// Whether the fullest tile is over nine tenths full.
   bool tight() { return fit().fullest_bytes * 10 > fit().limit * 9; }
   const TilePeak& peak();
+  /// Empty in a quick check, and when the report lacks what the what-if needs.
+  std::optional<Remedy::Trial> trial_of(const std::vector<Change>& changes);
   [[nodiscard]] std::optional<SourceLocation> line_of(std::optional<UnloweredId> variable);
   [[nodiscard]] std::optional<SourceLocation> line_of(std::optional<ProgramId> program);
   [[nodiscard]] std::optional<SourceLocation> line_of(ExecutedId step);
@@ -46,6 +41,8 @@ class Investigation {
   Depth depth_;
   std::optional<Fit> fit_;
   std::optional<TilePeak> peak_;
+  Predictor predictor_;
+  std::vector<std::pair<std::vector<Change>, std::optional<Remedy::Trial>>> trials_;
 };
 
 using Found = std::vector<Observation>;
@@ -63,6 +60,16 @@ Found profiling(Investigation& known);
 Found ledger(Investigation& known);
 Found idle_stages(Investigation& known);
 Found transfer_bound_layers(Investigation& known);
+
+/// A tensor of which one tile has far more than its share.
+struct UnevenVariable {
+  LiveVariable on_tile;
+  Bytes ipu_bytes = 0;
+  /// What it has there beyond its mean over the IPU.
+  Bytes excess = 0;
+};
+/// Largest excess first.
+std::vector<UnevenVariable> uneven_variables(Investigation& known, TileId tile);
 
 Observation of_cycles(figures::Any figures, Cycles cycles, Cycles whole);
 Bytes size_of(const std::vector<LiveVariable>& variables);

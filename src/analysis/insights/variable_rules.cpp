@@ -33,40 +33,43 @@ Found temporaries(Investigation& known, CategoryGroup group, figures::LiveAtPeak
 }
 
 std::optional<Observation> most_uneven_on(Investigation& known, TileId tile) {
-  const Target& target = *known.report.target();
-  const VariableTotals& totals = *known.report.variable_totals(known.progress);
-  std::map<std::string, LiveVariable, std::less<>> on_tile;
-  for (const LiveItem& item : live_items(known.report, Scope(tile), known.progress)) {
-    if (group_of(item.category) != CategoryGroup::Data) continue;
-    if (const auto [entry, added] = on_tile.try_emplace(item.name, LiveVariable{item}); !added)
-      entry->second.size += item.size;
-  }
-  std::map<std::string_view, Bytes> on_ipu;
-  for (const VariableTotals::Entry& entry : totals.entries) {
-    if (entry.ipu == target.ipu_of(tile) && on_tile.contains(totals.names[entry.name]))
-      on_ipu[totals.names[entry.name]] += entry.size;
-  }
-  const auto mean = [&](const LiveVariable& variable) {
-    return on_ipu[variable.name] / target.tiles_per_ipu;
-  };
-  std::vector<LiveVariable> uneven;
-  for (const auto& [name, variable] : on_tile) {
-    if (variable.size >= 3 * mean(variable) && known.worth_noting(variable.size - mean(variable)))
-      uneven.push_back(variable);
-  }
+  const std::vector<UnevenVariable> uneven = uneven_variables(known, tile);
   if (uneven.empty()) return std::nullopt;
-  std::ranges::stable_sort(uneven, std::greater(), [&](const LiveVariable& variable) {
-    return variable.size - mean(variable);
-  });
-  const LiveVariable& worst = uneven.front();
-  Observation observation =
-      known.on_tile(figures::UnevenMapping{on_ipu[worst.name], target.tiles_per_ipu},
-                    worst.size - mean(worst), tile);
-  known.cite(observation, uneven);
+  Observation observation = known.on_tile(
+      figures::UnevenMapping{uneven.front().ipu_bytes, known.report.target()->tiles_per_ipu},
+      uneven.front().excess, tile);
+  std::vector<LiveVariable> cited(uneven.size());
+  std::ranges::transform(uneven, cited.begin(), &UnevenVariable::on_tile);
+  known.cite(observation, cited);
   return observation;
 }
 
 }  // namespace
+
+std::vector<UnevenVariable> uneven_variables(Investigation& known, TileId tile) {
+  const Target& target = *known.report.target();
+  const VariableTotals& totals = *known.report.variable_totals(known.progress);
+  std::map<std::string, UnevenVariable, std::less<>> by_name;
+  for (const LiveItem& item : live_items(known.report, Scope(tile), known.progress)) {
+    if (group_of(item.category) != CategoryGroup::Data) continue;
+    if (const auto [entry, added] = by_name.try_emplace(item.name, UnevenVariable{{item}}); !added)
+      entry->second.on_tile.size += item.size;
+  }
+  for (const VariableTotals::Entry& entry : totals.entries) {
+    if (entry.ipu != target.ipu_of(tile)) continue;
+    if (const auto found = by_name.find(totals.names[entry.name]); found != by_name.end())
+      found->second.ipu_bytes += entry.size;
+  }
+  std::vector<UnevenVariable> uneven;
+  for (auto& [name, variable] : by_name) {
+    const Bytes mean = variable.ipu_bytes / target.tiles_per_ipu;
+    variable.excess = variable.on_tile.size - mean;
+    if (variable.on_tile.size >= 3 * mean && known.worth_noting(variable.excess))
+      uneven.push_back(std::move(variable));
+  }
+  std::ranges::stable_sort(uneven, std::greater(), &UnevenVariable::excess);
+  return uneven;
+}
 
 Found uneven_mapping(Investigation& known) {
   Found found;

@@ -31,7 +31,8 @@ FrameworkTable popart() {
                               {"Step___", TensorRole::OptimiserState},
                               {"Stashed___", TensorRole::Stash},
                               {"Restored___", TensorRole::Stash}},
-          .tensor_types = {{"Variable", TensorRole::Weight}, {"ActGrad", TensorRole::Activation}}};
+          .tensor_types = {{"Variable", TensorRole::Weight}, {"ActGrad", TensorRole::Activation}},
+          .input_type = "Stream"};
 }
 
 FrameworkTable poptorch() {
@@ -64,9 +65,9 @@ FrameworkTable tensorflow() {
                    {"sourcefile", Meaning::SourceFile},
                    {"sourceline", Meaning::SourceLine},
                    {"debug_string", Meaning::InstructionText}},
-          .operation_hints = {{"gradients/", TensorRole::Gradient},
-                              {"gradient_tape/", TensorRole::Gradient},
-                              {"Adam", TensorRole::OptimiserState}}};
+          .pass_marks = {{"gradients/", TrainingPass::Backward},
+                         {"gradient_tape/", TrainingPass::Backward},
+                         {"Adam", TrainingPass::Update}}};
 }
 
 }  // namespace

@@ -37,6 +37,11 @@ struct RoleMark {
   TensorRole role;
 };
 
+struct PassMark {
+  std::string_view text;
+  TrainingPass pass;
+};
+
 /// What Tilescope knows about one framework's contexts. All of it is from the framework's public
 /// source: no framework's report has been seen.
 struct FrameworkTable {
@@ -56,9 +61,11 @@ struct FrameworkTable {
   std::vector<RoleMark> tensor_prefixes;
   /// A tensor's `type`, where it has no prefix.
   std::vector<RoleMark> tensor_types;
-  /// Found in an operation's name. These are inferred, so they count only where a variable's
-  /// lifetime agrees.
-  std::vector<RoleMark> operation_hints;
+  /// The `type` of a tensor that comes from the host in every step.
+  std::string_view input_type;
+  /// Found in an operation's name, for a framework whose operations list no tensors. One without
+  /// any is of the forward pass. These are inferred.
+  std::vector<PassMark> pass_marks;
 };
 
 std::span<const FrameworkTable> framework_tables();

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/debug_info/cbor_stream.hpp"
 #include "formats/debug_info/debug_info.hpp"
@@ -32,7 +33,8 @@ enum class Key : std::uint8_t {
   Function,
   Line,
   OperationType,
-  Type
+  Type,
+  Dimensions
 };
 
 Key key_of(std::string_view text) {
@@ -45,6 +47,7 @@ Key key_of(std::string_view text) {
   if (text == "fileName") return Key::File;
   if (text == "functionName") return Key::Function;
   if (text == "type") return Key::Type;
+  if (text == "shape") return Key::Dimensions;
   if (text == "lineNumber") return Key::Line;
   if (text == "api" || text == "op_type" || text == "opType" || text == "opid")
     return Key::OperationType;
@@ -93,6 +96,7 @@ class Indexer {
     }
     resolve_strings();
     order_by_id();
+    std::ranges::stable_sort(result_.shaped, {}, [](const auto& entry) { return entry.first; });
     repair_parents();
     apply_framework(std::move(facts_), result_);
     return std::move(result_);
@@ -150,7 +154,13 @@ class Indexer {
     // A context without a category is an API call.
     DebugContext context{.record = stream_.token_offset() & ((std::uint64_t{1} << 48U) - 1),
                          .role = Role::Operation};
+    shape_.reset();
     read_keys(map, context, false);
+    if (shape_) {
+      const auto [known, added] = shape_positions_.try_emplace(*shape_, result_.shapes.size());
+      if (added) result_.shapes.push_back(*shape_);
+      result_.shaped.emplace_back(context.id, known->second);
+    }
     framework_keys_.finish_context(context);
     result_.contexts.push_back(context);
   }
@@ -170,10 +180,33 @@ class Indexer {
         read_keys(value, context, true);
         return;
       }
+      if (key == Key::Dimensions && !in_location) {
+        read_shape(value);
+        return;
+      }
       if (in_location == (key == Key::File || key == Key::Function || key == Key::Line))
         store(key, value, context);
       stream_.skip(value);
     });
+  }
+
+  /// Poplar gives a list of numbers, and PopART a text such as "[3 3]". Consumes the value.
+  void read_shape(const Token& value) {
+    constexpr std::size_t highest_rank = 64;
+    TensorShape& shape = shape_.emplace();
+    bool valid = value.kind == Kind::Array || value.text.starts_with('[');
+    if (value.kind == Kind::Array) {
+      stream_.for_each(value, [&](const Token& size) {
+        valid = valid && size.kind == Kind::Unsigned && std::in_range<std::int64_t>(size.number) &&
+                shape.size() < highest_rank;
+        if (valid) shape.push_back(static_cast<std::int64_t>(size.number));
+        stream_.skip(size);
+      });
+    } else {
+      for (const ContextId size : ids_in(value.text)) shape.push_back(size.value);
+      stream_.skip(value);
+    }
+    if (!valid || shape.size() > highest_rank) shape_.reset();
   }
 
   void store(Key key, const Token& value, DebugContext& context) {
@@ -298,6 +331,9 @@ class Indexer {
   CborStream stream_;
   DebugContexts result_;
   std::vector<StringId> table_;
+  /// Of the context at hand.
+  std::optional<TensorShape> shape_;
+  std::map<TensorShape, std::uint32_t> shape_positions_;
   FrameworkFacts facts_;
   FrameworkKeyReader framework_keys_;
 };

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <thread>
+#include <utility>
 
 #include "formats/profile/variables.hpp"
+#include "tilescope/core/parallel.hpp"
 #include "tilescope/storage/interruption.hpp"
 
 namespace tilescope::formats::profile {
@@ -21,8 +22,9 @@ enum Field : std::uint8_t {
   SizeField,
   ClassField,
   NameField,
-  FirstExtraField,
-  SecondExtraField
+  AlignmentField,
+  CategoryField,
+  UnloweredField
 };
 
 /// The allocated variables with ids [first, end).
@@ -38,7 +40,7 @@ class Pass {
  public:
   explicit Pass(Reader& reader) : reader_(reader), last_id_(require_variables(reader)) {
     const std::size_t workers = std::clamp<std::size_t>(
-        std::min<std::size_t>(std::thread::hardware_concurrency(),
+        std::min<std::size_t>(worker_count(),
                               static_cast<std::size_t>(last_id_ / fewest_rows_for_a_worker)),
         1, most_workers);
     for (std::size_t worker = 0; worker < workers; ++worker) {
@@ -78,13 +80,13 @@ class Pass {
     }
   }
 
-  /// `extra` are up to two columns beyond those of Field.
+  /// `extra` are the columns of Field after the alignment, if they are wanted.
   template <typename Visit>
   void scan(Reader& reader, const Share& share, const std::vector<std::string_view>& extra,
             const std::string& condition, Visit visit) {
     constexpr std::int64_t stride = 4096;
-    std::vector<std::string_view> columns{"tile", "size_bytes", "equivalence_class",
-                                          "name_base_id"};
+    std::vector<std::string_view> columns{"tile", "size_bytes", "equivalence_class", "name_base_id",
+                                          "alignment"};
     columns.insert(columns.end(), extra.begin(), extra.end());
     std::int64_t rows = 0;
     const auto tiles = static_cast<std::int64_t>(reader.tile_count());
@@ -120,41 +122,68 @@ class Sums {
   /// The IPU, name, class, category and unlowered variable.
   using Key = std::array<std::uint32_t, 5>;
 
-  void add(const Key& key, Bytes size) {
+  struct Entry {
+    Key key;
+    Bytes size = 0;
+    Bytes alignment = 1;
+  };
+
+  EntryId add(const Entry& piece) {
     // Neighbouring tiles list the same variables in the same order, so most need no look-up.
     ++last_;
-    if (last_ < entries_.size() && entries_[last_].first == key) {
-      entries_[last_].second += size;
-      return;
-    }
-    std::uint32_t& slot = slot_for(key);
-    last_ = slot == 0 ? entries_.size() : slot - 1;
-    if (slot != 0) {
-      entries_[last_].second += size;
-      return;
-    }
-    entries_.emplace_back(key, size);
-    slot = narrow(std::ssize(entries_));
-    if (entries_.size() * 2 < slots_.size()) return;
-    slots_.assign(slots_.size() * 2, 0);
-    for (std::uint32_t i = 0; i < entries_.size(); ++i) slot_for(entries_[i].first) = i + 1;
+    if (last_ >= entries_.size() || entries_[last_].key != piece.key) last_ = find(piece.key);
+    Entry& entry = entries_[last_];
+    entry.size += piece.size;
+    entry.alignment = std::max(entry.alignment, piece.alignment);
+    return {last_};
   }
 
-  [[nodiscard]] const std::vector<std::pair<Key, Bytes>>& entries() const { return entries_; }
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
  private:
+  /// Adds an entry for a new key.
+  std::uint32_t find(const Key& key) {
+    std::uint32_t& slot = slot_for(key);
+    if (slot != 0) return slot - 1;
+    entries_.push_back({key});
+    slot = narrow(std::ssize(entries_));
+    if (entries_.size() * 2 >= slots_.size()) {
+      slots_.assign(slots_.size() * 2, 0);
+      for (std::uint32_t i = 0; i < entries_.size(); ++i) slot_for(entries_[i].key) = i + 1;
+    }
+    return narrow(std::ssize(entries_)) - 1;
+  }
+
   std::uint32_t& slot_for(const Key& key) {
     std::uint64_t hash = 0;
     for (const std::uint32_t field : key) hash = (hash ^ field) * 0x9e3779b97f4a7c15ULL;
     for (hash >>= 32U;; ++hash) {
       std::uint32_t& slot = slots_[hash & (slots_.size() - 1)];
-      if (slot == 0 || entries_[slot - 1].first == key) return slot;
+      if (slot == 0 || entries_[slot - 1].key == key) return slot;
     }
   }
 
-  std::vector<std::pair<Key, Bytes>> entries_;
-  std::size_t last_ = 0;
+  std::vector<Entry> entries_;
+  std::uint32_t last_ = 0;
   std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(1024);
+};
+
+/// What one worker has read. Its pieces refer to its own sums.
+struct Gathered {
+  Sums sums;
+  std::vector<TilePieces> by_tile;
+
+  void absorb(Gathered& other) {
+    std::vector<EntryId> renumbered;
+    renumbered.reserve(other.sums.entries().size());
+    for (const Sums::Entry& entry : other.sums.entries()) renumbered.push_back(sums.add(entry));
+    for (std::size_t tile = 0; tile < by_tile.size(); ++tile) {
+      std::exchange(other.by_tile[tile], {}).for_each([&](EntryId entry, Bytes size) {
+        by_tile[tile].add(renumbered[entry.value], size);
+      });
+      by_tile[tile].shrink_to_fit();
+    }
+  }
 };
 
 std::string name_condition(const std::vector<NameId>* only) {
@@ -165,8 +194,7 @@ std::string name_condition(const std::vector<NameId>* only) {
 }
 
 Piece piece_of(const std::int64_t* row) {
-  return {
-      {narrow(row[NameField])}, {narrow(row[ClassField])}, row[SizeField], row[FirstExtraField]};
+  return {{narrow(row[NameField])}, {narrow(row[ClassField])}, row[SizeField], row[AlignmentField]};
 }
 
 struct OutOfOrder : std::exception {};
@@ -184,23 +212,24 @@ VariableNames read_variable_names(Reader& reader) {
 VariableTotals read_variable_totals(Reader& reader) {
   Pass pass(reader);
   const std::uint32_t tiles_per_ipu = reader.target().tiles_per_ipu;
-  std::vector<Sums> parts(pass.workers());
+  std::vector<Gathered> parts(pass.workers(), {{}, std::vector<TilePieces>(reader.tile_count())});
   pass.run([&](Reader& own, const Share& share) {
     pass.scan(own, share, {"category", "unlowered_var_id?"}, {},
-              [&sums = parts[share.worker], tiles_per_ipu](const std::int64_t* row) {
-                sums.add({narrow(row[TileField]) / tiles_per_ipu, narrow(row[NameField]),
-                          narrow(row[ClassField]), narrow(row[FirstExtraField]),
-                          narrow(row[SecondExtraField])},
-                         row[SizeField]);
+              [&part = parts[share.worker], tiles_per_ipu](const std::int64_t* row) {
+                const std::uint32_t tile = narrow(row[TileField]);
+                const Sums::Key key{tile / tiles_per_ipu, narrow(row[NameField]),
+                                    narrow(row[ClassField]), narrow(row[CategoryField]),
+                                    narrow(row[UnloweredField])};
+                part.by_tile[tile].add(part.sums.add({key, row[SizeField], row[AlignmentField]}),
+                                       row[SizeField]);
               });
   });
-  for (const Sums& part : std::span(parts).subspan(1)) {
-    for (const auto& [key, size] : part.entries()) parts.front().add(key, size);
-  }
+  Gathered& whole = parts.front();
+  for (Gathered& part : std::span(parts).subspan(1)) whole.absorb(part);
   VariableNames names = read_variable_names(reader);
-  VariableTotals totals{{}, std::move(names.strings)};
-  totals.entries.reserve(parts.front().entries().size());
-  for (const auto& [key, size] : parts.front().entries()) {
+  VariableTotals totals{{}, std::move(names.strings), std::move(whole.by_tile)};
+  totals.entries.reserve(whole.sums.entries().size());
+  for (const auto& [key, size, alignment] : whole.sums.entries()) {
     const auto [ipu, name, eq_class, category, unlowered] = key;
     if (!names.by_id.contains(name))
       throw_unreadable(
@@ -212,7 +241,8 @@ VariableTotals read_variable_totals(Reader& reader) {
          {category},
          {eq_class},
          unlowered == narrow(Reader::null) ? std::nullopt : std::optional(UnloweredId{unlowered}),
-         size});
+         size,
+         alignment});
   }
   return totals;
 }
@@ -232,7 +262,7 @@ void visit_tiles(Reader& reader, const std::vector<NameId>* only, const TileVisi
         visit(tile, pieces);
         pieces.clear();
       };
-      pass.scan(own, share, {"alignment"}, condition, [&](const std::int64_t* row) {
+      pass.scan(own, share, {}, condition, [&](const std::int64_t* row) {
         if (row[TileField] != tile.value) finish_tile();
         tile = {narrow(row[TileField])};
         pieces.push_back(piece_of(row));
@@ -242,9 +272,9 @@ void visit_tiles(Reader& reader, const std::vector<NameId>* only, const TileVisi
   } catch (const OutOfOrder&) {
     restart();
     std::vector<std::vector<Piece>> by_tile(reader.tile_count());
-    pass.scan(
-        reader, {0, 0, largest_value}, {"alignment"}, condition,
-        [&](const std::int64_t* row) { by_tile[narrow(row[TileField])].push_back(piece_of(row)); });
+    pass.scan(reader, {0, 0, largest_value}, {}, condition, [&](const std::int64_t* row) {
+      by_tile[narrow(row[TileField])].push_back(piece_of(row));
+    });
     for (TileId tile; tile.value < by_tile.size(); ++tile.value) {
       if (!by_tile[tile.value].empty()) visit(tile, by_tile[tile.value]);
     }

@@ -83,7 +83,7 @@ void read_kind_row(Reader& reader, const Program& program, std::uint32_t index,
 }  // namespace
 
 ProgramDetails read_program_details(Reader& reader, const Program& program) {
-  ProgramDetails details;
+  ProgramDetails details{.tiles_per_ipu = reader.target().tiles_per_ipu};
   details.control_code =
       optional_by_tile(reader,
                        reader.select_one("programs", {"control_code_bytes_by_tile?"},

@@ -49,7 +49,8 @@ Info CostPanes::summary() {
     const std::optional<std::int64_t> value = column.of(operation.costs, coverage);
     if (!value) continue;
     QString text = column.unit == Unit::Size ? exact_bytes_text(*value) : count_text(*value);
-    if (const std::int64_t total = column.get(attribution_->total); total > 0) {
+    if (const std::int64_t total = column.get(attribution_->total);
+        total > 0 && column.covered != &Coverage::executions) {
       text += tr(", %1 of all")
                   .arg(qs(display_text(static_cast<double>(*value) / static_cast<double>(total),
                                        Unit::Fraction)));
@@ -88,9 +89,9 @@ TablePane* CostPanes::make_listing(const char* name, ItemListing listing) {
           if (listing == ItemListing::Programs)
             pane->set_note(tr("Double-click a program to see it in the tree."));
           if (listing == ItemListing::ByCycles)
-            pane->set_note(
-                tr("On each program's slowest tile: measured over all its executions, or estimated "
-                   "for one."));
+            pane->set_note(tr(
+                "On each program's slowest tile. Measured cycles are summed over its executions; "
+                "cycles each, and the estimates, are for one."));
           if (items.empty()) pane->show_message({}, tr("It has none."));
           pane->set_table(item_table(std::move(items), listing, attribution_->coverage));
         });

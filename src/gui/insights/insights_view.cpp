@@ -1,15 +1,19 @@
 #include "gui/insights/insights_view.hpp"
 
+#include <QApplication>
+#include <QClipboard>
+
 #include "gui/charts/bars_plot.hpp"
 #include "gui/details/links.hpp"
 #include "tilescope/present/insight_tables.hpp"
+#include "tilescope/present/titles.hpp"
 
 namespace tilescope::gui {
 
 InsightsView::InsightsView(Session& session)
     : session_(session),
       list_(new TablePane(session, "findings", tr("Findings"))),
-      chart_(new ChartPane(session, "stakes", tr("At stake, as a share of a tile or of the run"))),
+      chart_(new ChartPane(session, "stakes", tr("At stake"))),
       details_(new InfoPane(session, "finding", {})),
       check_all_(make_button(tr("Check everything"), this, [this] { load_the_rest(); })) {
   verdict_->setObjectName("insights-verdict");
@@ -19,8 +23,8 @@ InsightsView::InsightsView(Session& session)
   list_->set_loader([this] { load(); });
   QSplitter* split = make_splitter(
       "insights-split", Qt::Horizontal,
-      {{make_splitter("findings-split", Qt::Vertical, {{list_, 56}, {chart_, 44}}), 46},
-       {details_, 54}});
+      {{make_splitter("findings-split", Qt::Vertical, {{list_, 56}, {chart_, 44}}), 49},
+       {details_, 51}});
   QVBoxLayout* findings = column({holding(row({verdict_, nullptr, check_all_}))});
   findings->addWidget(split, 1);
   tabs_ = make_tabs("insight-tabs", {{tr("Findings"), holding(findings)}});
@@ -38,8 +42,22 @@ InsightsView::InsightsView(Session& session)
   });
   connect(list_, &TablePane::row_activated, this,
           [this](std::size_t row) { go_to(insights_.findings.at(row)); });
-  connect(chart_->widget(), &ChartWidget::item_clicked, this,
-          [this](Item item) { show_finding(static_cast<std::size_t>(item)); });
+  connect(chart_->widget(), &ChartWidget::item_clicked, this, [this](Item item) {
+    if (item < std::ssize(charted_)) show_finding(charted_[static_cast<std::size_t>(item)]);
+  });
+  connect(tabs_, &QTabWidget::currentChanged, this, [this](int tab) {
+    session_.select([tab](Selection& next) { next.trial.shown = tab == 1; });
+  });
+  connect(&session, &Session::trial_changed, this, &InsightsView::follow_trial);
+  follow_trial();
+}
+
+void InsightsView::follow_trial() {
+  const Trial trial = session_.selection().trial;
+  const bool was_shown = tabs_->currentIndex() == 1;
+  tabs_->setCurrentIndex(trial.shown ? 1 : 0);
+  if (was_shown && !trial.shown && trial.finding && *trial.finding < insights_.findings.size())
+    show_finding(*trial.finding);
 }
 
 ChartPane* InsightsView::main_chart() {
@@ -97,14 +115,6 @@ void InsightsView::show_insights(Insights insights) {
           : tr("Some rules could not be applied: the pane beside this says why.");
   list_->set_note(insights_.complete ? partly
                                      : tr("So far, only the fullest tile has been looked at."));
-  std::vector<BarsPlot::Bar> bars;
-  bars.reserve(findings.size());
-  for (const Finding& finding : findings)
-    bars.push_back(
-        {qs(finding.title), finding.share * 100,
-         finding.at_stake > 0 ? qs(display_text(finding.share, Unit::Fraction)) : QString()});
-  chart_->show_content();
-  chart_->set_plot(std::make_shared<BarsPlot>(std::move(bars), AxisUnit::Count, tr("Percent")));
   if (findings.empty()) {
     for (DataPane* pane : std::initializer_list<DataPane*>{chart_, details_})
       pane->show_message({}, tr("No rule finds anything to fix in this report."));
@@ -118,31 +128,90 @@ void InsightsView::show_insights(Insights insights) {
 void InsightsView::show_finding(std::size_t index) {
   const Finding& finding = insights_.findings.at(index);
   list_->select_rows({index});
-  chart_->set_selected({static_cast<Item>(index)});
+  draw_chart(index);
   constexpr std::array places{QT_TR_NOOP("Show it in Memory"), QT_TR_NOOP("Show it in Liveness"),
                               QT_TR_NOOP("Show it in the Program Tree"),
                               QT_TR_NOOP("Show it in the Trace"), QT_TR_NOOP("Show it in Layers")};
   Info info;
-  info.text(qs(finding.message)).heading(tr("What to do")).text(qs(finding.advice));
+  info.text(qs(finding.message));
   info.link(tr("View"), tr(places.at(static_cast<std::size_t>(finding.place.kind))),
             [this, finding] { go_to(finding); });
   if (finding.source) add_source_link(info, session_, *finding.source);
-  if (what_if_ != nullptr && !finding.variable.empty() && finding.rule != "gaps") {
-    for (const auto& [action, text] : {std::pair(Change::Action::Halve, tr("Halve %1")),
-                                       {Change::Action::Spread, tr("Spread %1")}}) {
-      info.link(action == Change::Action::Halve ? tr("What-if") : QString(),
-                text.arg(qs(finding.variable)), [this, change = Change{action, finding.variable}] {
-                  what_if_->add_change(change);
-                  tabs_->setCurrentWidget(what_if_);
-                });
-    }
+  if (const std::optional<TileId> tile = finding.tile; tile && !finding.peak_by_use.empty()) {
+    info.link(tr("At this peak"), tr("Rank the source lines"), [this, tile] {
+      session_.select([tile](Selection& next) {
+        next.view = ViewId::Source;
+        next.scopes = {Scope(*tile)};
+        next.peak_only = true;
+      });
+    });
   }
+  add_remedies(info, index);
   if (!finding.evidence.empty()) info.heading(tr("Evidence")).facts(finding.evidence);
   for (const std::string& reason : insights_.unchecked)
     info.paragraph(tr("Not checked: %1").arg(qs(reason)));
   details_->show_content();
   details_->set_title(qs(finding.title));
   details_->set_info(std::move(info));
+}
+
+void InsightsView::add_remedies(Info& info, std::size_t index) {
+  const Finding& finding = insights_.findings[index];
+  if (finding.remedies.empty()) info.heading(tr("What to do")).text(qs(finding.advice));
+  for (std::size_t rank = 0; rank < finding.remedies.size(); ++rank) {
+    const Advice& remedy = finding.remedies[rank];
+    info.heading(tr("Remedy %1").arg(rank + 1)).text(qs(remedy.action));
+    for (const std::string& line : remedy.lines) info.code(qs(line));
+    if (!remedy.gain.empty()) info.fact(tr("Gain"), qs(remedy.gain));
+    if (!remedy.cost.empty()) info.fact(tr("Cost"), qs(remedy.cost));
+    if (!remedy.changes.empty()) {
+      info.link({}, tr("Open remedy %1 in What-If").arg(rank + 1),
+                [this, trial = Trial{remedy.changes, index, true}] {
+                  session_.select([&](Selection& next) { next.trial = trial; });
+                });
+    }
+    if (!remedy.lines.empty()) {
+      info.link({}, tr("Copy the code"), [code = to_texts(remedy.lines).join('\n')] {
+        QApplication::clipboard()->setText(code);
+      });
+    }
+  }
+}
+
+void InsightsView::draw_chart(std::size_t index) {
+  const Finding& chosen = insights_.findings[index];
+  const bool of_memory = chosen.stake == Finding::Stake::TileBytes;
+  std::vector<BarsPlot::Bar> bars;
+  charted_.clear();
+  QString title;
+  if (!chosen.peak_by_use.empty()) {
+    title = tr("Tile %1 at its peak, by role").arg(chosen.tile.value_or(TileId()).value);
+    for (const PeakPart& part : chosen.peak_by_use)
+      bars.push_back(
+          {qs(title_of(part.use)), static_cast<double>(part.bytes), bytes_text(part.bytes)});
+  } else {
+    // Bytes and cycles have no common scale, so the chart has only findings of the chosen one's
+    // kind.
+    title =
+        of_memory ? tr("Bytes at stake, each on one tile") : tr("Cycles at stake, over all runs");
+    for (std::size_t other = 0; other < insights_.findings.size(); ++other) {
+      const Finding& finding = insights_.findings[other];
+      if (finding.stake != chosen.stake || (finding.at_stake == 0 && other != index)) continue;
+      charted_.push_back(other);
+      bars.push_back(
+          {qs(finding.title), static_cast<double>(finding.at_stake),
+           of_memory ? bytes_text(finding.at_stake) : qs(format_rounded(finding.at_stake))});
+    }
+  }
+  chart_->show_content();
+  chart_->set_title(title);
+  chart_->set_plot(
+      std::make_shared<BarsPlot>(std::move(bars), of_memory ? AxisUnit::Size : AxisUnit::Count,
+                                 of_memory ? tr("Bytes") : tr("Cycles")),
+      title);
+  const auto bar = std::ranges::find(charted_, index);
+  chart_->set_selected(bar == charted_.end() ? std::vector<Item>()
+                                             : std::vector<Item>{bar - charted_.begin()});
 }
 
 void InsightsView::go_to(const Finding& finding) {

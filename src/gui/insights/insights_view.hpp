@@ -20,6 +20,9 @@ class InsightsView : public View {
   void load_the_rest();
   void show_insights(Insights insights);
   void show_finding(std::size_t index);
+  void draw_chart(std::size_t index);
+  void add_remedies(Info& info, std::size_t index);
+  void follow_trial();
   void go_to(const Finding& finding);
 
   Session& session_;
@@ -31,6 +34,8 @@ class InsightsView : public View {
   QLabel* verdict_ = make_label({}, "good");
   QPushButton* check_all_;
   Insights insights_;
+  /// The finding that each bar stands for. Empty when the chart is of one tile's peak.
+  std::vector<std::size_t> charted_;
   JobSlot completing_;
 };
 

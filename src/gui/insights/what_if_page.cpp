@@ -1,108 +1,108 @@
 #include "gui/insights/what_if_page.hpp"
 
-#include <QShortcut>
+#include <QApplication>
+#include <QClipboard>
 
 #include "gui/charts/series_plot.hpp"
+#include "gui/details/links.hpp"
+#include "gui/insights/change_editor.hpp"
 #include "tilescope/present/insight_tables.hpp"
+#include "tilescope/present/what_if.hpp"
 
 namespace tilescope::gui {
-namespace {
-
-QStringList action_names() {
-  return {WhatIfPage::tr("Halve"), WhatIfPage::tr("Remove"), WhatIfPage::tr("Spread")};
-}
-
-}  // namespace
 
 WhatIfPage::WhatIfPage(Session& session)
-    : chart_(new ChartPane(session, "what-if-chart",
+    : session_(session),
+      chart_(new ChartPane(session, "what-if-chart",
                            tr("Each tile's live peak after the changes (an estimate)"))),
-      tiles_(new TablePane(session, "what-if-tiles", tr("Tiles"))) {
-  chart_->set_loader([this] { load(); });
+      tiles_(new TablePane(session, "what-if-tiles", tr("Tiles"))),
+      explanation_(new InfoPane(session, "what-if-outcome", tr("Outcome"))) {
+  auto* editor = new ChangeEditor(session);
+  QPushButton* take_back = make_button(tr("Take back"), editor, [editor] { editor->take_back(); });
+  take_back->setObjectName("take-back");
+  auto* changes = new Pane("what-if", tr("Changes"));
+  changes->add_tool(take_back);
+  changes->add_body(editor);
+  changes->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+  verdict_->setObjectName("what-if-verdict");
+  explanation_->add_control(verdict_);
+  QVBoxLayout* left = column({changes});
+  left->addWidget(explanation_, 1);
   setLayout(column({make_splitter(
       "what-if-split", Qt::Horizontal,
-      {{make_editor(), 33},
-       {make_splitter("what-if-results", Qt::Vertical, {{chart_, 58}, {tiles_, 42}}), 67}})}));
+      {{holding(left), 40},
+       {make_splitter("what-if-results", Qt::Vertical, {{chart_, 58}, {tiles_, 42}}), 60}})}));
+
+  chart_->set_loader([this] { load(); });
+  connect(&session, &Session::trial_changed, this, [this] {
+    if (session_.selection().trial.changes != changes_) chart_->invalidate();
+  });
   connect(chart_, &DataPane::failed, this,
           [this] { tiles_->show_message({}, tr("There is no outcome to list.")); });
-  connect(chart_->widget(), &ChartWidget::item_clicked, this, [this, &session](Item tile) {
-    session.select_scope(Scope(TileId{static_cast<std::uint32_t>(tile)}), false);
+  connect(chart_->widget(), &ChartWidget::item_clicked, this, [this](Item tile) {
+    session_.select_scope(Scope(TileId{static_cast<std::uint32_t>(tile)}), false);
     chart_->set_selected({tile});
     tiles_->select_rows({static_cast<std::size_t>(tile)});
   });
 }
 
-QWidget* WhatIfPage::make_editor() {
-  QComboBox* action = make_combo("action", tr("What to do"), action_names(), this, [] {});
-  QLineEdit* name = make_line_edit("pattern", tr("Name, or a pattern with *"), 10'000);
-  const auto add = [this, action, name] {
-    if (!name->text().isEmpty())
-      add_change({static_cast<Change::Action>(action->currentIndex()), name->text().toStdString()});
-    name->clear();
-  };
-  connect(name, &QLineEdit::returnPressed, this, add);
-  const auto undo = [this] {
-    const int row = list_->currentRow() < 0 ? list_->count() - 1 : list_->currentRow();
-    if (row < 0) return;
-    delete list_->takeItem(row);
-    changes_.erase(changes_.begin() + row);
-    chart_->invalidate();
-  };
-  new QShortcut(QKeySequence::Delete, list_, this, undo, Qt::WidgetShortcut);
-  QPushButton* take_back = make_button(tr("Take back"), this, undo);
-  take_back->setObjectName("take-back");
-  list_->setObjectName("changes");
-  list_->setMaximumHeight(8 * fontMetrics().height());
-  list_->setAccessibleName(tr("Changes"));
-  verdict_->setObjectName("what-if-verdict");
-  explanation_->setObjectName("what-if-explanation");
-  auto* pane = new Pane("what-if", tr("Changes"));
-  pane->add_tool(take_back);
-  pane->add_body(holding(column({holding(row({action, name, make_button(tr("Add"), this, add)})),
-                                 list_, verdict_, explanation_, nullptr})));
-  return pane;
-}
-
-void WhatIfPage::add_change(const Change& change) {
-  changes_.push_back(change);
-  list_->addItem(action_names().at(static_cast<qsizetype>(change.action)) + " " +
-                 qs(change.pattern));
-  chart_->invalidate();
-}
-
 void WhatIfPage::load() {
+  changes_ = session_.selection().trial.changes;
   verdict_->clear();
-  explanation_->clear();
+  explanation_->show_message({}, tr("Add a change to see whether the program would then fit."));
   tiles_->show_message({}, tr("The tiles are listed once there is a change."));
   if (changes_.empty()) {
     chart_->show_message(
         tr("Try a change without compiling"),
-        tr("Halve a variable, remove it, or spread it evenly over its IPU's tiles."));
+        tr("Scale the micro batch, recompute layers, offload the optimiser's state, or halve, "
+           "remove or spread a variable. Any table of variables or operations offers these in its "
+           "menu."));
     return;
   }
   chart_->load(
       [changes = changes_](const Report& report, const Progress& progress) {
+        Outcome outcome;
         try {
-          return what_if(report, changes, progress);
+          outcome.what_if = what_if(report, changes, progress);
         } catch (const std::invalid_argument& error) {
           const std::string_view cause = error.what();
           throw_not_captured({}, std::string(cause.substr(0, cause.find_last_not_of('.') + 1)),
                              QObject::tr("Take that change back.").toStdString());
         }
+        const VariableSources sources(report, progress);
+        for (const WhatIf::Changed& variable : outcome.what_if.variables) {
+          outcome.line = sources.line(variable.unlowered);
+          if (outcome.line) break;
+        }
+        return outcome;
       },
-      [this](const WhatIf& outcome) { show_outcome(outcome); });
+      [this](const Outcome& outcome) { show_outcome(outcome); });
 }
 
-void WhatIfPage::show_outcome(const WhatIf& outcome) {
-  chart_->set_plot(std::make_shared<SeriesPlot>(outcome.series(), SeriesPlot::Labels{tr("Tile")}));
+void WhatIfPage::show_outcome(const Outcome& outcome) {
+  const WhatIf& result = outcome.what_if;
+  chart_->set_plot(std::make_shared<SeriesPlot>(result.series(), SeriesPlot::Labels{tr("Tile")}));
   tiles_->show_content();
-  tiles_->set_table(what_if_table(outcome));
-  tiles_->select_rows({outcome.worst_after.value});
-  verdict_->setText(qs(outcome.verdict_text()));
-  set_role(verdict_, outcome.verdict() == WhatIf::Verdict::LikelyFits ? "good" : "danger");
-  explanation_->setText(
-      qs(outcome.explanation()) + " " +
-      tr("It changes %1.").arg(qs(format_count(std::ssize(outcome.variables), "variable"))));
+  tiles_->set_table(what_if_table(result));
+  tiles_->select_rows({result.worst_after.value});
+  verdict_->setText(qs(result.verdict_text()));
+  set_role(verdict_, result.verdict() == WhatIf::Verdict::LikelyFits ? "good" : "danger");
+
+  Info info;
+  info.text(qs(result.explanation()));
+  if (session_.selection().trial.finding) {
+    info.link(tr("Finding"), tr("Back to the finding"),
+              [this] { session_.select([](Selection& next) { next.trial.shown = false; }); });
+  }
+  if (outcome.line) add_source_link(info, session_, *outcome.line);
+  info.link(
+      tr("Changed"),
+      tr("%1; copy the arguments").arg(qs(format_count(std::ssize(result.variables), "variable"))),
+      [line = qs(command_line_of(changes_))] { QApplication::clipboard()->setText(line); });
+  info.heading(tr("What it assumes"));
+  for (const std::string& assumption : assumptions_of(result)) info.paragraph(qs(assumption));
+  explanation_->show_content();
+  explanation_->set_info(std::move(info));
 }
 
 }  // namespace tilescope::gui

@@ -1,32 +1,34 @@
 #pragma once
 
-#include <QListWidget>
-
 #include "gui/charts/chart_pane.hpp"
+#include "gui/panes/info_pane.hpp"
 #include "gui/panes/table_pane.hpp"
 #include "tilescope/analysis/what_if/what_if.hpp"
 
 namespace tilescope::gui {
 
-/// A list of changes to variables, and each tile's live peak after them.
+/// The session's what-if: its changes, and each tile's live peak after them.
 class WhatIfPage : public QWidget {
   Q_OBJECT
 
  public:
   explicit WhatIfPage(Session& session);
 
-  void add_change(const Change& change);
-
  private:
-  QWidget* make_editor();
-  void load();
-  void show_outcome(const WhatIf& outcome);
+  struct Outcome {
+    WhatIf what_if;
+    /// Of the largest variable that was changed and has one.
+    std::optional<SourceLocation> line;
+  };
 
+  void load();
+  void show_outcome(const Outcome& outcome);
+
+  Session& session_;
   ChartPane* chart_;
   TablePane* tiles_;
-  QListWidget* list_ = new QListWidget;
+  InfoPane* explanation_;
   QLabel* verdict_ = make_label({}, "good");
-  QLabel* explanation_ = make_paragraph();
   std::vector<Change> changes_;
 };
 

@@ -60,10 +60,16 @@ Info variable_info(Session& session, const AddressSpace& space, const AddressSpa
   Info info;
   info.paragraph(qs(explain_variable(variable.name)))
       .fact(tr("Size"), exact_bytes_text(variable.size));
-  if (const std::optional<TensorRole> role =
-          sources ? sources->role(variable.unlowered, entry.category, entry.always_live)
-                  : std::nullopt)
-    info.fact(tr("Role"), qs(title_of(*role)));
+  if (sources) {
+    const VariableRoles& roles = sources->roles();
+    if (const auto role =
+            role_of(roles.of(variable.unlowered, entry.category, variable.eq_class).use))
+      info.fact(tr("Role"), qs(title_of(*role)));
+    if (const TensorShape* shape = roles.shape(variable.unlowered, entry.category)) {
+      info.fact(tr("Whole tensor"), qs(shape_text(*shape)) + " " +
+                                        qs(roles.element_type(variable.unlowered, entry.category)));
+    }
+  }
   add_variable_origin(info, session, variable.unlowered, sources);
   info.fact(tr("Category"), qs(entry.category) + ". " + category_text(space, entry))
       .fact(tr("Place"), place_text(space.target, variable))

@@ -1,4 +1,6 @@
 #include "gui/operations/operations_view.hpp"
+
+#include "gui/details/peak_filter.hpp"
 #include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
@@ -18,7 +20,8 @@ OperationsView::OperationsView(Session& session)
   outermost_->setToolTip(
       tr("Count an operation that another of this layer calls as part of that one."));
 
-  for (QWidget* control : std::initializer_list<QWidget*>{layer_, grouping_, outermost_})
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{layer_, grouping_, outermost_, make_peak_switch(session)})
     table_->add_control(control);
   table_->set_loader([this] { load(); });
   chart_->set_loader([this] { load_chart(); });
@@ -35,6 +38,7 @@ OperationsView::OperationsView(Session& session)
   setLayout(column({make_splitter("operations-split", Qt::Vertical, {{table_, 60}, {tabs_, 40}})}));
 
   connect(table_, &DataPane::failed, chart_, &DataPane::invalidate);
+  connect(&session, &Session::peak_only_changed, table_, &DataPane::invalidate);
   connect(grouping_, &GroupingControls::changed, table_, &DataPane::invalidate);
   connect(table_, &TablePane::selection_changed, this, [this] {
     if (table_->selected_rows().size() == 1) choose(table_->selected_rows().front());
@@ -59,11 +63,12 @@ void OperationsView::load() {
   };
   table_->load(
       [query = OperationQuery{chosen_layer_, outermost_->isChecked(), grouping_->path_depth(),
-                              grouping_->pattern()}](const Report& report,
-                                                     const Progress& progress) {
+                              grouping_->pattern()},
+       filter = PeakFilter(session_.selection())](const Report& report, const Progress& progress) {
         Loaded loaded{report.debug_contexts(progress),
                       software_layers(*report.debug_contexts(progress)), nullptr};
         OperationQuery possible = query;
+        possible.peak_of = filter.tile(report, progress);
         if (std::ranges::count(loaded.layers, possible.layer) == 0) possible.layer.clear();
         loaded.operations =
             std::make_shared<const Operations>(summarise_operations(report, possible, progress));
@@ -136,7 +141,7 @@ void OperationsView::follow_operation() {
   const std::optional<std::uint32_t> row = id ? operations_->row_of(*contexts_, *id) : std::nullopt;
   const DebugContext* context = id ? contexts_->find(*id) : nullptr;
   const bool is_new = std::exchange(followed_, id) != id;
-  if (!row && is_new && context != nullptr &&
+  if (!row && is_new && context != nullptr && !operations_->attribution->peak_of &&
       contexts_->strings[context->layer] != operations_->layer) {
     chosen_layer_ = contexts_->strings[context->layer];
     table_->invalidate();

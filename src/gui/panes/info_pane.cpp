@@ -24,6 +24,11 @@ Info& Info::paragraph(const QString& text) {
   return *this;
 }
 
+Info& Info::code(const QString& text) {
+  html_ += "<p class='code'>" + text.toHtmlEscaped() + "</p>";
+  return *this;
+}
+
 Info& Info::add_row(const QString& label, const QString& value_html) {
   const QString table_end = "</table>";
   if (html_.endsWith(table_end)) {
@@ -80,6 +85,7 @@ void InfoPane::render() {
       QString(
           "p { margin: 3px 0; } td { padding-bottom: 2px; } a { color: %1; text-decoration: none; }"
           "a.term { color: %2; text-decoration: underline; }"
+          ".code { font-family: monospace; white-space: pre-wrap; margin-left: 12px; }"
           ".muted { color: %2; } .label { color: %2; padding-right: 12px; white-space: nowrap; }")
           .arg(theme().accent.name(), theme().muted.name()));
   view_->setHtml(info_.html_);

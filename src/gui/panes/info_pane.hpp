@@ -14,6 +14,8 @@ class Info {
   Info& text(const QString& text);
   /// In a muted colour. Empty text adds nothing.
   Info& paragraph(const QString& text);
+  /// A line of a program.
+  Info& code(const QString& text);
   Info& fact(const QString& label, const QString& text);
   Info& facts(const std::vector<Fact>& list);
   /// A fact whose text does something when clicked.

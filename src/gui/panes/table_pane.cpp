@@ -7,6 +7,7 @@
 #include <QShortcut>
 #include <QStyledItemDelegate>
 
+#include "gui/panes/what_if_menu.hpp"
 #include "gui/session/settings.hpp"
 
 namespace tilescope::gui {
@@ -228,6 +229,11 @@ void TablePane::copy() const {
 
 void TablePane::fill_menu(QMenu* menu) {
   menu->clear();
+  if (const Table& table = model_->table();
+      has_content() && table.subject && selected_.size() == 1) {
+    if (const RowSubject subject = table.subject(selected_.front()); !subject.name.empty())
+      add_what_if_actions(menu, session(), subject);
+  }
   menu->addAction(selected_.empty() ? tr("Copy all rows") : tr("Copy selected rows"), this,
                   [this] { copy(); })
       ->setEnabled(has_content());

@@ -40,6 +40,17 @@ struct SelectedVariable {
   bool operator==(const SelectedVariable&) const = default;
 };
 
+/// The what-if that the user is working on.
+struct Trial {
+  std::vector<Change> changes;
+  /// The position of the finding whose remedy it started as.
+  std::optional<std::size_t> finding;
+  /// Insights shows it, in place of the findings.
+  bool shown = false;
+
+  bool operator==(const Trial&) const = default;
+};
+
 /// Where the user is. All of a report's views share it.
 struct Selection {
   ViewId view = ViewId::Summary;
@@ -56,6 +67,10 @@ struct Selection {
   /// Any context: each view shows the operation of its own layer that this belongs to.
   std::optional<ContextId> operation;
   std::optional<SourceLocation> line;
+  /// Source and Operations count only what is live at the peak of the selected tile, or else of the
+  /// fullest.
+  bool peak_only = false;
+  Trial trial;
 
   /// The tile, when the selection is exactly one tile.
   [[nodiscard]] std::optional<TileId> only_tile() const {

@@ -72,6 +72,14 @@ void Session::show_view(ViewId view) {
   select([view](Selection& next) { next.view = view; });
 }
 
+void Session::try_change(const Change& change) {
+  select([&](Selection& next) {
+    next.view = ViewId::Insights;
+    next.trial.shown = true;
+    next.trial.changes.push_back(change);
+  });
+}
+
 void Session::go_back() {
   if (can_go_back()) announce(Selection(history_[position_--]));
 }
@@ -91,6 +99,9 @@ void Session::announce(const Selection& before, bool by_user) {
     Q_EMIT step_changed();
   if (now.operation != before.operation) Q_EMIT operation_changed();
   if (now.line != before.line) Q_EMIT line_changed();
+  if (now.peak_only != before.peak_only || (now.peak_only && now.only_tile() != before.only_tile()))
+    Q_EMIT peak_only_changed();
+  if (now.trial != before.trial) Q_EMIT trial_changed();
   Q_EMIT selection_changed();
 }
 

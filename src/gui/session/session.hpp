@@ -33,6 +33,8 @@ class Session : public QObject {
   /// Selects only `scope`, or with `toggle` adds it or takes it away.
   void select_scope(Scope scope, bool toggle);
   void show_view(ViewId view);
+  /// Adds a change to the what-if, and shows that.
+  void try_change(const Change& change);
 
   [[nodiscard]] bool can_go_back() const { return position_ > 0; }
   [[nodiscard]] bool can_go_forward() const { return position_ + 1 < history_.size(); }
@@ -47,6 +49,9 @@ class Session : public QObject {
   void step_changed();
   void operation_changed();
   void line_changed();
+  /// The switch, or while it is on, the tile.
+  void peak_only_changed();
+  void trial_changed();
   /// After the more specific signals.
   void selection_changed();
 

@@ -2,10 +2,10 @@
 
 #include <QFile>
 
-#include "gui/widgets/file_dialogs.hpp"
-
+#include "gui/details/peak_filter.hpp"
 #include "gui/remote/remote_dialog.hpp"
 #include "gui/session/settings.hpp"
+#include "gui/widgets/file_dialogs.hpp"
 #include "tilescope/analysis/attribution/sources.hpp"
 #include "tilescope/present/operation_tables.hpp"
 #include "tilescope/report/source_files.hpp"
@@ -33,6 +33,7 @@ SourceView::SourceView(Session& session)
   root->setToolTip(tr("Source is shown only from under this folder or the report's."));
   file_->add_tool(root);
   file_->add_tool(metric_);
+  table_->add_control(make_peak_switch(session));
   table_->set_loader([this] { load_lines(); });
   file_->set_loader([this] { load_file(); });
   chart_->set_loader([this] { load_chart(); });
@@ -59,6 +60,7 @@ SourceView::SourceView(Session& session)
     if (row != lines_->lines.end()) choose(static_cast<std::size_t>(row - lines_->lines.begin()));
   });
   connect(table_, &DataPane::failed, chart_, &DataPane::invalidate);
+  connect(&session, &Session::peak_only_changed, table_, &DataPane::invalidate);
   connect(&session, &Session::line_changed, this, &SourceView::follow_line);
 }
 
@@ -75,8 +77,9 @@ void SourceView::showEvent(QShowEvent* event) {
 void SourceView::load_lines() {
   lines_.reset();
   table_->load(
-      [](const Report& report, const Progress& progress) {
-        return std::make_shared<const SourceLines>(source_lines(report, progress));
+      [filter = PeakFilter(session_.selection())](const Report& report, const Progress& progress) {
+        return std::make_shared<const SourceLines>(
+            source_lines_at(report, filter.tile(report, progress), progress));
       },
       [this](std::shared_ptr<const SourceLines> lines) {
         lines_ = std::move(lines);
@@ -88,6 +91,10 @@ void SourceView::load_lines() {
                                               .arg(bytes_text(lines_->unattributed.bytes()),
                                                    bytes_text(lines_->attribution->total.bytes()))
                                         : qs(coverage.note()));
+        if (lines_->attribution->peak_of)
+          table_->set_note(
+              tr("Bytes live on tile %1 at its peak. ").arg(lines_->attribution->peak_of->value) +
+              table_->note());
         if (lines_->lines.empty())
           table_->show_message({}, tr("No debug context has a line outside the SDK."));
         chart_->invalidate();

@@ -74,7 +74,9 @@ class Writer {
     add(Document::Paragraph{found.verdict() + "."});
     for (const Finding& finding : found.findings) {
       add(Document::Heading{
-          finding.title + (finding.at_stake > 0 ? ": " + finding.stake_text() : ""), 3});
+          finding.title +
+              (finding.at_stake > 0 ? ": " + finding.stake_text() + " " + finding.basis : ""),
+          3});
       add(Document::Paragraph{finding.message});
       add(finding.facts());
     }

@@ -13,12 +13,21 @@ namespace {
 
 using ByTile = std::vector<std::int64_t>;
 
-/// "on 6 tiles, balance 0.4%"
-std::string spread_text(const ByTile& values) {
-  const std::optional<double> balance = tile_balance(values);
-  return balance ? fmt::format(" on {}, balance {}", format_count(active_tiles(values), "tile"),
-                               display_text(*balance, Unit::Fraction))
-                 : "";
+/// As for an executed step, the balance is over the tiles of the IPUs that have any.
+std::string tiles_and_balance(const ByTile& values, std::size_t tiles_per_ipu) {
+  if (tiles_per_ipu == 0) tiles_per_ipu = values.size();
+  ByTile on_its_ipus;
+  for (std::span rest(values); !rest.empty();) {
+    const auto on_ipu = rest.first(std::min(tiles_per_ipu, rest.size()));
+    if (active_tiles(on_ipu) > 0)
+      on_its_ipus.insert(on_its_ipus.end(), on_ipu.begin(), on_ipu.end());
+    rest = rest.subspan(on_ipu.size());
+  }
+  const std::optional<double> balance = tile_balance(on_its_ipus);
+  if (!balance) return {};
+  return fmt::format(" on {}, balance {} over {}", format_count(active_tiles(values), "tile"),
+                     display_text(*balance, Unit::Fraction),
+                     format_count(std::ssize(on_its_ipus), "tile"));
 }
 
 }  // namespace
@@ -32,6 +41,9 @@ std::optional<double> tile_balance(std::span<const std::int64_t> by_tile) {
 
 std::vector<Fact> program_facts(const Program& program, const ProgramDetails& details) {
   std::vector<Fact> facts;
+  const auto spread_text = [&](const ByTile& values) {
+    return tiles_and_balance(values, details.tiles_per_ipu);
+  };
   const auto add_bytes = [&](const char* label, const BytesByTile& values) {
     if (!values.empty())
       facts.push_back({label, format_bytes_exact(sum_of_tiles(values)) + spread_text(values)});

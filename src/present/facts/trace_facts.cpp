@@ -71,7 +71,8 @@ std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id) {
       balance && !is_sync(step.kind)) {
     facts.push_back(
         {"Tile balance",
-         fmt::format("{}; among active tiles {}", display_text(*balance, Unit::Fraction),
+         fmt::format("{} over {}; among active tiles {}", display_text(*balance, Unit::Fraction),
+                     format_count(figures.tiles, "tile"),
                      display_text(figures.active_tile_balance().value_or(0), Unit::Fraction))});
   }
   const auto by_tile = Part<SeriesSet>::from([&] { return step_cycles_by_tile(trace, id); });

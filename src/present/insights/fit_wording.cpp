@@ -5,6 +5,7 @@
 #include "present/insights/wording.hpp"
 #include "present/shares.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/titles.hpp"
 
 namespace tilescope::wording {
 namespace {
@@ -22,6 +23,15 @@ std::string overflowing_tiles(const figures::Capacity& capacity) {
   if (fit.tiles_over > most_listed)
     tiles.push_back(fmt::format("and {} more", fit.tiles_over - most_listed));
   return fmt::format("{}", fmt::join(tiles, ", "));
+}
+
+std::string shares_by_use(const figures::Capacity::Peak& peak) {
+  std::vector<std::string> shares;
+  for (const PeakPart& part : peak.by_use) {
+    if (part.bytes * 100 < peak.live_bytes) break;
+    shares.push_back(lower_case(title_of(part.use)) + " " + percent(part.bytes, peak.live_bytes));
+  }
+  return fmt::format("{}", fmt::join(shares, ", "));
 }
 
 std::string name_and_reason(const Behind& variable) {
@@ -47,18 +57,21 @@ void word(const figures::Capacity& figures, const Context& context, Finding& fin
   finding.message = figures.fit.explanation();
   if (figures.fit.fits()) {
     finding.title = "It fits";
-    finding.advice =
-        "Nothing to do. The room that is left allows a larger micro-batch, or a higher "
-        "availableMemoryProportion for faster matrix multiplications.";
+    finding.advice = "Nothing to do.";
+    if (figures.peak_with_twice_the_batch) {
+      finding.advice += fmt::format(
+          " Twice the micro batch is likely to fit too, with a live peak of about {} bytes.",
+          format_count(*figures.peak_with_twice_the_batch));
+    }
   } else {
     finding.title = "It does not fit";
     finding.evidence.push_back({"Tiles over", overflowing_tiles(figures)});
-    finding.advice =
-        "Shrink or spread what is live at that step; a what-if tries that without compiling. The "
-        "usual means are a smaller micro-batch with more gradient accumulation, recomputation "
-        "(poptorch.recomputationCheckpoint), and a lower availableMemoryProportion.";
+    finding.advice = context.why_no_remedy();
   }
   if (!figures.peak) return;
+  finding.peak_by_use = figures.peak->by_use;
+  if (!figures.peak->by_use.empty())
+    finding.evidence.push_back({"Peak by role", shares_by_use(*figures.peak)});
   const Observation::Citation& largest = context.observation.cited.front();
   finding.message += fmt::format(" It peaks at step {}", figures.peak->step.value);
   if (figures.peak->program) finding.message += ", " + *figures.peak->program + ",";
@@ -91,11 +104,6 @@ void word(const figures::Gaps& figures, const Context& /*context*/, Finding& fin
                                  format_count(end - figures.gap_begin),
                                  figures.topmost ? "everything else" : "what is below",
                                  format_count(figures.gap_begin));
-  finding.advice =
-      "A gap is free room for more variables, so it matters only on a tile that is full. In your "
-      "own codelets, drop a poplar::constraint on elem(), or a demand for interleaved memory, that "
-      "the code does not need. Otherwise map the variable to a tile with more room "
-      "(Graph::setTileMapping).";
 }
 
 }  // namespace tilescope::wording

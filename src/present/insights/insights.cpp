@@ -5,11 +5,19 @@
 #include "present/tables/columns.hpp"
 #include "tilescope/analysis/attribution/sources.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/what_if.hpp"
 
 namespace tilescope {
 namespace {
 
-Finding in_words(const Report& report, const Observation& observation) {
+std::string basis_of(const Observation& observation) {
+  if (observation.stake == Observation::Stake::RunCycles) return "over all runs";
+  const auto* profiling = std::get_if<figures::Profiling>(&observation.figures);
+  const TileId tile = profiling != nullptr ? profiling->tile : observation.tile.value_or(TileId());
+  return "on tile " + std::to_string(tile.value);
+}
+
+Finding in_words(const Report& report, const Observations& all, const Observation& observation) {
   Finding finding{.stake = observation.stake,
                   .at_stake = observation.at_stake,
                   .share = observation.share,
@@ -18,17 +26,29 @@ Finding in_words(const Report& report, const Observation& observation) {
                   .source = observation.source,
                   .variable = observation.variable,
                   .lowered_variable = observation.lowered_variable,
-                  .place = observation.place};
+                  .place = observation.place,
+                  .basis = basis_of(observation)};
   std::visit(
       [&](const auto& figures) {
-        wording::word(figures, {report, observation}, finding);
+        wording::word(figures, {report, observation, all.complete}, finding);
       },
       observation.figures);
   wording::list_cited(observation, finding);
+  for (const Remedy& remedy : observation.remedies)
+    finding.remedies.push_back(wording::word(remedy, all.framework));
+  if (!finding.remedies.empty()) finding.advice = finding.remedies.front().text();
+  if (observation.tradeoff) finding.message += " " + wording::word(*observation.tradeoff);
   return finding;
 }
 
 }  // namespace
+
+std::string wording::Context::why_no_remedy() const {
+  if (!is_complete) return "Remedies are tried in the complete check, which reads every variable.";
+  if (const Part<VariableTotals>& totals = report.variable_totals(); !totals)
+    return "No remedy could be tried. " + totals.absence().message();
+  return "No remedy for this would lower the highest live peak of any tile.";
+}
 
 void wording::list_cited(const Observation& observation, Finding& finding) {
   const char* unit = observation.stake == Observation::Stake::TileBytes ? "byte" : "cycle";
@@ -52,7 +72,15 @@ std::string Finding::stake_text() const {
 std::vector<Fact> Finding::facts() const {
   std::vector<Fact> all = evidence;
   if (source) all.push_back({"Source", source->file + ":" + std::to_string(source->line)});
-  all.push_back({"Advice", advice});
+  if (remedies.empty()) all.push_back({"Advice", advice});
+  for (std::size_t index = 0; index < remedies.size(); ++index) {
+    const Advice& remedy = remedies[index];
+    all.push_back({"Remedy " + std::to_string(index + 1), remedy.action});
+    for (const std::string& line : remedy.lines) all.push_back({"", line});
+    if (!remedy.gain.empty()) all.push_back({"  Gain", remedy.gain});
+    if (!remedy.cost.empty()) all.push_back({"  Cost", remedy.cost});
+    if (!remedy.changes.empty()) all.push_back({"  What-if", command_line_of(remedy.changes)});
+  }
   return all;
 }
 
@@ -72,7 +100,7 @@ Insights find_insights(const Report& report, Depth depth, const Progress& progre
   const Observations observations = observe(report, depth, progress);
   Insights insights{.complete = observations.complete};
   for (const Observation& observation : observations.found)
-    insights.findings.push_back(in_words(report, observation));
+    insights.findings.push_back(in_words(report, observations, observation));
   for (const Absence& absence : observations.unchecked)
     insights.unchecked.push_back(absence.message());
   return insights;

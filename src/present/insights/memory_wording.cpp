@@ -12,42 +12,23 @@ namespace {
 struct RuleText {
   const char* rule;
   const char* title;
-  const char* advice;
 
-  void apply_to(Finding& finding) const {
+  void apply_to(const Context& context, Finding& finding) const {
     finding.rule = rule;
     finding.title = title;
-    finding.advice = advice;
+    finding.advice = context.why_no_remedy();
   }
 };
 
 /// Indexed by LiveAtPeak::Kind.
-constexpr auto live_texts = std::to_array<RuleText>({
-    {"always_live", "Data that is always live",
-     "Keep weights in half precision, move the optimiser's state off the chip (PopTorch's "
-     "TensorLocations.setOptimizerLocation), or split the model over more IPUs."},
-    {"rearrangements", "Rearrangement copies",
-     "The tensor is not laid out as its operation needs. Make it with that operation's own "
-     "function, such as poplin::createMatMulInputLHS, or avoid the transpose or slice before it."},
-    {"messages", "Message buffers",
-     "Make the operation work in more, smaller steps: lower its availableMemoryProportion, or "
-     "split it with poptorch.serializedMatMul."},
-});
+constexpr auto live_texts = std::to_array<RuleText>({{"always_live", "Data that is always live"},
+                                                     {"rearrangements", "Rearrangement copies"},
+                                                     {"messages", "Message buffers"}});
 
 /// Indexed by Overhead::Kind.
-constexpr auto overhead_texts = std::to_array<RuleText>({
-    {"vertex_state", "Vertex state",
-     "Each compute set has its own. Reuse repeated parts of the graph: a loop with "
-     "program::Repeat, a function with poputil::graphfn, or PopART's outlining "
-     "(outlineThreshold)."},
-    {"vertex_code", "Vertex code",
-     "A tile holds the code of every codelet that runs on it, once for each data type. Use fewer "
-     "types, or map rarely used operations to other tiles (Graph::createVirtualGraph)."},
-    {"exchange_code", "Exchange code",
-     "It grows with the number of separate messages. Set the engine option "
-     "opt.internalExchangeOptimisationTarget to memory, and reuse repeated parts of the graph "
-     "with poputil::graphfn or outlining."},
-});
+constexpr auto overhead_texts = std::to_array<RuleText>({{"vertex_state", "Vertex state"},
+                                                         {"vertex_code", "Vertex code"},
+                                                         {"exchange_code", "Exchange code"}});
 
 }  // namespace
 
@@ -60,13 +41,11 @@ void word(const figures::UnevenMapping& figures, const Context& context, Finding
       "there.",
       worst.name, format_count(worst.amount), format_count(figures.ipu_bytes), finding.tile->value,
       format_count(figures.tiles), format_count(worst.amount - finding.at_stake));
-  finding.advice =
-      "Map it over more tiles: with poputil::mapTensorLinearly, or by making it with the library "
-      "that uses it, such as poplin::createMatMulInputLHS or popops::createSliceableTensor.";
+  finding.advice = context.why_no_remedy();
 }
 
 void word(const figures::LiveAtPeak& figures, const Context& context, Finding& finding) {
-  live_texts.at(static_cast<std::size_t>(figures.kind)).apply_to(finding);
+  live_texts.at(static_cast<std::size_t>(figures.kind)).apply_to(context, finding);
   const Observation::Citation& largest = context.observation.cited.front();
   const std::string share = percent(finding.at_stake, figures.peak_bytes);
   if (figures.kind == figures::LiveAtPeak::Kind::AlwaysLiveData) {
@@ -83,7 +62,7 @@ void word(const figures::LiveAtPeak& figures, const Context& context, Finding& f
 }
 
 void word(const figures::Overhead& figures, const Context& context, Finding& finding) {
-  overhead_texts.at(static_cast<std::size_t>(figures.kind)).apply_to(finding);
+  overhead_texts.at(static_cast<std::size_t>(figures.kind)).apply_to(context, finding);
   finding.message = fmt::format("{} takes {} bytes of tile {}, {} of what it needs.", finding.title,
                                 format_count(finding.at_stake), finding.tile->value,
                                 percent(finding.at_stake, figures.tile_bytes));
@@ -106,9 +85,7 @@ void word(const figures::Profiling& figures, const Context& /*context*/, Finding
   finding.message +=
       fmt::format("The profiler's own code and data take {} bytes of tile {} at its peak.",
                   format_count(finding.at_stake), figures.tile.value);
-  finding.advice =
-      "A build without profiling has none of this. To measure memory alone, set the engine option "
-      "autoReport.outputExecutionProfile to false.";
+  finding.advice = "A build without profiling has none of this.";
 }
 
 }  // namespace tilescope::wording

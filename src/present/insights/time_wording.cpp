@@ -11,30 +11,18 @@
 namespace tilescope::wording {
 namespace {
 
-/// Indexed by Cause.
-constexpr std::array<const char*, cause_count> advice_by_cause{
-    "This is the work itself. Half-precision partials (partialsType) and a higher "
-    "availableMemoryProportion speed up matrix multiplications and convolutions.",
-    "The tensors are not laid out as their operations need. Make each with its operation's own "
-    "function, such as poplin::createMatMulInputLHS, and avoid transposes and slices between "
-    "operations.",
-    "Map tensors onto the tiles that use them, by making them with the operation's own function, "
-    "such as poplin::createMatMulInputLHS. A higher availableMemoryProportion needs fewer "
-    "exchanges.",
-    "Split the model where its activations are smallest (poptorch.BeginBlock), and accumulate more "
-    "gradients between weight updates (Training.gradientAccumulation).",
-    "Send less: half-precision or 8-bit inputs, and only the outputs that you use.",
-    "Give the device more to do in each call (deviceIterations, or program::Repeat), and prepare "
-    "data ahead (poptorch.DataLoaderMode.Async). Profiling itself also waits for the host.",
-    "The step's work is uneven, so the other tiles wait. Spread its tensors over more tiles "
-    "(poputil::mapTensorLinearly), or give it more work at once with a larger micro-batch.",
-    "Each sync has a fixed cost. Merge small steps, or give each more work with a larger "
-    "micro-batch.",
-    "One IPU waits while another works. Balance the pipeline's stages (poptorch.BeginBlock), and "
-    "accumulate more gradients (Training.gradientAccumulation), so that filling and draining count "
-    "for less.",
-    "Code is copied onto the tiles while the program runs. If memory allows, keep it there.",
-    "Tilescope does not know what these steps do. Find them in the program tree."};
+const char* why_no_remedy(Cause cause) {
+  switch (cause) {
+    case Cause::Compute:
+      return "This is the work itself.";
+    case Cause::CodeCopy:
+      return "Keeping that code on the tiles would take memory that they do not have.";
+    case Cause::SlowerTiles:
+      return "The remedy depends on which steps are uneven.";
+    default:
+      return "Tilescope does not know what these steps do. Find them in the program tree.";
+  }
+}
 
 }  // namespace
 
@@ -43,7 +31,7 @@ void word(const figures::LedgerCause& figures, const Context& context, Finding& 
   const Cause cause = figures.cause;
   finding.rule = "ledger_" + std::string(to_string(cause));
   finding.title = cause == Cause::Compute ? "The longest useful step" : title_of(cause);
-  finding.advice = advice_by_cause.at(static_cast<std::size_t>(cause));
+  finding.advice = why_no_remedy(cause);
   if (cause == Cause::HostWait) {
     finding.message = fmt::format("{} takes {} of wall time: {}.", title_of(cause),
                                   percent(figures.cycles, figures.wall_cycles),
@@ -81,7 +69,6 @@ void word(const figures::IdleStages& figures, const Context& /*context*/, Findin
     finding.evidence.push_back({Scope(ipu).name(), "works for " +
                                                        percent(cycles, figures.device_cycles) +
                                                        " of device time, on its average tile"});
-  finding.advice = "Move layers from the busiest stage to the idlest (poptorch.BeginBlock).";
 }
 
 void word(const figures::TransferBoundLayers& figures, const Context& context, Finding& finding) {

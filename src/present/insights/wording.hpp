@@ -2,12 +2,18 @@
 
 #include "tilescope/present/insights.hpp"
 
-// Each gives a finding its rule's name, its title, message, evidence and advice.
+// Each gives a finding its rule's name, its title, message and evidence, and the advice for when it
+// has no remedy.
 namespace tilescope::wording {
 
 struct Context {
   const Report& report;
   const Observation& observation;
+  /// Otherwise no remedy has been tried.
+  bool is_complete = true;
+
+  /// For a finding about memory whose remedies come from a what-if.
+  [[nodiscard]] std::string why_no_remedy() const;
 };
 
 void word(const figures::Capacity& figures, const Context& context, Finding& finding);
@@ -19,6 +25,9 @@ void word(const figures::Profiling& figures, const Context& context, Finding& fi
 void word(const figures::LedgerCause& figures, const Context& context, Finding& finding);
 void word(const figures::IdleStages& figures, const Context& context, Finding& finding);
 void word(const figures::TransferBoundLayers& figures, const Context& context, Finding& finding);
+
+Advice word(const Remedy& remedy, Framework framework);
+std::string word(const Tradeoff& tradeoff);
 
 /// Adds a line of evidence for each thing that the observation cites.
 void list_cited(const Observation& observation, Finding& finding);

@@ -6,6 +6,11 @@ namespace tilescope {
 std::string Coverage::note() const {
   if (!bytes) return "Bytes, cycles and FLOPs come from a profile, which is missing or lacks them.";
   std::string text;
+  if (executions) {
+    text +=
+        " Measured cycles are summed over all executions. Cycles each, and the estimates, are for "
+        "one.";
+  }
   if (!measured_cycles) text += " There is no run, so no measured cycles.";
   if (!compute_cycles)
     text += " Estimates of compute cycles were not captured (profiler.includeCycleEstimates).";
@@ -15,6 +20,10 @@ std::string Coverage::note() const {
 
 std::string Attribution::summary() const {
   if (!coverage.bytes) return coverage.note();
+  if (peak_of) {
+    return "The rows sum to the " + format_bytes_exact(total.bytes()) + " that are live on tile " +
+           std::to_string(peak_of->value) + " at its peak.";
+  }
   std::string text =
       "The rows sum to the report's " + format_bytes_exact(total.bytes()) +
       ": sizes over all tiles, though variables that are not live together share addresses.";

@@ -1,7 +1,8 @@
 #include "tilescope/present/titles.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
-#include "tilescope/present/insights.hpp"
 
 namespace tilescope {
 
@@ -22,6 +23,18 @@ std::string_view title_of(Cause cause) {
 
 std::string_view title_of(TensorRole role) {
   return role == TensorRole::OptimiserState ? "optimiser state" : to_string(role);
+}
+
+std::string_view title_of(MemoryUse use) {
+  constexpr std::array<std::string_view, memory_use_count> titles{
+      "Weights",     "Gradients",      "Accumulators", "Optimiser state",   "Stashes",
+      "Activations", "Code",           "Inputs",       "Temporaries",       "Constants",
+      "Messages",    "Rearrangements", "Vertex state", "Stack and runtime", "Unknown"};
+  return titles.at(static_cast<std::size_t>(use));
+}
+
+std::string shape_text(const TensorShape& shape) {
+  return fmt::format("[{}]", fmt::join(shape, ", "));
 }
 
 std::string_view title_of(Framework framework) {

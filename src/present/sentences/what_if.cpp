@@ -1,10 +1,106 @@
+#include "tilescope/present/what_if.hpp"
+
 #include <fmt/core.h>
 
-#include "tilescope/analysis/what_if/what_if.hpp"
+#include <algorithm>
+
 #include "tilescope/core/text.hpp"
 #include "tilescope/present/series.hpp"
+#include "tilescope/present/titles.hpp"
 
 namespace tilescope {
+namespace {
+
+std::string quoted_for_shell(const std::string& word) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:";
+  if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string assumption_of(const WhatIf::Applied& applied) {
+  const std::string changed = format_bytes(applied.changed_bytes);
+  switch (applied.change.action) {
+    case Change::Action::ScaleMicroBatch:
+      return fmt::format(
+          "Activations, their gradients, stashes, inputs, and the temporaries and messages of "
+          "their "
+          "operations ({} today) scale on the tiles where they are. Weights, state and code stay.",
+          changed);
+    case Change::Action::Recompute:
+      if (applied.layers == 0)
+        return "No backward pass of those layers was found, so nothing changes.";
+      return fmt::format(
+          "Each of {} keeps its input. Its other activations are dropped after its forward pass, "
+          "and made again when its backward pass starts. The code for that is not counted. {}",
+          format_count(applied.layers, "layer"),
+          applied.added_cycles ? "It adds about " + format_count(*applied.added_cycles, "cycle") +
+                                     " to a run, on the IPU that gets the most."
+                               : "The added cycles are not known without a whole run.");
+    case Change::Action::Offload:
+      if (applied.changed_bytes == 0)
+        return "No variable is known to have that role, so nothing changes.";
+      return fmt::format(
+          "Each such tensor ({} in all) is on the chip only during the operations that use it. The "
+          "code and the cycles of its transfers are not counted.",
+          changed);
+    default:
+      return fmt::format(
+          "It acts on {} over all tiles. Their messages, copies and code stay as they are.",
+          changed);
+  }
+}
+
+}  // namespace
+
+std::string_view title_of(Change::Action action) {
+  constexpr std::array<std::string_view, change_action_count> titles{
+      "Halve", "Remove", "Spread", "Scale micro batch", "Recompute", "Offload"};
+  return titles.at(static_cast<std::size_t>(action));
+}
+
+std::string title_of(const Change& change) {
+  const std::string action(title_of(change.action));
+  if (change.action == Change::Action::Offload)
+    return action + " " + std::string(title_of(change.role));
+  if (change.action == Change::Action::ScaleMicroBatch)
+    return fmt::format("{} by {:.4g}", action, change.scale);
+  return action + " " + change.pattern;
+}
+
+std::vector<std::string> arguments_of(const std::vector<Change>& changes) {
+  std::vector<std::string> arguments;
+  for (const Change& change : changes)
+    arguments.insert(arguments.end(),
+                     {"--" + std::string(to_string(change.action)), change.argument()});
+  if (std::ranges::any_of(changes, &Change::is_regex)) arguments.emplace_back("--regex");
+  return arguments;
+}
+
+std::string command_line_of(const std::vector<Change>& changes) {
+  std::string line;
+  for (const std::string& argument : arguments_of(changes))
+    line += (line.empty() ? "" : " ") + quoted_for_shell(argument);
+  return line;
+}
+
+std::vector<std::string> assumptions_of(const WhatIf& outcome) {
+  std::vector<std::string> assumptions;
+  for (const WhatIf::Applied& applied : outcome.applied) {
+    std::string text = title_of(applied.change) + ": " + assumption_of(applied);
+    if (applied.change.action >= Change::Action::ScaleMicroBatch) {
+      text += fmt::format(
+          " {} bytes could not be classified and are left as they are; {} of them are in the peak "
+          "of tile {}.",
+          format_count(applied.unclassified_bytes), format_count(applied.unclassified_at_peak),
+          outcome.worst_after.value);
+    }
+    assumptions.push_back(std::move(text));
+  }
+  return assumptions;
+}
 
 std::string WhatIf::verdict_text() const {
   constexpr std::array names{"Cannot fit", "May fit", "Likely to fit"};
@@ -20,20 +116,20 @@ std::string WhatIf::explanation() const {
   if (tiles_over > 0)
     text += fmt::format("It would be over the limit on {}. ", format_count(tiles_over, "tile"));
   text += fmt::format(
-      "This is an estimate and a lower bound, since the allocator adds gaps: today {} bytes on "
-      "tile {}.",
+      "This is an estimate and a lower bound: a tile also needs its allocation overhead, which "
+      "today is {} bytes on tile {}.",
       format_count(worst.gaps), worst_after.value);
   if (verdict() == Verdict::MayFit)
-    text += fmt::format(" With today's gaps, {} would not fit.",
+    text += fmt::format(" With today's overhead, {} would not fit.",
                         format_count(tiles_over_with_gaps, "tile"));
   return text;
 }
 
 SeriesSet WhatIf::series() const {
-  SeriesSet set{
-      {{"Live peak after (lower bound)", {}}, {"Today's gaps", {}, Series::Role::Stacked, true}},
-      limit,
-      {}};
+  SeriesSet set{{{"Live peak after (lower bound)", {}},
+                 {"Today's allocation overhead", {}, Series::Role::Stacked, true}},
+                limit,
+                {}};
   for (const Tile& tile : tiles) {
     set.series[0].values.push_back(tile.peak_after);
     set.series[1].values.push_back(tile.gaps);

@@ -58,7 +58,11 @@ Table compare_items(const std::vector<std::vector<LiveItem>>& lists,
   rows.reserve(sizes.size());
   for (const auto& [key, values] : sizes)
     rows.push_back({or_unnamed(key.first), key.second, values});
-  return compare(ranked(std::move(rows)), headings, "Variable", "Category");
+  Table table = compare(ranked(std::move(rows)), headings, "Variable", "Category");
+  table.subject = [name = table.columns.front().cell](std::size_t row) {
+    return RowSubject{RowSubject::Kind::Variable, std::get<std::string>(name(row))};
+  };
+  return table;
 }
 
 }  // namespace tilescope

@@ -1,6 +1,6 @@
 #include "tilescope/present/insight_tables.hpp"
 
-#include "present/tables/columns.hpp"
+#include "present/tables/variable_columns.hpp"
 
 namespace tilescope {
 
@@ -8,7 +8,12 @@ Table finding_table(std::vector<Finding> findings) {
   TableOf table(std::move(findings));
   table.add_shown("finding", "Finding", Unit::Text, &Finding::title)
       .add_data("rule", Unit::Text, &Finding::rule)
-      .add_shown("at_stake", "At stake", Unit::Count, &Finding::stake_text)
+      .add_shown("at_stake", "At stake", Unit::Count,
+                 [](const Finding& finding) {
+                   const bool on_tile =
+                       finding.stake == Finding::Stake::TileBytes && finding.at_stake > 0;
+                   return finding.stake_text() + (on_tile ? " " + finding.basis : "");
+                 })
       .add("severity", "Kind", Unit::Text,
            [](const Finding& finding) { return to_string(finding.severity); })
       .add_data("message", Unit::Text, &Finding::message)
@@ -22,7 +27,16 @@ Table finding_table(std::vector<Finding> findings) {
                 [](const Finding& finding) { return missing_if_empty(finding.variable); })
       .add_data("advice", Unit::Text, &Finding::advice);
   add_source_data(table, [](const Finding& finding) { return finding.source; });
-  return table.table();
+  return table.add_data("basis", Unit::Text, &Finding::basis).table();
+}
+
+Table peak_table(std::vector<PeakPart> parts) {
+  return TableOf(std::move(parts))
+      .add_shown("use", "Role", Unit::Text, [](const PeakPart& part) { return title_of(part.use); })
+      .add_data("role", Unit::Text, [](const PeakPart& part) { return role_key(part.use); })
+      .add_data("use", Unit::Text, [](const PeakPart& part) { return to_string(part.use); })
+      .add("bytes", "Size", Unit::Size, &PeakPart::bytes)
+      .table();
 }
 
 Table evidence_table(const Finding& finding) {
@@ -46,7 +60,10 @@ Table what_if_table(const WhatIf& result) {
       .add("live_peak", "Live peak today", Unit::Size, &Row::peak_before)
       .add("delta", "Change", Unit::SizeDifference,
            [](const Row& row) { return row.peak_after - row.peak_before; })
-      .add("gaps", "Today's gaps", Unit::Size, &Row::gaps)
+      .add_shown("gaps", "Allocation overhead", Unit::Size, &Row::gaps)
+      // The same figure under its first key.
+      .add_data("gaps", Unit::Size, &Row::gaps)
+      .add_data("allocation_overhead", Unit::Size, &Row::gaps)
       .table();
 }
 
@@ -56,6 +73,7 @@ Table changed_variable_table(const WhatIf& result) {
       .add("bytes", "Size today", Unit::Size, &Changed::before)
       .add("new_bytes", "Size after", Unit::Size, &Changed::after)
       .add("name", "Variable", Unit::Text, &Changed::name)
+      .about(RowSubject::Kind::Variable, &Changed::name)
       .table();
 }
 

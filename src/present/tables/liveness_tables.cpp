@@ -1,7 +1,7 @@
 #include "tilescope/present/liveness_tables.hpp"
 
-#include "present/tables/columns.hpp"
 #include "present/tables/compared_rows.hpp"
+#include "present/tables/variable_columns.hpp"
 
 namespace tilescope {
 
@@ -36,10 +36,14 @@ Table live_variable_table(std::vector<LiveVariable> variables,
            })
       .add("bytes", "Size", Unit::Size, &LiveVariable::size)
       .add("always_live", "Always live", Unit::Text, &LiveVariable::always_live);
-  if (sources)
+  if (sources) {
+    add_role_column(table, sources->roles(), [](const LiveVariable& variable) {
+      return VariableKey{variable.unlowered, variable.category, variable.eq_class};
+    });
     table.add("source", "Source", Unit::Text, [known = *sources](const LiveVariable& variable) {
       return short_text(known.line(variable.unlowered));
     });
+  }
   table.add("category", "Category", Unit::Text, &LiveVariable::category);
   if (sources) {
     table.add("operation", "Operation", Unit::Text,
@@ -48,7 +52,7 @@ Table live_variable_table(std::vector<LiveVariable> variables,
                 return origin ? std::optional(origin->operation_name) : std::nullopt;
               });
   }
-  return table.table();
+  return table.about(RowSubject::Kind::Variable, &LiveVariable::name).table();
 }
 
 Table liveness_difference(const Report& report, const std::vector<Scope>& scopes,

@@ -1,12 +1,14 @@
 #include "tilescope/present/memory_tables.hpp"
 
 #include <algorithm>
-#include "present/tables/columns.hpp"
-#include "tilescope/present/insights.hpp"
-#include "tilescope/present/titles.hpp"
+#include "present/tables/variable_columns.hpp"
 
 namespace tilescope {
 namespace {
+
+VariableKey key_of_entry(const AddressSpace::Entry& entry) {
+  return {entry.variable.unlowered, entry.category, entry.variable.eq_class};
+}
 
 void add_origin_columns(TableOf<AddressSpace::Entry>& table, const VariableSources& sources) {
   using Entry = AddressSpace::Entry;
@@ -17,23 +19,7 @@ void add_origin_columns(TableOf<AddressSpace::Entry>& table, const VariableSourc
                   [line](const Entry& entry) { return short_text(line(entry)); });
   add_source_data(table, line);
 
-  const auto role = [sources](const Entry& entry) {
-    return sources.role(entry.variable.unlowered, entry.category, entry.always_live);
-  };
-  table.add_data("role", Unit::Text, [role](const Entry& entry) {
-    const std::optional<TensorRole> found = role(entry);
-    return found ? std::optional(to_string(*found)) : std::nullopt;
-  });
-  // Without a framework, only code has a role, and its category says that already.
-  const bool has_roles = std::ranges::any_of(table.rows(), [&](const Entry& entry) {
-    return role(entry).value_or(TensorRole::Code) != TensorRole::Code;
-  });
-  if (has_roles) {
-    table.add_shown("role", "Role", Unit::Text, [role](const Entry& entry) {
-      const std::optional<TensorRole> found = role(entry);
-      return found ? std::optional(title_of(*found)) : std::nullopt;
-    });
-  }
+  add_role_column(table, sources.roles(), &key_of_entry);
 
   const auto origin = [sources](const Entry& entry) {
     return sources.origin(entry.variable.unlowered);
@@ -86,16 +72,20 @@ Table tile_variable_table(const std::shared_ptr<const AddressSpace>& space, Byte
   table.add("category", "Category", Unit::Text, &Entry::category)
       .add("always_live", "Always live", Unit::Text, &Entry::always_live);
   if (sources) add_origin_columns(table, *sources);
-  return table
+  table
       .add("alignment", "Alignment", Unit::Size,
            [](const Entry& entry) { return entry.variable.alignment; })
       .add_shown(
           "element", "Element", Unit::Id,
           [space](const Entry& entry) { return space->target.element_at(entry.variable.offset); })
       .add_shown("constraints", "Constraints", Unit::Count,
-                 [](const Entry& entry) { return entry.variable.element_constraints.size(); })
+                 [](const Entry& entry) { return entry.variable.element_constraints.size(); });
+  if (sources) add_shape_columns(table, sources->roles(), &key_of_entry);
+  return table
       .order_data({"name", "offset", "bytes", "alignment", "category", "always_live", "source.file",
                    "source.line", "role", "operation", "stage", "assigned_ipu"})
+      .about(RowSubject::Kind::Variable,
+             [](const Entry& entry) { return entry.variable.base_name; })
       .table();
 }
 
@@ -104,6 +94,7 @@ Table neighbour_table(const std::vector<Neighbour>& neighbours) {
     std::string name;
     std::string_view relation;
     Bytes size;
+    std::string base_name;
   };
   constexpr std::array<std::string_view, 3> relations{"needs another element", "shares addresses",
                                                       "live together"};
@@ -112,12 +103,13 @@ Table neighbour_table(const std::vector<Neighbour>& neighbours) {
   for (const Neighbour& neighbour : neighbours) {
     rows.push_back({neighbour.entry->variable.name,
                     relations.at(static_cast<std::size_t>(neighbour.relation)),
-                    neighbour.entry->variable.size});
+                    neighbour.entry->variable.size, neighbour.entry->variable.base_name});
   }
   return TableOf(std::move(rows))
       .add("name", "Variable", Unit::Text, &Row::name)
       .add("relation", "Relation", Unit::Text, &Row::relation)
       .add("bytes", "Size", Unit::Size, &Row::size)
+      .about(RowSubject::Kind::Variable, &Row::base_name)
       .table();
 }
 
@@ -125,6 +117,7 @@ Table mapped_variable_table(std::vector<MappedVariable> variables) {
   return TableOf(std::move(variables))
       .add("name", "Variable", Unit::Text, &MappedVariable::name)
       .add("bytes", "Size", Unit::Size, &MappedVariable::size)
+      .about(RowSubject::Kind::Variable, &MappedVariable::name)
       .table();
 }
 

@@ -12,15 +12,26 @@ std::int64_t measure(const Costs& costs) {
   return costs[Which];
 }
 
+bool is_about_executions(const CostColumn& column) {
+  return column.covered == &Coverage::executions;
+}
+
 template <typename Row>
 void add_cost_columns(TableOf<Row>& table, const Coverage& coverage) {
   for (const CostColumn& column : cost_columns()) {
-    if (coverage.*column.covered) {
-      table.add(column.key, column.title, column.unit,
-                [&column](const Row& row) { return column.get(row.costs); });
-    } else {
-      table.add_data(column.key, column.unit, [](const Row&) { return Cell(); });
-    }
+    const auto get = [&column, coverage](const Row& row) { return column.of(row.costs, coverage); };
+    if (coverage.*column.covered) table.add_shown(column.key, column.title, column.unit, get);
+    if (!is_about_executions(column)) table.add_data(column.key, column.unit, get);
+  }
+}
+
+/// Scripts read CSV by position, so these come after a table's other data.
+template <typename Row>
+void add_execution_data(TableOf<Row>& table, const Coverage& coverage) {
+  for (const CostColumn& column : cost_columns()) {
+    if (!is_about_executions(column)) continue;
+    table.add_data(column.key, column.unit,
+                   [&column, coverage](const Row& row) { return column.of(row.costs, coverage); });
   }
 }
 
@@ -36,6 +47,10 @@ std::span<const CostColumn> cost_columns() {
        &Coverage::bytes},
       {"Cycles (measured)", "cycles", Unit::Count, measure<Measure::MeasuredCycles>,
        &Coverage::measured_cycles},
+      {"Executions", "executions", Unit::Count, [](const Costs& costs) { return costs.executions; },
+       &Coverage::executions},
+      {"Cycles each (measured)", "cycles_per_execution", Unit::Count,
+       [](const Costs& costs) { return costs.cycles_per_execution; }, &Coverage::executions},
       {"Compute cycles (est.)", "estimated_compute_cycles", Unit::Count,
        measure<Measure::ComputeCycles>, &Coverage::compute_cycles},
       {"Exchange cycles (est.)", "estimated_exchange_cycles", Unit::Count,
@@ -57,6 +72,9 @@ Table operation_table(const std::shared_ptr<const Operations>& operations) {
         return row.contexts.size() == 1 ? std::optional(row.contexts.front()) : std::nullopt;
       });
   add_placement_data(table, [](const Operation& row) { return row.placement; });
+  add_execution_data(table, operations->attribution->coverage);
+  table.about(RowSubject::Kind::Operation,
+              [](const Operation& row) { return row.contexts.empty() ? std::string() : row.name; });
   return table.table();
 }
 
@@ -67,10 +85,9 @@ Table source_line_table(const std::shared_ptr<const SourceLines>& lines) {
                  [](const SourceLine& line) { return short_text(line.location); })
       .add_data("line", Unit::Id, [](const SourceLine& line) { return line.location.line; });
   add_cost_columns(table, lines->attribution->coverage);
-  return table
-      .add("file", "File", Unit::Text, [](const SourceLine& line) { return line.location.file; })
-      .order_data({"file", "line"})
-      .table();
+  table.add("file", "File", Unit::Text, [](const SourceLine& line) { return line.location.file; });
+  add_execution_data(table, lines->attribution->coverage);
+  return table.order_data({"file", "line"}).table();
 }
 
 Table item_table(std::vector<CostItem> items, ItemListing listing, const Coverage& coverage) {
@@ -89,6 +106,8 @@ Table item_table(std::vector<CostItem> items, ItemListing listing, const Coverag
              [](const CostItem& item) { return item.costs.variable_bytes(); })
         .add("category", "Category", Unit::Text,
              [](const CostItem& item) { return item.program ? "vertex state" : item.kind; })
+        .about(RowSubject::Kind::Variable,
+               [](const CostItem& item) { return item.program ? std::string() : item.name; })
         .table();
   }
   table.add("name", "Program", Unit::Text, &CostItem::name)
@@ -129,6 +148,7 @@ Table tensor_table(const OperationGraph& graph, OperationGraph::NodeId id) {
       .add("way", "Way", Unit::Text, [](const Row& row) { return row.incoming ? "in" : "out"; })
       .add("shape_and_type", "Shape and type", Unit::Text, &Row::shape_and_type)
       .add("other_end", "Other end", Unit::Text, &Row::other_end)
+      .about(RowSubject::Kind::Variable, &Row::tensor)
       .table();
 }
 

@@ -23,6 +23,10 @@ inline constexpr std::size_t measure_count = 9;
 
 struct Costs {
   std::array<std::int64_t, measure_count> values{};
+  /// Of the program that ran most often.
+  std::int64_t executions = 0;
+  /// Each program's measured cycles over its own executions, which compares with the estimates.
+  Cycles cycles_per_execution = 0;
 
   std::int64_t& operator[](Measure measure) { return values.at(static_cast<std::size_t>(measure)); }
   std::int64_t operator[](Measure measure) const {
@@ -68,6 +72,8 @@ struct Coverage {
   bool transfer_cycles = false;
   bool flops = false;
   bool measured_cycles = false;
+  /// The run's steps are there, so executions can be counted.
+  bool executions = false;
 
   /// What is missing, and how to capture it. Empty when nothing is.
   [[nodiscard]] std::string note() const;
@@ -82,6 +88,8 @@ struct Attribution {
   Costs total;
   Coverage coverage;
   std::vector<std::string> warnings;
+  /// When it is only of what is live on this tile at its peak.
+  std::optional<TileId> peak_of;
 
   /// The totals, what they mean, and what is missing from them.
   [[nodiscard]] std::string summary() const;
@@ -90,6 +98,11 @@ struct Attribution {
 /// Made once for each report. Without a profile it is empty, and covers nothing.
 std::shared_ptr<const Attribution> attribute_costs(const Report& report,
                                                    const Progress& progress = {});
+
+/// The bytes that are live on a tile at its peak, and no cycles. Code and vertex state are not
+/// attributed.
+std::shared_ptr<const Attribution> attribute_peak(const Report& report, TileId tile,
+                                                  const Progress& progress = {});
 
 /// `total` less `part`.
 Costs remainder_of(const Costs& total, const Costs& part);

@@ -16,6 +16,8 @@ struct OperationQuery {
   std::optional<std::size_t> group_depth;
   /// Groups them by what this regular expression (RE2) captures, or else matches.
   std::string group_pattern;
+  /// Counts only what is live on this tile at its peak, and lists only the operations with any.
+  std::optional<TileId> peak_of;
 };
 
 struct Operation {

@@ -23,5 +23,8 @@ struct SourceLines {
 
 /// Throws Unavailable when debug.cbor is missing, or was cut short before its file names.
 SourceLines source_lines(const Report& report, const Progress& progress = {});
+/// With a tile, only the lines of what is live there at its peak.
+SourceLines source_lines_at(const Report& report, std::optional<TileId> peak_of,
+                            const Progress& progress);
 
 }  // namespace tilescope

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "tilescope/report/report.hpp"
+#include "tilescope/analysis/attribution/roles.hpp"
 
 namespace tilescope {
 
@@ -44,6 +44,9 @@ std::optional<Origin> program_origin(const Report& report, ProgramId id, const P
 /// that it was outlined from, and the outermost call with a context. 0 is none.
 std::array<ContextId, 2> caller_contexts(const DebugContexts& contexts, const Programs& programs,
                                          const Trace& trace, CallId call, ContextId in_body);
+/// The same for the calls that enclose a program, innermost first.
+std::array<ContextId, 2> caller_contexts(const DebugContexts& contexts, const Programs& programs,
+                                         std::span<const ProgramId> calls, ContextId in_body);
 /// That of the step's program, or for a step in a function, that of its caller.
 std::optional<Origin> step_origin(const Report& report, ExecutedId id, const Progress& progress);
 
@@ -62,10 +65,7 @@ class VariableSources {
   [[nodiscard]] std::optional<ContextId> context(std::optional<UnloweredId> variable) const;
   [[nodiscard]] std::optional<SourceLocation> line(std::optional<UnloweredId> variable) const;
   [[nodiscard]] std::optional<Origin> origin(std::optional<UnloweredId> variable) const;
-  /// Empty when unknown. Messages and copies do not have the role of the tensor that they carry.
-  [[nodiscard]] std::optional<TensorRole> role(std::optional<UnloweredId> variable,
-                                               std::string_view category,
-                                               std::optional<bool> always_live) const;
+  [[nodiscard]] const VariableRoles& roles() const { return roles_; }
   /// A few words on why `line` is empty for this variable.
   [[nodiscard]] std::string why_no_line(std::optional<UnloweredId> variable) const;
   /// Why no variable has a source, if that is so.
@@ -74,6 +74,7 @@ class VariableSources {
  private:
   Part<DebugContexts> contexts_;
   Part<VariableContexts> by_variable_;
+  VariableRoles roles_;
 };
 
 /// "pipeline stage 2, IPU 1". Empty when nothing is known.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <variant>
+#include "tilescope/analysis/liveness/tile_peak.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
 #include "tilescope/analysis/trace/ledger.hpp"
 
@@ -13,11 +14,15 @@ struct Capacity {
     /// The label of the step's program, if that is known.
     std::optional<std::string> program;
     Bytes live_bytes = 0;
+    /// Empty in a quick check, which does not read debug.cbor.
+    std::vector<PeakPart> by_use;
   };
   Fit fit;
   /// For each tile that is over the limit, in the order of Fit::fullest.
   std::vector<Bytes> excess_bytes;
   std::optional<Peak> peak;
+  /// The highest live peak with twice the micro batch, if that is likely to fit.
+  std::optional<Bytes> peak_with_twice_the_batch;
 };
 
 struct Gaps {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tilescope/analysis/insights/figures.hpp"
+#include "tilescope/analysis/insights/remedy.hpp"
 
 namespace tilescope {
 
@@ -46,6 +47,10 @@ struct Observation {
   std::string variable;
   std::string lowered_variable;
   Place place;
+  /// Best first.
+  std::vector<Remedy> remedies;
+  /// At most one of a report's observations has it.
+  std::optional<Tradeoff> tradeoff;
 };
 
 /// Quick applies the rules that read only the fullest tile. The others need every variable, the
@@ -58,6 +63,8 @@ struct Observations {
   /// Why some rules could not be applied.
   std::vector<Absence> unchecked;
   bool complete = true;
+  /// What the remedies are to be written in.
+  Framework framework = Framework::Poplar;
 };
 
 /// Throws Unavailable when no rule can be applied.

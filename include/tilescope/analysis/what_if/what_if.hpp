@@ -7,19 +7,32 @@ namespace tilescope {
 struct SeriesSet;
 
 struct Change {
-  /// Spread deals a variable out over all the tiles of the IPUs that it is on.
-  enum class Action : std::uint8_t { Halve, Remove, Spread };
+  /// Spread deals a variable out over all the tiles of the IPUs that it is on. Recompute and
+  /// Offload leave sizes as they are, and shorten lifetimes.
+  enum class Action : std::uint8_t { Halve, Remove, Spread, ScaleMicroBatch, Recompute, Offload };
 
   Action action = Action::Halve;
-  /// A variable's name without the number of its piece, in which * and ? stand for anything.
+  /// A variable's name without the number of its piece, in which * and ? stand for anything. If no
+  /// variable has it, an operation's or a layer's, for the variables that it makes. For Recompute,
+  /// always the latter.
   std::string pattern;
   /// The pattern is a regular expression (RE2) that is found anywhere in the name.
   bool is_regex = false;
+  /// For ScaleMicroBatch.
+  double scale = 1;
+  /// For Offload.
+  TensorRole role = TensorRole::OptimiserState;
 
+  /// From its text on the command line: a pattern, a number or a role. Throws
+  /// std::invalid_argument for a bad number or role.
+  static Change parse(Action action, const std::string& argument);
+  /// The inverse.
+  [[nodiscard]] std::string argument() const;
   bool operator==(const Change&) const = default;
 };
+inline constexpr std::size_t change_action_count = 6;
 
-/// "halve", "remove" or "spread".
+/// "halve", "remove", "spread", "micro-batch-scale", "recompute" or "offload".
 std::string_view to_string(Change::Action action);
 
 /// Each tile's live peak, with liveness replayed after some changes. A live peak is a lower bound
@@ -30,7 +43,8 @@ struct WhatIf {
   struct Tile {
     Bytes peak_before = 0;
     Bytes peak_after = 0;
-    /// Today's total including gaps, less today's live peak.
+    /// The allocation overhead: today's total including gaps, less today's live peak. It is more
+    /// than the tile's gaps, since an address that is in use at some step may be free at the peak.
     Bytes gaps = 0;
   };
   struct Changed {
@@ -38,6 +52,23 @@ struct WhatIf {
     /// Over all tiles.
     Bytes before = 0;
     Bytes after = 0;
+    /// One of the variables of this name, to find its source by.
+    std::optional<UnloweredId> unlowered;
+  };
+
+  /// What came of one change.
+  struct Applied {
+    Change change;
+    /// The size today, over all tiles, of the variables that it changed.
+    Bytes changed_bytes = 0;
+    /// The same of those that it left because too little is known about them.
+    Bytes unclassified_bytes = 0;
+    /// The part of those that is live at the worst tile's peak after the changes.
+    Bytes unclassified_at_peak = 0;
+    /// For Recompute: the layers that run again, and with a run the cycles that this adds to one,
+    /// on the IPU that gets the most.
+    std::int64_t layers = 0;
+    std::optional<Cycles> added_cycles;
   };
 
   Bytes limit = 0;
@@ -46,10 +77,16 @@ struct WhatIf {
   TileId worst_after;
   /// Largest first.
   std::vector<Changed> variables;
-  /// Those whose live peak is over the limit, and those that would be with today's gaps.
+  /// Those whose live peak is over the limit, and those that would be with today's overhead.
   std::int64_t tiles_over = 0;
   std::int64_t tiles_over_with_gaps = 0;
+  /// In the order of the changes.
+  std::vector<Applied> applied;
 
+  /// What the changes take off the highest live peak of any tile.
+  [[nodiscard]] Bytes saves() const;
+  /// The sum of those of the changes. Empty when none has any.
+  [[nodiscard]] std::optional<Cycles> added_cycles() const;
   [[nodiscard]] Verdict verdict() const;
   /// "Cannot fit", "May fit" or "Likely to fit".
   [[nodiscard]] std::string verdict_text() const;
@@ -57,8 +94,16 @@ struct WhatIf {
   [[nodiscard]] SeriesSet series() const;
 };
 
-/// Throws std::invalid_argument for a pattern that is bad or matches no variable.
+/// Throws std::invalid_argument for a pattern that is bad or matches nothing, and for a change that
+/// cannot be made, such as spreading code.
 WhatIf what_if(const Report& report, const std::vector<Change>& changes,
                const Progress& progress = {});
+
+/// What a pattern can be, for completing one: the names of variables, and of layers and operations.
+struct ChangeTargets {
+  std::vector<std::string> variables;
+  std::vector<std::string> operations;
+};
+ChangeTargets change_targets(const Report& report, const Progress& progress = {});
 
 }  // namespace tilescope

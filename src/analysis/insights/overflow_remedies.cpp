@@ -1,0 +1,166 @@
+// What would make a program fit: one remedy, a smallest combination, or more IPUs.
+
+#include <algorithm>
+#include <bit>
+
+#include "analysis/insights/remedies.hpp"
+
+namespace tilescope::remedies {
+namespace {
+
+using Verdict = WhatIf::Verdict;
+
+bool reaches(const std::optional<Remedy::Trial>& trial, Verdict verdict) {
+  return trial && trial->verdict >= verdict;
+}
+
+Remedy combination_of(std::vector<Remedy> parts) {
+  Remedy whole{.kind = Kind::Combination, .parts = std::move(parts)};
+  for (const Remedy& part : whole.parts)
+    whole.changes.insert(whole.changes.end(), part.changes.begin(), part.changes.end());
+  return whole;
+}
+
+class OverflowAdviser {
+ public:
+  explicit OverflowAdviser(Investigation& known)
+      : known_(known),
+        causes_(find_causes(known)),
+        need_(known.fit().fullest_bytes),
+        excess_(need_ - known.fit().limit),
+        batches_(smaller_micro_batches(known)) {}
+
+  std::vector<Remedy> advise() {
+    // Constraints hold the highest address where it is, whatever else shrinks.
+    if (is_the_cause(causes_.gaps))
+      return {{.kind = Kind::RelaxConstraints, .cause_bytes = causes_.gaps}};
+    gather_candidates();
+    // If one tile's share of a tensor is all that is wrong, the rest of the model is not to blame.
+    if (!list_.empty() && list_.front().kind == Kind::Spread &&
+        reaches(list_.front().trial, Verdict::LikelyFits))
+      return {list_.front()};
+    add_those_without_a_what_if();
+    rank(list_);
+    const auto chief = std::ranges::stable_partition(list_, [&](const Remedy& remedy) {
+      return remedy.changes.empty() && is_the_cause(remedy.cause_bytes.value_or(0));
+    });
+    if (chief.begin() == list_.begin()) {
+      if (std::optional<Remedy> more = what_is_enough())
+        list_.insert(list_.begin(), std::move(*more));
+    }
+    return std::move(list_);
+  }
+
+ private:
+  [[nodiscard]] bool is_the_cause(Bytes bytes) const {
+    return bytes >= excess_ && bytes == causes_.largest();
+  }
+  [[nodiscard]] bool is_large(Bytes bytes) const { return bytes * 5 >= need_; }
+
+  /// A remedy whose cause is small on this tile may still be needed in a combination.
+  void consider(Remedy remedy, Bytes cause_bytes) {
+    if (remedy.changes.empty()) return;
+    remedy.cause_bytes = cause_bytes;
+    candidates_.push_back(remedy);
+    if (!is_large(cause_bytes) && cause_bytes < excess_) return;
+    if (remedy.kind == Kind::SmallerMicroBatch) {
+      remedy = mildest({remedy}, Verdict::LikelyFits).front();
+      remedy.cause_bytes = cause_bytes;
+    }
+    add_if_it_saves(known_, std::move(remedy), list_);
+  }
+
+  /// Cheapest first.
+  void gather_candidates() {
+    if (known_.report.variable_totals(known_.progress))
+      consider(spreading(known_, known_.fullest()), causes_.uneven);
+    if (known_.worth_noting(causes_.profiler)) consider(not_profiling(known_), causes_.profiler);
+    if (known_.worth_noting(causes_.rearrangements)) {
+      consider(on_variable(Kind::AvoidRearrangement, Change::Action::Remove,
+                           causes_.largest_rearrangement),
+               causes_.rearrangements);
+    }
+    if (causes_.optimiser_state > 0) consider(offloading(), causes_.optimiser_state);
+    if (causes_.per_sample > 0 && !batches_.empty()) consider(batches_.back(), causes_.per_sample);
+    if (causes_.activations > 0) consider(recomputing(known_), causes_.activations);
+    if (is_large(causes_.unknown)) {
+      consider(on_variable(Kind::Shrink, Change::Action::Halve, causes_.largest_unknown),
+               causes_.unknown);
+    }
+  }
+
+  /// What these save is the compiler's decision.
+  void add_those_without_a_what_if() {
+    if (is_large(causes_.exchange_code)) add_exchange_option(known_, causes_.exchange_code, list_);
+    for (const auto& [kind, bytes] :
+         {std::pair(Kind::ReuseCode, std::max(causes_.exchange_code, causes_.vertex_state)),
+          {Kind::FewerCodelets, causes_.vertex_code},
+          {Kind::LessTemporaryMemory, causes_.temporaries},
+          {Kind::RelaxConstraints, causes_.gaps}}) {
+      if (is_large(bytes)) list_.push_back({.kind = kind, .cause_bytes = bytes});
+    }
+  }
+
+  /// The same remedies, with the largest micro batch that still reaches the verdict. If none does,
+  /// with the largest that may fit, or else the smallest.
+  std::vector<Remedy> mildest(std::vector<Remedy> parts, Verdict verdict) {
+    const auto batch = std::ranges::find(parts, Kind::SmallerMicroBatch, &Remedy::kind);
+    if (batch == parts.end()) return parts;
+    for (const Verdict enough : {verdict, Verdict::MayFit}) {
+      for (const Remedy& smaller : batches_) {
+        *batch = smaller;
+        if (reaches(known_.trial_of(combination_of(parts).changes), enough)) return parts;
+      }
+    }
+    return parts;
+  }
+
+  /// Among those of one size, the one with the cheapest parts.
+  std::optional<Remedy> smallest_combination(Verdict verdict) {
+    const unsigned all = (1U << candidates_.size()) - 1;
+    for (int size = 1; size <= std::ssize(candidates_); ++size) {
+      for (unsigned chosen = 1; chosen <= all; ++chosen) {
+        if (std::popcount(chosen) != size) continue;
+        std::vector<Remedy> parts;
+        for (std::size_t index = 0; index < candidates_.size(); ++index) {
+          if (((chosen >> index) & 1U) != 0) parts.push_back(candidates_[index]);
+        }
+        if (!reaches(known_.trial_of(combination_of(parts).changes), verdict)) continue;
+        parts = mildest(std::move(parts), verdict);
+        Remedy found = size == 1 ? parts.front() : combination_of(parts);
+        found.trial = known_.trial_of(found.changes);
+        return found;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Empty when a remedy in the list does as well as any combination, or nothing can be tried.
+  std::optional<Remedy> what_is_enough() {
+    const std::optional<Remedy::Trial> everything =
+        known_.trial_of(combination_of(candidates_).changes);
+    if (!everything) return std::nullopt;
+    if (everything->verdict == Verdict::CannotFit)
+      return Remedy{.kind = Kind::MoreIpus, .trial = everything};
+    const bool is_listed = std::ranges::any_of(
+        list_, [&](const Remedy& remedy) { return reaches(remedy.trial, everything->verdict); });
+    return is_listed ? std::nullopt : smallest_combination(everything->verdict);
+  }
+
+  Investigation& known_;
+  Causes causes_;
+  Bytes need_;
+  Bytes excess_;
+  std::vector<Remedy> batches_;
+  std::vector<Remedy> candidates_;
+  std::vector<Remedy> list_;
+};
+
+}  // namespace
+
+std::vector<Remedy> for_overflow(Investigation& known) {
+  if (known.is_quick()) return {};
+  return OverflowAdviser(known).advise();
+}
+
+}  // namespace tilescope::remedies

@@ -1,0 +1,91 @@
+#include "analysis/insights/remedies.hpp"
+
+#include <algorithm>
+
+namespace tilescope::remedies {
+namespace {
+
+/// Whether it would count for less if each step had more work.
+bool gains_from_larger_batch(Investigation& known, const Observation& observation) {
+  const auto* figures = std::get_if<figures::LedgerCause>(&observation.figures);
+  if (figures == nullptr || !observation.place.executed) return false;
+  if (figures->cause == Cause::OtherSync) return true;
+  return figures->cause == Cause::SlowerTiles && !observation.cited.empty() &&
+         known.report.trace()->steps[observation.place.executed->value].kind == StepKind::Compute;
+}
+
+std::optional<Bytes> saved_by_smaller_batch(Investigation& known, const std::vector<Remedy>& list) {
+  for (const Remedy& remedy : list) {
+    if (remedy.kind == Kind::SmallerMicroBatch) {
+      const std::optional<Remedy::Trial> trial = known.trial_of(remedy.changes);
+      if (trial) return trial->saves;
+    }
+    if (const std::optional<Bytes> saved = saved_by_smaller_batch(known, remedy.parts))
+      return saved;
+  }
+  return std::nullopt;
+}
+
+/// A report is told to change its batch one way at most.
+void settle_micro_batch(Investigation& known, std::vector<Observation>& observations) {
+  std::vector<Observation*> wanting;
+  Observation* of_fit = nullptr;
+  Cycles cycles = 0;
+  for (Observation& observation : observations) {
+    if (std::holds_alternative<figures::Capacity>(observation.figures)) of_fit = &observation;
+    if (!gains_from_larger_batch(known, observation)) continue;
+    wanting.push_back(&observation);
+    cycles += observation.at_stake;
+  }
+  if (of_fit != nullptr && !known.fit().fits()) {
+    const std::optional<Bytes> saved = saved_by_smaller_batch(known, of_fit->remedies);
+    if (saved && !wanting.empty()) of_fit->tradeoff = {true, *saved, cycles};
+    return;
+  }
+  std::optional<Remedy::Trial> doubled;
+  if (of_fit != nullptr)
+    doubled = known.trial_of({{.action = Change::Action::ScaleMicroBatch, .scale = 2}});
+  // If nothing grows, then nothing is known to depend on the batch.
+  if (doubled && doubled->saves == 0) doubled.reset();
+  if (doubled && doubled->verdict != WhatIf::Verdict::LikelyFits) {
+    if (!wanting.empty()) wanting.front()->tradeoff = {false, doubled->peak_after, cycles};
+    return;
+  }
+  if (doubled) {
+    std::get<figures::Capacity>(of_fit->figures).peak_with_twice_the_batch = doubled->peak_after;
+  } else if (of_fit != nullptr && known.tight()) {
+    return;
+  }
+  for (Observation* observation : wanting)
+    observation->remedies.push_back({.kind = Kind::LargerMicroBatch, .trial = doubled});
+}
+
+}  // namespace
+
+void prescribe(Investigation& known, std::vector<Observation>& observations) {
+  for (Observation& observation : observations) {
+    const auto found = Part<std::vector<Remedy>>::from([&] {
+      if (observation.stake == Observation::Stake::RunCycles) return for_time(known, observation);
+      if (observation.severity == Observation::Severity::Critical) return for_overflow(known);
+      return for_memory(known, observation);
+    });
+    if (found) observation.remedies = *found;
+  }
+  settle_micro_batch(known, observations);
+}
+
+bool add_if_it_saves(Investigation& known, Remedy remedy, std::vector<Remedy>& list) {
+  if (remedy.changes.empty()) return false;
+  remedy.trial = known.trial_of(remedy.changes);
+  if (remedy.trial && remedy.trial->saves <= 0) return false;
+  list.push_back(std::move(remedy));
+  return true;
+}
+
+void rank(std::vector<Remedy>& list) {
+  std::ranges::stable_sort(list, std::greater(), [](const Remedy& remedy) {
+    return std::pair(remedy.trial ? remedy.trial->saves : 0, remedy.cause_bytes);
+  });
+}
+
+}  // namespace tilescope::remedies

@@ -1,0 +1,38 @@
+#include "tilescope/analysis/trace/busy_cycles.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tilescope {
+namespace {
+
+std::vector<Cycles> find_busy_cycles(const Timeline& timeline) {
+  const Trace& trace = *timeline.trace;
+  std::vector<Cycles> busy(trace.slices.size());
+  std::vector<Cycles> clocks(trace.ipus);
+  std::vector<Cycles> syncing(trace.ipus);
+  for (const Trace::Step& step : trace.steps) {
+    for (std::size_t slice = step.first_slice; slice < step.first_slice + step.slice_count;
+         ++slice) {
+      const std::uint32_t ipu = trace.slices[slice].ipu.value;
+      const CycleRange passed{clocks[ipu], std::max(clocks[ipu], timeline.slice_times[slice].to)};
+      clocks[ipu] = passed.to;
+      if (step.kind == StepKind::ExternalSync) continue;
+      syncing[ipu] += passed.to - passed.from - timeline.waits.within(passed);
+      if (step.kind != StepKind::InternalSync) busy[slice] = std::exchange(syncing[ipu], 0);
+    }
+  }
+  return busy;
+}
+
+}  // namespace
+
+std::shared_ptr<const std::vector<Cycles>> busy_cycles_of(const Report& report,
+                                                          const Progress& progress) {
+  return report.derived<std::vector<Cycles>>("busy cycles", progress, [&](const Progress& shared) {
+    report.trace(shared)->require_steps();
+    return find_busy_cycles(*timeline_of(report, shared));
+  });
+}
+
+}  // namespace tilescope

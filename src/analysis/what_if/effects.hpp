@@ -1,0 +1,52 @@
+#pragma once
+
+#include "tilescope/analysis/attribution/model_operations.hpp"
+#include "tilescope/analysis/what_if/what_if.hpp"
+
+// Which variables each kind of change acts on.
+namespace tilescope::effects {
+
+using Lifetime = std::vector<StepRange>;
+
+struct Effect {
+  std::vector<EntryId> entries;
+  /// For a change of lifetimes: the new one of each entry.
+  std::vector<Lifetime> lifetimes;
+  /// Those that it might act on, if more were known about them.
+  std::vector<EntryId> unclassified;
+  std::int64_t layers = 0;
+  std::optional<Cycles> added_cycles;
+};
+
+/// Halving, removing and spreading.
+Effect of_named(const Report& report, const Change& change, const Progress& progress);
+Effect of_micro_batch(const Report& report, const Change& change, const Progress& progress);
+Effect of_recompute(const Report& report, const Change& change, const Progress& progress);
+Effect of_offload(const Report& report, const Change& change, const Progress& progress);
+
+/// Indexed by OperationId: for those that the change names, their name as far as the pattern goes.
+/// A pattern that is no regular expression stands for whole parts of the name's path.
+std::vector<std::optional<std::string>> match_operations(const ModelOperations& operations,
+                                                         const Change& change);
+
+/// The tensors of unknown purpose.
+std::vector<EntryId> entries_without_role(const Report& report, const Progress& progress);
+
+/// The framework's tensors that a variable holds: the one that it is, or else those that its
+/// operation writes.
+class TensorFinder {
+ public:
+  TensorFinder(const Report& report, const Progress& progress);
+  [[nodiscard]] std::vector<ContextId> tensors_of(EntryId entry) const;
+
+ private:
+  const DebugContexts& contexts_;
+  const VariableContexts& by_variable_;
+  const VariableTotals& totals_;
+  std::shared_ptr<const ModelOperations> operations_;
+};
+
+/// Ascending and disjoint, with the same steps.
+Lifetime merged(Lifetime ranges);
+
+}  // namespace tilescope::effects

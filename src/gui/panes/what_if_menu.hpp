@@ -1,0 +1,13 @@
+#pragma once
+
+#include <QMenu>
+
+#include "gui/session/session.hpp"
+#include "tilescope/core/table.hpp"
+
+namespace tilescope::gui {
+
+/// Adds an action for each what-if that can start from a variable or an operation.
+void add_what_if_actions(QMenu* menu, Session& session, const RowSubject& subject);
+
+}  // namespace tilescope::gui
