@@ -4,10 +4,13 @@
 #include <sqlite3.h>
 
 #include <catch2/catch.hpp>
+#include <chrono>
 #include <fstream>
 
 #include "support/made_up_logs.hpp"
+#include "support/made_up_models.hpp"
 #include "support/measure.hpp"
+#include "tilescope/analysis/pipeline/split.hpp"
 
 namespace tilescope::bench {
 namespace {
@@ -63,6 +66,23 @@ TEST_CASE("Layers of a full log", "[layers]") {
   show("layers --json, against sha256sum",
        cli({"layers", scratch.path(), "-v", "37X", "--json"}, 9).seconds, hashing, "s",
        Bound::AtMost, 3);
+}
+
+TEST_CASE("Planning a split", "[plan]") {
+  std::seed_seq seed{1};
+  std::mt19937 random(seed);
+  LayerCosts costs = test::random_model(random, 1000, 1472);
+  costs.is_training = true;
+  // Loose, about as tight as still fits, and too tight.
+  for (const Bytes budget : {1'000'000, 3700, 2500}) {
+    costs.budget = budget;
+    const auto start = std::chrono::steady_clock::now();
+    const SplitPlan plan = plan_split(std::make_shared<const LayerCosts>(costs), 64);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    show(fmt::format("1,000 layers on 64 IPUs, {}, against a second",
+                     plan.best ? "some split fits" : "none fits"),
+         taken.count(), 1, "s", Bound::AtMost, 1);
+  }
 }
 
 TEST_CASE("Start to the Memory view", "[start]") {

@@ -57,6 +57,14 @@ class Declared {
     return *this;
   }
 
+  Declared& layer_pattern() {
+    app_->add_option("--layer-pattern", options().layer_pattern,
+                     "A layer is what this regular expression captures, or else matches; by "
+                     "default layer3, encoder/3, blocks.3 and the like")
+        ->type_name("RE");
+    return *this;
+  }
+
   Declared& chrome() {
     CLI::Option* file =
         app_->add_option("--chrome", options().chrome_path,
@@ -210,6 +218,10 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
       add("ledger", "Where the cycles went, by cause and step", ledger).listing().grouping();
   by_cause.index("--run", options.run, "One run only");
   by_cause.index("--ipu", options.ipu, "One IPU's own account");
+  add("pipeline", "The pipeline's stages, and which is the slowest", pipeline).layer_pattern();
+  add("plan", "The fastest split of the layers over IPUs that fits", plan)
+      .layer_pattern()
+      .index("--ipus", options.ipus, "The IPUs of a replica; by default today's");
   add("layers", "A SigmaStar log's layers, and what bounds each", layers)
       .listing()
       .chrome()

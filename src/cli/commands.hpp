@@ -38,6 +38,8 @@ struct Options {
   /// Each with its argument, as it was written.
   std::vector<std::pair<Change::Action, std::string>> changes;
   bool regex = false;
+  std::optional<std::uint32_t> ipus;
+  std::string layer_pattern;
   double tolerance_percent = 1;
   bool require_memory = false;
   bool require_time = false;
@@ -90,6 +92,8 @@ Result operations(const Request& request);
 Result source(const Request& request);
 Result trace(const Request& request);
 Result ledger(const Request& request);
+Result pipeline(const Request& request);
+Result plan(const Request& request);
 Result layers(const Request& request);
 /// What `trace` gives for a SigmaStar log.
 Result layer_trace(const Request& request);

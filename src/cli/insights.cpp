@@ -19,7 +19,7 @@ Json remedies_json(const std::vector<Advice>& remedies) {
     list.push_back(
         {{"text", remedy.text()},
          {"what_if", trial ? Json(arguments_of(remedy.changes)) : Json()},
-         {"saves", trial ? Json(trial->saves) : Json()},
+         {"saves", trial ? Json(trial->saves) : or_null(remedy.cycles_saved)},
          {"kind", remedy.kind},
          {"can_fit", trial ? Json(trial->verdict != WhatIf::Verdict::CannotFit) : Json()},
          {"likely_fits", trial ? Json(trial->verdict == WhatIf::Verdict::LikelyFits) : Json()},

@@ -21,7 +21,7 @@ Json cell_to_json(const Cell& cell) {
 Json value_of(const Column& column, std::size_t row) {
   const Cell cell = column.cell(row);
   const auto* text = std::get_if<std::string>(&cell);
-  if (text != nullptr && column.unit == Unit::Dimensions) return Json::parse(*text);
+  if (text != nullptr && column.unit == Unit::List) return Json::parse(*text);
   return cell_to_json(cell);
 }
 
@@ -69,7 +69,7 @@ class JsonWriter {
 
   void write_lazy(const Table& table) {
     const bool nested = std::ranges::any_of(table.columns, [](const Column& column) {
-      return column.key.find('.') != std::string::npos || column.unit == Unit::Dimensions;
+      return column.key.find('.') != std::string::npos || column.unit == Unit::List;
     });
     if (nested) {
       write_lazy({table.row_count, [&table](std::size_t row) { return row_to_json(table, row); }});

@@ -65,6 +65,11 @@ Result operations(const Request& request) {
       operations.rows, [](const Operation& row) { return row.placement != StagePlacement(); });
   if (request.format == Format::Text && !any_placed)
     left_out.insert(left_out.end(), {"stage", "assigned_ipu"});
+  if (request.format == Format::Text && !attribution.coverage.executions)
+    left_out.emplace_back("ipus");
+  if (request.format == Format::Text &&
+      !(attribution.coverage.executions && attribution.coverage.flops))
+    left_out.insert(left_out.end(), {"flops_per_second", "share_of_fp16_peak"});
   result.rows =
       data_of(operation_table(std::make_shared<const Operations>(std::move(operations))), left_out);
   return result;

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "tilescope/analysis/trace/ledger.hpp"
+#include "tilescope/analysis/trace/throughput.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
 #include "tilescope/core/text.hpp"
 #include "tilescope/present/chrome_trace.hpp"
@@ -26,7 +27,23 @@ Json list_or_null(const std::vector<Cycles>& values) {
   return values.empty() ? Json() : Json(values);
 }
 
-Json runs_json(const Timeline& timeline) {
+/// Returns why the FLOPs are not known, if they are not.
+std::optional<Absence> add_throughput(const Request& request, const Timeline& timeline,
+                                      ExecutedId first, ExecutedId end, Cycles device_cycles,
+                                      Json& fields) {
+  const auto throughput = Part<Throughput>::from(
+      [&] { return throughput_of(request.report, first, end, device_cycles, request.progress); });
+  fields["flops_per_second"] = throughput ? or_null(throughput->flops_per_second) : Json();
+  fields["share_of_fp16_peak"] = throughput ? or_null(throughput->share_of_fp16_peak) : Json();
+  const HostOverlap overlap = host_overlap(timeline, first, end);
+  fields["host_transfers"] = {{"cycles", overlap.transfer_cycles},
+                              {"overlapped_cycles", overlap.overlapped_cycles},
+                              {"overlap_gain_cycles", overlap.gain_cycles}};
+  if (first == end) fields["host_transfers"] = Json();
+  return throughput ? std::nullopt : std::optional(throughput.absence());
+}
+
+Json runs_json(const Request& request, const Timeline& timeline) {
   Json runs = Json::array();
   const std::vector<CycleRange> times = timeline.run_times();
   for (const Trace::Run& run : timeline.trace->runs) {
@@ -40,11 +57,13 @@ Json runs_json(const Timeline& timeline) {
                     {"measured_clock_hz", or_null(run.measured_clock_hz)},
                     {"start_cycles", list_or_null(run.start_cycles)},
                     {"end_cycles", list_or_null(run.end_cycles)}});
+    add_throughput(request, timeline, run.first, run.end, runs.back()["device_cycles"],
+                   runs.back());
   }
   return runs;
 }
 
-Json trace_fields(const Timeline& timeline) {
+Json trace_fields(const Request& request, const Timeline& timeline) {
   const Trace& trace = *timeline.trace;
   Json absent = Json::array();
   for (const IpuId ipu : trace.absent_ipus) absent.push_back(ipu.value);
@@ -55,7 +74,7 @@ Json trace_fields(const Timeline& timeline) {
           {"compute_timed_on_one_tile", trace.compute_timed_on_one_tile},
           {"has_tile_cycles", !trace.steps.empty() && trace.has_tile_cycles()},
           {"absent_ipus", absent},
-          {"runs", runs_json(timeline)}};
+          {"runs", runs_json(request, timeline)}};
 }
 
 }  // namespace
@@ -63,7 +82,12 @@ Json trace_fields(const Timeline& timeline) {
 Result trace(const Request& request) {
   const auto timeline = timeline_of(request.report, request.progress);
   const Trace& trace = *timeline->trace;
-  Result result{.fields = trace_fields(*timeline), .rows_key = "steps", .rank_key = "cycles"};
+  Result result{
+      .fields = trace_fields(request, *timeline), .rows_key = "steps", .rank_key = "cycles"};
+  const ExecutedId end{static_cast<std::uint32_t>(trace.steps.size())};
+  const std::optional<Absence> no_flops =
+      add_throughput(request, *timeline, {}, end, timeline->device_cycles(), result.fields);
+  result.fields["throughput_missing"] = no_flops ? Json(no_flops->message()) : Json();
   if (!request.options.chrome_path.empty()) {
     write_atomically(request.options.chrome_path, [&](std::ostream& out) {
       write_chrome_trace(*timeline, request.report.synthetic(), out);
@@ -79,6 +103,9 @@ Result trace(const Request& request) {
     return result;
   }
   result.heading = times_text(trace, trace.cycles, timeline->device_cycles());
+  if (request.format == Format::Text)
+    result.heading += facts_text(
+        throughput_facts(request.report, {}, end, timeline->device_cycles(), request.progress));
   if (result.heading_only && request.format == Format::Text) return result;
   if (request.format == Format::Json)
     result.fields["blocks"] = result.placeholder(data_of(block_table(trace)));

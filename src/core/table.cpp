@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <ostream>
 #include <stdexcept>
@@ -72,6 +73,7 @@ std::string display_text(const Cell& cell, Unit unit) {
   if (const auto* text = std::get_if<std::string>(&cell)) return printable(*text);
   if (const auto* integer = std::get_if<std::int64_t>(&cell)) return integer_text(*integer, unit);
   if (const auto* real = std::get_if<double>(&cell)) {
+    if (unit == Unit::Rate && std::abs(*real) < 1e18) return format_rounded(std::llround(*real));
     if (unit == Unit::Microseconds) return fmt::format("{:.2f}", *real);
     return unit == Unit::Fraction ? fmt::format("{:.1f}%", *real * 100)
                                   : fmt::format("{:g}", *real);

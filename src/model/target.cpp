@@ -13,6 +13,12 @@ std::string Scope::name() const {
   return (kind_ == Kind::Ipu ? "IPU " : "Tile ") + std::to_string(index_);
 }
 
+std::uint32_t Target::ipus_per_replica() const {
+  const std::int64_t copies = replicas.value_or(1);
+  const bool divides = copies > 0 && ipus % copies == 0;
+  return std::min(divides ? static_cast<std::uint32_t>(ipus / copies) : ipus, described_ipus());
+}
+
 bool Target::has(Scope scope) const {
   return scope.index() < (scope.kind() == Scope::Kind::Ipu ? described_ipus() : described_tiles);
 }

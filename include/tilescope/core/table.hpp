@@ -29,8 +29,10 @@ enum class Unit : std::uint8_t {
   Address,
   Fraction,
   Microseconds,
-  /// A text such as "[8, 512]", which JSON has as an array.
-  Dimensions
+  /// Whole numbers as a text such as "[8, 512]", which JSON has as an array.
+  List,
+  /// So many in a second, shown as "12.3 T".
+  Rate
 };
 
 struct Column {

@@ -26,17 +26,23 @@ class LivePeak {
 
   /// With `forget`, it is then ready for another tile.
   Bytes measure(bool forget) {
-    Bytes live = 0;
     Bytes peak = 0;
+    for_each_level(forget, [&peak](StepId, Bytes live) { peak = std::max(peak, live); });
+    return peak;
+  }
+
+  /// Calls `visit(step, live bytes)` for each step at which a variable starts or ends, in order.
+  template <typename Visit>
+  void for_each_level(bool forget, Visit visit) {
+    Bytes live = 0;
     for (std::size_t word = 0; word < touched_.size(); ++word) {
       for (std::uint64_t bits = touched_[word]; bits != 0; bits &= bits - 1) {
-        Bytes& change = changes_[(word * 64) + static_cast<std::size_t>(std::countr_zero(bits))];
-        peak = std::max(peak, live += change);
-        if (forget) change = 0;
+        const std::size_t step = (word * 64) + static_cast<std::size_t>(std::countr_zero(bits));
+        visit(StepId{static_cast<std::uint32_t>(step)}, live += changes_[step]);
+        if (forget) changes_[step] = 0;
       }
       if (forget) touched_[word] = 0;
     }
-    return peak;
   }
 
  private:

@@ -59,7 +59,11 @@ struct Target {
   /// Where each memory element starts, ascending. Empty when not recorded.
   std::vector<Bytes> element_offsets;
   std::optional<Bytes> interleaved_offset;
+  /// A tile's peak in half precision, counting a multiply-accumulate as two.
+  std::optional<std::int64_t> fp16_flops_per_cycle;
 
+  /// All IPUs, unless they divide into replicas.
+  [[nodiscard]] std::uint32_t ipus_per_replica() const;
   [[nodiscard]] std::uint32_t described_ipus() const { return described_tiles / tiles_per_ipu; }
   [[nodiscard]] IpuId ipu_of(TileId tile) const { return {tile.value / tiles_per_ipu}; }
   [[nodiscard]] bool has(Scope scope) const;

@@ -112,6 +112,8 @@ struct Trace {
   std::vector<Call> calls{1};
   /// Indexed by ExecutedId. Empty when the program has no functions.
   std::vector<CallId> step_calls;
+  /// As a JSON trace states it. A profile has it in its target.
+  std::uint32_t replicas = 1;
 
   [[nodiscard]] std::uint32_t tiles() const { return ipus * tiles_per_ipu; }
   [[nodiscard]] std::span<const Slice> slices_of(ExecutedId id) const {

@@ -20,6 +20,9 @@ struct Advice {
   /// The what-if that reproduces it, and what that gives. Empty when it cannot be tried.
   std::vector<Change> changes;
   std::optional<Remedy::Trial> trial;
+  /// For a planned split: what it takes off a run.
+  std::optional<Cycles> cycles_saved;
+  bool has_plan = false;
 
   /// The action and the lines.
   [[nodiscard]] std::string text() const;

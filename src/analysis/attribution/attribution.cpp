@@ -61,6 +61,10 @@ void add_steps(const Report& report, Attribution& result, const Progress& progre
   if (trace == nullptr) return;
   const Programs& programs = *report.programs(progress);
   const std::size_t first_program = result.items.size() - programs.programs.size();
+  const auto flops = Part<std::shared_ptr<const std::vector<double>>>::from(
+      [&] { return program_flops(report, progress); });
+  const std::uint32_t replica_ipus = ipus_per_replica(report, *trace);
+  result.peak_rate = peak_rate_of(report, progress);
   std::vector<Costs> by_program(programs.programs.size());
   std::map<std::pair<CallId, ProgramId>, Costs> by_call;
   for (ExecutedId id; id.value < trace->steps.size(); ++id.value) {
@@ -73,6 +77,9 @@ void add_steps(const Report& report, Attribution& result, const Progress& progre
         call.value == 0 ? by_program[step.program->value] : by_call[{call, *step.program}];
     measured[Measure::MeasuredCycles] += step_figures(*trace, id).cycles;
     ++measured.executions;
+    if (flops) measured.executed_flops += (**flops)[step.program->value];
+    for (const Trace::Slice& slice : trace->slices_of(id))
+      measured.ipus.set(slice.ipu.value % replica_ipus % measured.ipus.size());
   }
   const DebugContexts* contexts = by_call.empty() ? nullptr : report.debug_contexts(progress).get();
   for (const auto& [key, measured] : by_call) {
@@ -83,8 +90,10 @@ void add_steps(const Report& report, Attribution& result, const Progress& progre
       item.callers = caller_contexts(*contexts, programs, *trace, call, in_body);
     item.costs = with_mean(measured);
     if (item.callers[1].value == 0) {
-      by_program[program.value][Measure::MeasuredCycles] += measured[Measure::MeasuredCycles];
-      by_program[program.value].executions += measured.executions;
+      Costs& whole = by_program[program.value];
+      const std::int64_t executions = whole.executions + measured.executions;
+      whole += measured;
+      whole.executions = executions;
     } else {
       result.items.push_back(std::move(item));
     }
@@ -174,6 +183,8 @@ Costs& Costs::operator+=(const Costs& other) {
   std::ranges::transform(values, other.values, values.begin(), std::plus());
   executions = std::max(executions, other.executions);
   cycles_per_execution += other.cycles_per_execution;
+  executed_flops += other.executed_flops;
+  ipus |= other.ipus;
   return *this;
 }
 

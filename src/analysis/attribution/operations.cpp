@@ -150,9 +150,7 @@ Operations summarise_operations(const Report& report, const OperationQuery& quer
   if (query.group_depth || !query.group_pattern.empty()) result.rows = grouped(result.rows, query);
   std::ranges::stable_sort(result.rows, std::greater(),
                            [](const Operation& row) { return row.costs.bytes(); });
-  const std::int64_t executions = rest.costs.executions;
-  rest.costs = remainder_of(result.attribution->total, attributed);
-  rest.costs.executions = executions;
+  rest.costs.values = remainder_of(result.attribution->total, attributed).values;
   if (result.attribution->coverage.bytes) result.rows.push_back(std::move(rest));
   return result;
 }

@@ -140,8 +140,13 @@ class OverflowAdviser {
     const std::optional<Remedy::Trial> everything =
         known_.trial_of(combination_of(candidates_).changes);
     if (!everything) return std::nullopt;
-    if (everything->verdict == Verdict::CannotFit)
-      return Remedy{.kind = Kind::MoreIpus, .trial = everything};
+    if (everything->verdict == Verdict::CannotFit) {
+      std::optional<SplitPlan> plan = planned_split(known_, std::nullopt);
+      if (plan && plan->best) return Remedy{.kind = Kind::BalanceStages, .plan = plan};
+      if (plan && plan->fewest_ipus) plan = planned_split(known_, plan->fewest_ipus);
+      if (plan && !plan->best) plan.reset();
+      return Remedy{.kind = Kind::MoreIpus, .trial = everything, .plan = plan};
+    }
     const bool is_listed = std::ranges::any_of(
         list_, [&](const Remedy& remedy) { return reaches(remedy.trial, everything->verdict); });
     return is_listed ? std::nullopt : smallest_combination(everything->verdict);

@@ -74,6 +74,13 @@ void prescribe(Investigation& known, std::vector<Observation>& observations) {
   settle_micro_batch(known, observations);
 }
 
+std::optional<SplitPlan> planned_split(Investigation& known, std::optional<std::uint32_t> ipus) {
+  const auto plan = Part<SplitPlan>::from([&] {
+    return plan_split(layer_costs(known.report, {}, known.progress), ipus, known.progress);
+  });
+  return plan ? std::optional(*plan) : std::nullopt;
+}
+
 bool add_if_it_saves(Investigation& known, Remedy remedy, std::vector<Remedy>& list) {
   if (remedy.changes.empty()) return false;
   remedy.trial = known.trial_of(remedy.changes);

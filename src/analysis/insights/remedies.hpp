@@ -17,6 +17,9 @@ std::vector<Remedy> for_memory(Investigation& known, const Observation& observat
 /// Without a larger micro batch, which depends on the other observations.
 std::vector<Remedy> for_time(Investigation& known, const Observation& observation);
 
+/// By default for today's IPUs. Empty when the layers are not known.
+std::optional<SplitPlan> planned_split(Investigation& known, std::optional<std::uint32_t> ipus);
+
 /// What each cause takes of the fullest tile at its peak. Some overlap.
 struct Causes {
   /// Beyond their share, of tensors that are mapped unevenly. It is in none of the others.

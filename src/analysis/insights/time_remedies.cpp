@@ -1,6 +1,7 @@
 // The remedies for lost cycles.
 
 #include "analysis/insights/remedies.hpp"
+#include "tilescope/analysis/trace/throughput.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope::remedies {
@@ -66,7 +67,19 @@ std::vector<Remedy> for_time(Investigation& known, const Observation& observatio
   std::vector<Remedy> list;
   for (const Kind kind : kinds) {
     const bool takes_memory = kind == Kind::MoreTemporaryMemory || kind == Kind::KeepCodeOnTiles;
-    if (!is_tight || !takes_memory) list.push_back({kind});
+    if (is_tight && takes_memory) continue;
+    Remedy remedy{kind};
+    if (kind == Kind::BalanceStages) {
+      remedy.plan = planned_split(known, std::nullopt);
+      if (remedy.plan && remedy.plan->gain_cycles().value_or(0) <= 0) continue;
+    }
+    if (kind == Kind::OverlapTransfers) {
+      const auto timeline = timeline_of(known.report, known.progress);
+      const ExecutedId end{static_cast<std::uint32_t>(timeline->trace->steps.size())};
+      remedy.most_cycles_saved = host_overlap(*timeline, {}, end).gain_cycles;
+      if (remedy.most_cycles_saved == 0) continue;
+    }
+    list.push_back(std::move(remedy));
   }
   return list;
 }

@@ -31,6 +31,8 @@ class Collector final : public Listener {
       stored_cycles_ = whole(value);
     } else if (path == "target/numIPUs/") {
       ipus_ = whole(value);
+    } else if (path == "target/numReplicas/") {
+      replicas_ = whole(value);
     } else if (path == "versionInfo/major/" && value != 1) {
       throw_unreadable(
           path_, fmt::format("has the unsupported version {}; Tilescope reads version 1", value));
@@ -141,6 +143,7 @@ class Collector final : public Listener {
       throw_unreadable(path_, fmt::format("has {} tiles, which do not divide among its {} IPUs",
                                           trace.tiles_per_ipu, ipus_));
     trace.ipus = static_cast<std::uint32_t>(ipus_);
+    trace.replicas = static_cast<std::uint32_t>(std::min(replicas_, ipus_));
     trace.tiles_per_ipu /= trace.ipus;
     const CycleLists whole_lists = std::exchange(trace.lists, {});
     const std::vector<Trace::Slice> whole_slices = std::exchange(trace.slices, {});
@@ -168,6 +171,7 @@ class Collector final : public Listener {
   std::optional<Cycles> stored_cycles_;
   std::optional<double> clock_hz_;
   std::int64_t ipus_ = 1;
+  std::int64_t replicas_ = 1;
   std::uint32_t runs_ = 0;
   bool one_tile_ = false;
 };

@@ -33,7 +33,8 @@ Target read_target(Reader& reader, std::vector<std::string>& warnings) {
   const Query row = reader.select_one(
       "target_info", {"architecture", "type_?", "num_ipus", "num_tiles", "bytes_per_tile",
                       "num_replicas?", "clock_frequency?", "tileMemoryBaseAddress?",
-                      "memoryElementOffsets?", "memoryRegionsOffsets?", "tiles_per_replica?"});
+                      "memoryElementOffsets?", "memoryRegionsOffsets?", "tiles_per_replica?",
+                      "fp16InFp16OutConvUnitsPerTile?", "fp16ConvUnitInputLoadElemsPerCycle?"});
   Target target;
   target.architecture = row.text(0);
   target.type = row.text(1);
@@ -57,6 +58,11 @@ Target read_target(Reader& reader, std::vector<std::string>& warnings) {
                       reader.path(), per_replica, target.tiles));
     }
     read_memory_layout(row, 8, 9, target);
+    constexpr std::int64_t most_units = 4096;
+    const std::int64_t units = row.optional_integer(11).value_or(0);
+    const std::int64_t elements = row.optional_integer(12).value_or(0);
+    if (std::min(units, elements) > 0 && std::max(units, elements) <= most_units)
+      target.fp16_flops_per_cycle = 2 * units * elements;
   } catch (const Unavailable& error) {
     warnings.emplace_back(error.what());
   }

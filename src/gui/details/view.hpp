@@ -30,6 +30,7 @@ struct ViewInfo {
     return makers.poplar != nullptr ? makers.poplar(session) : makers.sigmastar(session);
   }
   [[nodiscard]] QString shortcut() const {
+    if (id == ViewId::Pipeline) return "Ctrl+P";
     return QString("Ctrl+%1").arg((static_cast<int>(id) + 1) % 10);
   }
 };

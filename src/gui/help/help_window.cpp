@@ -26,6 +26,7 @@ constexpr auto pages = std::to_array<std::pair<const char*, const char*>>(
      {"remote", QT_TR_NOOP("Remote reports")},
      {"sigmastar", QT_TR_NOOP("SigmaStar logs")},
      {"command-line", QT_TR_NOOP("Command line")},
+     {"pipelines", QT_TR_NOOP("Pipelines")},
      {"methods", QT_TR_NOOP("Methods")},
      {"formats", QT_TR_NOOP("Formats")}});
 

@@ -22,7 +22,8 @@ enum class ViewId : std::uint8_t {
   Graph,
   Source,
   Trace,
-  Layers
+  Layers,
+  Pipeline
 };
 
 /// More than this could not be told apart in a table or a chart.

@@ -6,6 +6,7 @@
 #include "gui/liveness/liveness_view.hpp"
 #include "gui/memory/memory_view.hpp"
 #include "gui/operations/operations_view.hpp"
+#include "gui/pipeline/pipeline_view.hpp"
 #include "gui/programs/programs_view.hpp"
 #include "gui/source/source_view.hpp"
 #include "gui/summary/log_summary_view.hpp"
@@ -53,6 +54,10 @@ constexpr auto views = std::to_array<ViewInfo>({
      "layers",
      QT_TRANSLATE_NOOP("View", "Layers"),
      {.sigmastar = make<LayersView>}},
+    {ViewId::Pipeline,
+     "pipeline",
+     QT_TRANSLATE_NOOP("View", "Pipeline"),
+     {.poplar = make<PipelineView>}},
 });
 
 }  // namespace

@@ -63,6 +63,8 @@ std::vector<Fact> summary_facts(const Report& report, const TraceFocus& focus, b
       make_ledger(trace, *charges_of(report, focus.ipu, progress), {std::pair(first, end), 1, {}});
   if (by_cause) return cause_facts(ledger);
   std::vector<Fact> facts = trace_facts(trace, ledger, first, end);
+  std::ranges::move(throughput_facts(report, first, end, ledger.device_cycles(), progress),
+                    std::back_inserter(facts));
   if (focus.run.value_or(0) < trace.runs.size() && (focus.run || trace.runs.size() == 1)) {
     const Trace::Run& run = trace.runs[focus.run.value_or(0)];
     if (run.measured_clock_hz)

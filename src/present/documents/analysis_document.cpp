@@ -16,6 +16,7 @@
 #include "tilescope/present/liveness_tables.hpp"
 #include "tilescope/present/operation_tables.hpp"
 #include "tilescope/present/overview.hpp"
+#include "tilescope/present/pipeline.hpp"
 #include "tilescope/present/report_tables.hpp"
 #include "tilescope/present/titles.hpp"
 #include "tilescope/present/trace_facts.hpp"
@@ -45,6 +46,8 @@ class Writer {
       section("Operations", &Writer::operations);
       section("Source lines", &Writer::lines);
       section("Where the cycles went", &Writer::cycles);
+      if (report_.target() && report_.target()->ipus_per_replica() > 1)
+        section("Pipeline", &Writer::pipeline);
       section("Target and options", &Writer::target);
     }
     if (first_absence_ && sections_written_ == 0) throw Unavailable(*first_absence_);
@@ -131,7 +134,9 @@ class Writer {
       return;
     }
     const Ledger ledger = make_ledger(trace, *charges_of(report_, progress_), {});
-    add(trace_facts(trace, ledger, {}, {static_cast<std::uint32_t>(trace.steps.size())}));
+    const ExecutedId end{static_cast<std::uint32_t>(trace.steps.size())};
+    add(trace_facts(trace, ledger, {}, end));
+    add(throughput_facts(report_, {}, end, ledger.device_cycles(), progress_));
     Document::Bars bars;
     for (const Cause cause : causes_in_order) {
       const Cycles cycles = ledger.by_cause.at(static_cast<std::size_t>(cause));
@@ -140,6 +145,12 @@ class Writer {
     }
     add(std::move(bars));
     add(Document::Rows{ledger_table(ledger, true), most_rows});
+  }
+
+  void pipeline() {
+    const Pipeline stages = describe_pipeline(report_, {}, progress_);
+    add(Document::Paragraph{pipeline_verdict(stages) + " " + pipeline_note(stages)});
+    add(Document::Rows{stage_table(stages), 0});
   }
 
   void target() {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 #include "present/shares.hpp"
+#include "tilescope/analysis/trace/throughput.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
 #include "tilescope/core/text.hpp"
 #include "tilescope/present/cost_series.hpp"
@@ -34,6 +35,33 @@ std::vector<Fact> trace_facts(const Trace& trace, const Ledger& ledger, Executed
         {"Tile balance of compute", trace.compute_timed_on_one_tile
                                         ? unmeasured_balance
                                         : display_text(ratio(used, held), Unit::Fraction)});
+  return facts;
+}
+
+std::vector<Fact> throughput_facts(const Report& report, ExecutedId first, ExecutedId end,
+                                   Cycles device_cycles, const Progress& progress) {
+  std::vector<Fact> facts;
+  const auto throughput = Part<Throughput>::from(
+      [&] { return throughput_of(report, first, end, device_cycles, progress); });
+  if (!throughput) {
+    facts.push_back({"Throughput", "not known. " + throughput.absence().message()});
+  } else if (throughput->flops_per_second) {
+    std::string text =
+        display_text(*throughput->flops_per_second, Unit::Rate) + "FLOP/s over device time";
+    if (throughput->share_of_fp16_peak)
+      text += ", " + display_text(*throughput->share_of_fp16_peak, Unit::Fraction) +
+              " of the FP16 peak";
+    facts.push_back({"Throughput", text + ", by the compiler's estimates of FLOPs"});
+  }
+  const HostOverlap overlap = host_overlap(*timeline_of(report, progress), first, end);
+  if (overlap.transfer_cycles > 0) {
+    facts.push_back(
+        {"Host transfers",
+         fmt::format("{}, of which {} overlap with compute. Full overlap would save at most {}.",
+                     format_count(overlap.transfer_cycles, "cycle"),
+                     percent(overlap.overlapped_cycles, overlap.transfer_cycles),
+                     format_count(overlap.gain_cycles, "cycle"))});
+  }
   return facts;
 }
 

@@ -221,7 +221,7 @@ constexpr std::array<RemedyText, remedy_kind_count> remedy_texts{{
      {}},
     {RemedyKind::BalanceStages,
      "balance_stages",
-     "Move layers from the busiest IPU to the idlest.",
+     "Move layers between the IPUs, to even out the stages.",
      "",
      {}},
     {RemedyKind::KeepCodeOnTiles,

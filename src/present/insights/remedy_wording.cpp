@@ -6,6 +6,7 @@
 #include "present/insights/remedy_texts.hpp"
 #include "present/insights/wording.hpp"
 #include "tilescope/core/text.hpp"
+#include "tilescope/present/pipeline.hpp"
 
 namespace tilescope {
 namespace wording {
@@ -37,6 +38,9 @@ BatchWords batch_words(const Remedy& remedy) {
 }
 
 std::string gain_of(const Remedy& remedy) {
+  if (remedy.most_cycles_saved)
+    return fmt::format("At most {} over all runs.",
+                       format_count(*remedy.most_cycles_saved, "cycle"));
   if (!remedy.trial) {
     if (!remedy.changes.empty()) return "Not tried: that takes all lowered variables.";
     if (!remedy.cause_bytes) return {};
@@ -83,6 +87,14 @@ Advice word(const Remedy& remedy, Framework framework) {
     const std::string_view line = code.substr(0, code.find('\n'));
     advice.lines.push_back(filled(line, "{size}", batch.size));
     code.remove_prefix(std::min(code.size(), line.size() + 1));
+  }
+  if (remedy.plan && remedy.plan->best) {
+    advice.has_plan = true;
+    advice.action += " " + split_text(*remedy.plan->best);
+    advice.lines = split_code(*remedy.plan->costs, remedy.plan->best->split(), framework);
+    advice.gain += (advice.gain.empty() ? "" : " ") + plan_verdict(*remedy.plan);
+    if (remedy.kind == Remedy::Kind::BalanceStages && remedy.plan->gain_cycles() > 0)
+      advice.cycles_saved = remedy.plan->gain_cycles();
   }
   for (std::size_t index = 0; index < remedy.parts.size(); ++index) {
     const Advice part = word(remedy.parts[index], framework);

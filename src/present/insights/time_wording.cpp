@@ -58,6 +58,7 @@ void word(const figures::IdleStages& figures, const Context& /*context*/, Findin
   constexpr std::size_t most_listed = 16;
   finding.rule = "idle_stages";
   finding.title = "Pipeline stages are unbalanced";
+  finding.advice = "No other split of these layers that fits would be faster.";
   finding.message = fmt::format(
       "IPU {} works for {}, only {} of IPU {}'s {}, and idles meanwhile. Equal stages would each "
       "work {} less than the longest.",

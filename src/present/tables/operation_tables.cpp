@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include "present/tables/columns.hpp"
-#include "tilescope/analysis/attribution/sources.hpp"
+#include "tilescope/present/titles.hpp"
 
 namespace tilescope {
 namespace {
@@ -33,6 +33,34 @@ void add_execution_data(TableOf<Row>& table, const Coverage& coverage) {
     table.add_data(column.key, column.unit,
                    [&column, coverage](const Row& row) { return column.of(row.costs, coverage); });
   }
+}
+
+/// Over the operation's own measured cycles, and against the peak of the IPUs that it ran on.
+void add_rate_columns(TableOf<Operation>& table, const Attribution& attribution) {
+  const Coverage& coverage = attribution.coverage;
+  const auto ipus = [known = coverage.executions](const Operation& row) {
+    TensorShape numbers;
+    for (std::size_t ipu = 0; ipu < row.costs.ipus.size(); ++ipu) {
+      if (row.costs.ipus[ipu]) numbers.push_back(static_cast<std::int64_t>(ipu));
+    }
+    return known ? Cell(shape_text(numbers)) : Cell();
+  };
+  const bool has_rates = coverage.executions && coverage.flops;
+  const PeakRate peak = has_rates ? attribution.peak_rate : PeakRate();
+  const auto rate = [peak](const Operation& row) {
+    return peak.flops_per_second(row.costs.executed_flops, row.costs[Measure::MeasuredCycles]);
+  };
+  const auto share = [peak](const Operation& row) {
+    return peak.share(row.costs.executed_flops, row.costs[Measure::MeasuredCycles],
+                      row.costs.ipus.count());
+  };
+  table.add_data("ipus", Unit::List, ipus)
+      .add_data("flops_per_second", Unit::Rate, rate)
+      .add_data("share_of_fp16_peak", Unit::Fraction, share);
+  if (coverage.executions) table.add_shown("ipus", "IPUs", Unit::List, ipus);
+  if (!has_rates) return;
+  table.add_shown("flops_per_second", "FLOP/s", Unit::Rate, rate)
+      .add_shown("share_of_fp16_peak", "Of FP16 peak", Unit::Fraction, share);
 }
 
 }  // namespace
@@ -73,6 +101,7 @@ Table operation_table(const std::shared_ptr<const Operations>& operations) {
       });
   add_placement_data(table, [](const Operation& row) { return row.placement; });
   add_execution_data(table, operations->attribution->coverage);
+  add_rate_columns(table, *operations->attribution);
   table.about(RowSubject::Kind::Operation,
               [](const Operation& row) { return row.contexts.empty() ? std::string() : row.name; });
   return table.table();

@@ -38,7 +38,7 @@ void add_role_column(TableOf<Row>& table, const VariableRoles& roles, const KeyO
 /// Adds `shape` and `element_type`, which are those of the whole tensor.
 template <typename Row, typename KeyOf>
 void add_shape_columns(TableOf<Row>& table, const VariableRoles& roles, const KeyOf& key_of) {
-  table.add("shape", "Tensor's shape", Unit::Dimensions, [roles, key_of](const Row& row) {
+  table.add("shape", "Tensor's shape", Unit::List, [roles, key_of](const Row& row) {
     const VariableKey key = key_of(row);
     const TensorShape* shape = roles.shape(key.unlowered, key.category);
     return shape == nullptr ? Cell() : Cell(shape_text(*shape));

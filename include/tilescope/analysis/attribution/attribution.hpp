@@ -1,8 +1,9 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 
-#include "tilescope/report/report.hpp"
+#include "tilescope/analysis/trace/throughput.hpp"
 
 namespace tilescope {
 
@@ -27,6 +28,10 @@ struct Costs {
   std::int64_t executions = 0;
   /// Each program's measured cycles over its own executions, which compares with the estimates.
   Cycles cycles_per_execution = 0;
+  /// The estimates, over all executions.
+  double executed_flops = 0;
+  /// The IPUs of a replica that it ran on. No replica has more than this.
+  std::bitset<64> ipus;
 
   std::int64_t& operator[](Measure measure) { return values.at(static_cast<std::size_t>(measure)); }
   std::int64_t operator[](Measure measure) const {
@@ -90,6 +95,7 @@ struct Attribution {
   std::vector<std::string> warnings;
   /// When it is only of what is live on this tile at its peak.
   std::optional<TileId> peak_of;
+  PeakRate peak_rate;
 
   /// The totals, what they mean, and what is missing from them.
   [[nodiscard]] std::string summary() const;

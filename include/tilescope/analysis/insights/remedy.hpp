@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tilescope/analysis/pipeline/split.hpp"
 #include "tilescope/analysis/what_if/what_if.hpp"
 
 namespace tilescope {
@@ -61,6 +62,10 @@ struct Remedy {
   std::optional<Bytes> cause_bytes;
   /// Today's, when the report states it.
   std::optional<std::int64_t> micro_batch_size;
+  /// For BalanceStages and MoreIpus, where the layers are known.
+  std::optional<SplitPlan> plan;
+  /// For OverlapTransfers, over all runs.
+  std::optional<Cycles> most_cycles_saved;
   /// Of a Combination.
   std::vector<Remedy> parts;
 };

@@ -1,0 +1,131 @@
+#include "tilescope/analysis/pipeline/layer_costs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/pipeline/measures.hpp"
+#include "analysis/ratio.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
+#include "tilescope/analysis/pipeline/split.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+namespace {
+
+/// Empty when the profile does not store it.
+std::optional<Bytes> stored_live_peak(const TileMemory& memory, TileId tile) {
+  if (memory.always_live.empty() || memory.not_always_live_peak.empty()) return std::nullopt;
+  return memory.always_live[tile.value] + memory.not_always_live_peak[tile.value];
+}
+
+void describe_today(const Report& report, const LayerMap& map, LayerCosts& costs,
+                    const Progress& progress) {
+  const Target& target = *report.target();
+  const TileMemory& memory = *report.tile_memory(progress);
+  const Fit fit = check_fit(target, memory);
+  costs.fits_today = fit.fits();
+  std::vector<IpuId> ipus;
+  for (const IpuId ipu : map.ipus) {
+    if (ipus.empty() || ipus.back() != ipu) {
+      ipus.push_back(ipu);
+      costs.current.push_back(0);
+    }
+    ++costs.current.back();
+  }
+  // The overhead of a tile that is far over the limit would shrink with it. That of a tile that is
+  // nearly empty is mostly free room.
+  costs.budget = fit.limit;
+  const std::optional<Bytes> fullest_peak = stored_live_peak(memory, fit.fullest.front());
+  if (!fullest_peak) return;
+  const double overhead = static_cast<double>(fit.fullest_bytes - *fullest_peak) *
+                          std::min(1.0, ratio(fit.limit, std::max<Bytes>(fit.fullest_bytes, 1)));
+  costs.budget -= std::clamp<Bytes>(std::llround(overhead), 0, fit.limit / 8);
+  for (const IpuId ipu : ipus) {
+    Bytes& peak = costs.current_peaks.emplace_back();
+    Bytes& headroom = costs.current_headrooms.emplace_back(fit.limit);
+    const TileRange tiles = target.tiles_of(Scope(ipu));
+    for (TileId tile = tiles.first; tile < tiles.end; ++tile.value) {
+      peak = std::max(peak, stored_live_peak(memory, tile).value_or(0));
+      headroom = std::min(headroom, fit.limit - memory.total_including_gaps[tile.value]);
+    }
+  }
+  std::ranges::sort(ipus);
+  if (std::ranges::adjacent_find(ipus) != ipus.end())
+    costs.warnings.emplace_back("Today some stages share an IPU. A plan gives each stage its own.");
+}
+
+/// Tests the model on the one split whose figures are known, and makes it agree with them.
+void calibrate(LayerCosts& costs) {
+  constexpr double tolerance = 0.1;
+  const SplitPrediction today = predict_split(costs, costs.current);
+  if (costs.current_device_cycles && today.device_cycles) {
+    costs.other_cycles = *costs.current_device_cycles - *today.device_cycles;
+    if (std::abs(ratio(costs.other_cycles, std::max<Cycles>(*costs.current_device_cycles, 1))) >
+        tolerance) {
+      costs.warnings.push_back(fmt::format(
+          "A run takes {} cycles, where a pipeline of its layers would take {}. Predictions keep "
+          "that difference, so they are rough.",
+          format_count(*costs.current_device_cycles), format_count(*today.device_cycles)));
+    }
+  }
+  if (!costs.has_memory()) return;
+  Bytes highest = 0;
+  for (const SplitPrediction::Stage& stage : today.stages)
+    highest = std::max(highest, stage.peak_tile_bytes.value_or(0));
+  costs.budget =
+      costs.fits_today ? std::max(costs.budget, highest) : std::min(costs.budget, highest - 1);
+  if (costs.current_peaks.empty()) return;
+  const Bytes stored = std::max<Bytes>(std::ranges::max(costs.current_peaks), 1);
+  if (std::abs(ratio(highest - stored, stored)) > tolerance) {
+    costs.warnings.push_back(fmt::format(
+        "For today's split the layers add up to a peak of {} bytes, where the report has {}. "
+        "Predicted peaks may be as far off.",
+        format_count(highest), format_count(stored)));
+  }
+}
+
+LayerCosts find_layer_costs(const Report& report, const std::string& pattern,
+                            const Progress& progress) {
+  const auto map = layer_map(report, pattern, progress);
+  LayerCosts costs;
+  for (const std::string& name : map->names) costs.layers.push_back({name});
+  costs.is_training =
+      std::ranges::any_of(map->operations->list, [](const ModelOperation& operation) {
+        return operation.pass && is_backward(*operation.pass);
+      });
+  describe_today(report, *map, costs, progress);
+  std::optional<Absence> lack;
+  const auto succeeds = [&](const auto& measure) {
+    try {
+      measure(report, *map, costs, progress);
+      return true;
+    } catch (const Unavailable& error) {
+      lack = error.absence();
+      return false;
+    }
+  };
+  const bool has_cycles = succeeds(measure_layer_cycles) || succeeds(estimate_layer_cycles);
+  if (!has_cycles)
+    costs.warnings.push_back("The plan goes by memory alone. " +
+                             lack.value_or(Absence()).message());
+  if (!succeeds(measure_layer_memory)) {
+    if (!has_cycles) throw Unavailable(lack.value_or(Absence()));
+    costs.warnings.push_back("Whether a split fits is not known. " +
+                             lack.value_or(Absence()).message());
+  }
+  calibrate(costs);
+  return costs;
+}
+
+}  // namespace
+
+std::shared_ptr<const LayerCosts> layer_costs(const Report& report, const std::string& pattern,
+                                              const Progress& progress) {
+  return report.derived<LayerCosts>(pattern, progress, [&](const Progress& shared) {
+    return find_layer_costs(report, pattern, shared);
+  });
+}
+
+}  // namespace tilescope

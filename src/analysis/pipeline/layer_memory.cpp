@@ -1,0 +1,264 @@
+// Each layer's memory on each tile. A layer is taken to keep its mapping on any IPU.
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/pipeline/measures.hpp"
+#include "analysis/what_if/effects.hpp"
+#include "tilescope/analysis/attribution/roles.hpp"
+#include "tilescope/analysis/liveness/live_items.hpp"
+#include "tilescope/analysis/memory/glossary.hpp"
+#include "tilescope/core/parallel.hpp"
+#include "tilescope/model/live_peak.hpp"
+
+namespace tilescope {
+namespace {
+
+/// How the pieces of one entry are counted.
+struct Booking {
+  enum class Kind : std::uint8_t {
+    /// It comes from today's split, or is another replica's.
+    Nowhere,
+    Shared,
+    /// Code or vertex state, which the profile does not name by layer.
+    OfPrograms,
+    Resident,
+    Transient
+  };
+
+  Kind kind = Kind::Nowhere;
+  ChainPosition layer = 0;
+  bool is_held = false;
+  bool is_input = false;
+  /// It is passed on from `layer` as far as this one.
+  ChainPosition last_reader = 0;
+  /// Its lifetime, in slots.
+  std::vector<StepRange> slots;
+};
+
+class MemoryByLayer {
+ public:
+  MemoryByLayer(const Report& report, const LayerMap& map, LayerCosts& costs,
+                const Progress& progress)
+      : report_(report),
+        progress_(progress),
+        map_(map),
+        costs_(costs),
+        target_(*report.target()),
+        totals_(*report.variable_totals(progress)),
+        liveness_(*report.liveness(progress)),
+        contexts_(*report.debug_contexts(progress)),
+        purposes_(entry_purposes(report, progress)),
+        finder_(report, progress) {
+    const std::vector<ModelOperation>& list = map.operations->list;
+    const auto turn = std::ranges::find_if(list, [](const ModelOperation& operation) {
+      return operation.pass && is_backward(*operation.pass) && !operation.steps.empty();
+    });
+    if (turn != list.end()) first_backward_step_ = turn->steps.front();
+  }
+
+  void run() {
+    bookings_.reserve(totals_.entries.size());
+    for (EntryId id; id.value < totals_.entries.size(); ++id.value) bookings_.push_back(book(id));
+    assign_slots();
+    find_program_shares();
+    const BytesByTile zeros(target_.tiles_per_ipu);
+    costs_.shared = costs_.input = zeros;
+    for (LayerCost& layer : costs_.layers)
+      layer.resident = layer.held = layer.working = layer.passed = zeros;
+    const Liveness slots(static_cast<std::uint32_t>(slot_keys_.size()), {});
+    std::vector<LivePeak> meters(worker_count(), LivePeak(slots));
+    for_each_in_parallel(
+        zeros.size(), "Measuring layers", progress_,
+        [&](std::size_t worker, std::size_t tile) { count(tile, meters[worker]); });
+  }
+
+ private:
+  [[nodiscard]] std::vector<OperationId> users_of(EntryId id) const {
+    std::vector<OperationId> users;
+    for (const ContextId tensor : finder_.tensors_of(id))
+      std::ranges::copy(map_.operations->users_of(contexts_, tensor), std::back_inserter(users));
+    return users;
+  }
+
+  [[nodiscard]] std::optional<ChainPosition> owner_of(EntryId id) const {
+    if (const std::optional<ChainPosition> layer = map_.of(map_.operations->by_entry[id.value]))
+      return layer;
+    for (const OperationId user : users_of(id)) {
+      if (const std::optional<ChainPosition> layer = map_.of(user)) return layer;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] ChainPosition layer_at(StepId step) const {
+    return map_.by_step[std::min<std::size_t>(step.value, map_.by_step.size() - 1)];
+  }
+
+  [[nodiscard]] Booking book(EntryId id) const {
+    const VariableTotals::Entry& entry = totals_[id];
+    const MemoryUse use = (*purposes_)[id.value].use;
+    const std::optional<OperationId> maker = map_.operations->by_entry[id.value];
+    if (entry.ipu.value >= target_.ipus_per_replica() || use == MemoryUse::Stash) return {};
+    if (liveness_.always_live(entry.eq_class)) return book_always_live(id, use);
+    const std::span<const StepRange> ranges = liveness_.ranges(entry.eq_class);
+    const bool is_message = use == MemoryUse::Message || use == MemoryUse::Rearrangement;
+    if (ranges.empty() || (maker && map_.is_copy[maker->value] && !is_message)) return {};
+    Booking booking{Booking::Kind::Transient, layer_at(ranges.front().from)};
+    if (use == MemoryUse::Input) return {.is_input = true};
+    // A message has the context of the tensor that it carries, but belongs to the layer that reads
+    // it.
+    if (!is_message) booking.layer = owner_of(id).value_or(booking.layer);
+    booking.is_held =
+        first_backward_step_ && liveness_.live_at(entry.eq_class, *first_backward_step_);
+    booking.last_reader = booking.layer;
+    if (use != MemoryUse::Activation) return booking;
+    if (ranges.size() == 1)
+      booking.last_reader = std::max(booking.layer, layer_at({ranges.front().to.value - 1}));
+    for (const OperationId user : users_of(id)) {
+      if ((*map_.operations)[user].pass != TrainingPass::Forward) continue;
+      const ChainPosition reader =
+          map_.is_copy[user.value] ? booking.layer + 1 : map_.of(user).value_or(0);
+      booking.last_reader = std::max(booking.last_reader, reader);
+    }
+    // The next layer would hold it, if that were on this IPU.
+    booking.is_held =
+        booking.is_held || (first_backward_step_ && booking.last_reader > booking.layer);
+    return booking;
+  }
+
+  [[nodiscard]] Booking book_always_live(EntryId id, MemoryUse use) const {
+    const VariableTotals::Entry& entry = totals_[id];
+    const std::string category = category_name(report_.categories(progress_), entry.category);
+    if (use == MemoryUse::VertexState || (use == MemoryUse::Code && category != "vertexCode"))
+      return {Booking::Kind::OfPrograms};
+    if (const std::optional<ChainPosition> layer = owner_of(id))
+      return {Booking::Kind::Resident, *layer};
+    // A tensor of no layer stays with the first layer of its IPU.
+    const auto first = std::ranges::find(map_.ipus, entry.ipu);
+    if (group_of(category) != CategoryGroup::Data || first == map_.ipus.end())
+      return {Booking::Kind::Shared};
+    return {Booking::Kind::Resident, static_cast<ChainPosition>(first - map_.ipus.begin())};
+  }
+
+  /// A slot is a step at which one of a layer's variables starts or ends. They are numbered layer
+  /// by layer, so that one scan over a tile's slots finds the peak of each layer.
+  void assign_slots() {
+    const auto for_each_range = [&](const auto& visit) {
+      for (EntryId id; id.value < bookings_.size(); ++id.value) {
+        Booking& booking = bookings_[id.value];
+        if (booking.kind != Booking::Kind::Transient) continue;
+        const std::span<const StepRange> ranges = liveness_.ranges(totals_[id].eq_class);
+        // A function's variable serves each of its callers.
+        for (const StepRange& range : ranges)
+          visit(booking, ranges.size() == 1 ? booking.layer : layer_at(range.from), range);
+      }
+    };
+    for_each_range([&](Booking&, ChainPosition layer, StepRange range) {
+      slot_keys_.insert(slot_keys_.end(), {{layer, range.from}, {layer, range.to}});
+    });
+    std::ranges::sort(slot_keys_);
+    slot_keys_.erase(std::ranges::unique(slot_keys_).begin(), slot_keys_.end());
+    const auto slot = [&](ChainPosition layer, StepId step) {
+      return StepId{static_cast<std::uint32_t>(
+          std::ranges::lower_bound(slot_keys_, std::pair(layer, step)) - slot_keys_.begin())};
+    };
+    for_each_range([&](Booking& booking, ChainPosition layer, StepRange range) {
+      booking.slots.push_back({slot(layer, range.from), slot(layer, range.to)});
+    });
+  }
+
+  /// Each layer's share of its IPU's code and vertex state, by what its programs have on the
+  /// device. What is left, as that of functions, is shared.
+  void find_program_shares() {
+    const Programs& programs = *report_.programs(progress_);
+    const Steps& steps = *report_.steps(progress_);
+    const ProgramCosts& sizes = *report_.program_costs(progress_);
+    std::vector<int> visits(programs.programs.size());
+    for (const Step& step : steps) ++visits[step.program.value];
+    shares_.resize(costs_.layers.size());
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      const ProgramId program = steps[step].program;
+      const std::optional<ChainPosition> layer = map_.of(map_.operations->by_step[step]);
+      if (!layer || visits[program.value] > 1) continue;
+      Bytes bytes =
+          sizes.programs[program.value].control_code + sizes.programs[program.value].exchange_code;
+      const std::optional<ComputeSetId> own = programs[program].compute_set;
+      const auto set =
+          std::ranges::lower_bound(sizes.compute_sets, own, {}, &ProgramCosts::OfComputeSet::id);
+      if (set != sizes.compute_sets.end() && set->id == own) bytes += set->vertex_state;
+      shares_[*layer] += static_cast<double>(bytes);
+    }
+    std::vector<double> on_ipu(target_.ipus_per_replica());
+    std::vector<double> of_layers(on_ipu.size());
+    for (EntryId id; id.value < bookings_.size(); ++id.value) {
+      if (bookings_[id.value].kind == Booking::Kind::OfPrograms)
+        on_ipu[totals_[id].ipu.value] += static_cast<double>(totals_[id].size);
+    }
+    for (std::size_t layer = 0; layer < shares_.size(); ++layer)
+      of_layers[map_.ipus[layer].value] += shares_[layer];
+    for (std::size_t layer = 0; layer < shares_.size(); ++layer) {
+      const std::uint32_t ipu = map_.ipus[layer].value;
+      shares_[layer] /= std::max({on_ipu[ipu], of_layers[ipu], 1.0});
+    }
+  }
+
+  /// For the tile at this position on every IPU.
+  void count(std::size_t tile, LivePeak& meter) {
+    std::vector<LayerCost>& layers = costs_.layers;
+    std::vector<Bytes> of_programs(target_.ipus_per_replica());
+    std::vector<Bytes> shared(of_programs.size());
+    for (std::size_t ipu = 0; ipu < shared.size(); ++ipu) {
+      totals_.by_tile[(ipu * target_.tiles_per_ipu) + tile].for_each([&](EntryId id, Bytes size) {
+        const Booking& booking = bookings_[id.value];
+        if (booking.is_input) costs_.input[tile] += size;
+        if (booking.kind == Booking::Kind::Shared) shared[ipu] += size;
+        if (booking.kind == Booking::Kind::OfPrograms) of_programs[ipu] += size;
+        if (booking.kind == Booking::Kind::Resident) layers[booking.layer].resident[tile] += size;
+        if (booking.kind != Booking::Kind::Transient) return;
+        meter.add_over(booking.slots, size);
+        if (booking.is_held) layers[booking.layer].held[tile] += size;
+        for (std::size_t layer = booking.layer;
+             layer < booking.last_reader && layer + 1 < layers.size(); ++layer)
+          layers[layer].passed[tile] += size;
+      });
+      shared[ipu] += of_programs[ipu];
+    }
+    meter.for_each_level(true, [&](StepId slot, Bytes live) {
+      Bytes& working = layers[slot_keys_[slot.value].first].working[tile];
+      working = std::max(working, live);
+    });
+    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+      const std::uint32_t ipu = map_.ipus[layer].value;
+      const Bytes own = std::llround(shares_[layer] * static_cast<double>(of_programs[ipu]));
+      layers[layer].resident[tile] += own;
+      shared[ipu] -= own;
+    }
+    costs_.shared[tile] = std::max<Bytes>(0, std::ranges::max(shared));
+  }
+
+  const Report& report_;
+  const Progress& progress_;
+  const LayerMap& map_;
+  LayerCosts& costs_;
+  const Target& target_;
+  const VariableTotals& totals_;
+  const Liveness& liveness_;
+  const DebugContexts& contexts_;
+  std::shared_ptr<const std::vector<Purpose>> purposes_;
+  effects::TensorFinder finder_;
+  std::optional<StepId> first_backward_step_;
+  /// Indexed by EntryId.
+  std::vector<Booking> bookings_;
+  std::vector<std::pair<ChainPosition, StepId>> slot_keys_;
+  /// By layer.
+  std::vector<double> shares_;
+};
+
+}  // namespace
+
+void measure_layer_memory(const Report& report, const LayerMap& map, LayerCosts& costs,
+                          const Progress& progress) {
+  MemoryByLayer(report, map, costs, progress).run();
+}
+
+}  // namespace tilescope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "analysis/pipeline/layer_map.hpp"
+#include "tilescope/analysis/pipeline/layer_costs.hpp"
+
+namespace tilescope {
+
+/// Each fills its part of `costs`, whose layers are there already. They throw Unavailable.
+void measure_layer_cycles(const Report& report, const LayerMap& map, LayerCosts& costs,
+                          const Progress& progress);
+void estimate_layer_cycles(const Report& report, const LayerMap& map, LayerCosts& costs,
+                           const Progress& progress);
+void measure_layer_memory(const Report& report, const LayerMap& map, LayerCosts& costs,
+                          const Progress& progress);
+
+/// The IPUs [first, first + count) of the measured replica that is busy for longest.
+struct ReplicaIpus {
+  std::uint32_t first = 0;
+  std::uint32_t count = 1;
+
+  [[nodiscard]] bool has(IpuId ipu) const {
+    return ipu.value >= first && ipu.value < first + count;
+  }
+};
+ReplicaIpus slowest_replica(const Report& report, const Progress& progress);
+
+/// Calls `visit(step, slice)` for each slice of that replica in the main runs, in order. `slice` is
+/// a position in Trace::slices.
+void for_each_main_slice(const Report& report, const Progress& progress,
+                         const std::function<void(ExecutedId, std::size_t)>& visit);
+
+}  // namespace tilescope

@@ -1,0 +1,126 @@
+#include "gui/pipeline/plan_page.hpp"
+
+#include <QApplication>
+#include <QClipboard>
+
+#include "tilescope/present/pipeline.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+/// Something to start dragging from, where no split fits.
+Split even_split(std::size_t layers, std::uint32_t stages) {
+  Split split(stages);
+  for (std::size_t layer = 0; layer < layers; ++layer) ++split[layer * stages / layers];
+  return split;
+}
+
+}  // namespace
+
+PlanPage::PlanPage(Session& session)
+    : pane_(new DataPane(session, "plan", tr("Split"))),
+      pattern_(make_line_edit("layer-pattern", tr(R"(Layer pattern, such as block\d+)"), 220)),
+      current_(new TablePane(session, "current-split", tr("Current"))),
+      chosen_(new TablePane(session, "chosen-split", tr("Best"))),
+      code_(new InfoPane(session, "split-code", tr("Lines for your program"))) {
+  ipus_->setObjectName("ipus");
+  ipus_->setAccessibleName(tr("IPUs"));
+  ipus_->setPrefix(tr("IPUs: "));
+  ipus_->setRange(1, 4096);
+  ipus_->setKeyboardTracking(false);
+  verdict_->setObjectName("plan-verdict");
+  pattern_->setMinimumWidth(220);
+  pane_->add_control(ipus_);
+  pane_->add_control(pattern_);
+  QPushButton* best = make_button(tr("Back to the best"), this, [this] {
+    if (pane_->has_content()) show_plan(plan_);
+  });
+  best->setObjectName("best-split");
+  pane_->add_tool(best);
+  QVBoxLayout* content = column({verdict_});
+  content->addWidget(editor_, 1);
+  pane_->set_content(holding(content));
+  code_->add_tool(
+      make_button(tr("Copy"), this, [this] { QApplication::clipboard()->setText(lines_); }));
+  setLayout(column({make_splitter(
+      "plan-split", Qt::Vertical,
+      {{pane_, 46},
+       {make_splitter("splits-split", Qt::Horizontal, {{current_, 1}, {chosen_, 1}}), 33},
+       {code_, 21}})}));
+
+  pane_->set_loader([this] { load(); });
+  connect(ipus_, &QSpinBox::valueChanged, this, [this](int ipus) {
+    wanted_ipus_ = ipus;
+    pane_->invalidate();
+  });
+  connect(pattern_, &QLineEdit::editingFinished, this, [this] {
+    if (pattern_->isModified()) pane_->invalidate();
+    pattern_->setModified(false);
+  });
+  connect(editor_, &SplitEditor::split_chosen, this,
+          [this](const Split& split) { show_split(predict_split(*plan_.costs, split)); });
+  connect(pane_, &DataPane::failed, this, [this] {
+    pane_->set_note({});
+    for (DataPane* pane : std::initializer_list<DataPane*>{current_, chosen_, code_})
+      pane->show_message({}, tr("There is no plan: the pane above says why."));
+  });
+}
+
+void PlanPage::load() {
+  pane_->load(
+      [ipus = wanted_ipus_, pattern = pattern_->text().toStdString()](const Report& report,
+                                                                      const Progress& progress) {
+        const Part<Framework>& framework = report.framework(progress);
+        try {
+          return std::pair(plan_split(layer_costs(report, pattern, progress), ipus, progress),
+                           framework ? *framework : Framework::Poplar);
+        } catch (const std::invalid_argument& error) {
+          const std::string_view cause = error.what();
+          throw_not_captured({}, std::string(cause.substr(0, cause.find_last_not_of('.') + 1)));
+        }
+      },
+      [this](std::pair<SplitPlan, Framework> loaded) {
+        framework_ = loaded.second;
+        show_plan(std::move(loaded.first));
+      });
+}
+
+void PlanPage::show_plan(SplitPlan plan) {
+  plan_ = std::move(plan);
+  const LayerCosts& costs = *plan_.costs;
+  const QSignalBlocker blocker(ipus_);
+  ipus_->setValue(static_cast<int>(plan_.ipus));
+  pane_->set_note(tr("Drag a boundary to try another split. ") + qs(basis_text(costs)) + " " +
+                  to_texts(costs.warnings).join(' '));
+  current_->show_content();
+  current_->set_table(split_table(costs, plan_.current));
+  const std::optional<Cycles> today = plan_.current.device_cycles;
+  current_->set_title(today ? tr("Current: %1 cycles").arg(count_text(*today)) : tr("Current"));
+  show_split(plan_.best ? *plan_.best
+                        : predict_split(costs, even_split(costs.layers.size(), plan_.ipus)));
+  if (!plan_.best) verdict_->setText(qs(plan_verdict(plan_)));
+}
+
+void PlanPage::show_split(const SplitPrediction& prediction) {
+  const LayerCosts& costs = *plan_.costs;
+  const bool is_best = plan_.best && plan_.best->split() == prediction.split();
+  editor_->show_split(plan_.costs, prediction);
+  const bool stays = is_best && plan_.current_is_best;
+  verdict_->setText(stays ? qs(plan_verdict(plan_))
+                          : qs(split_text(prediction) + " " + prediction_text(plan_, prediction)));
+  QString title = is_best ? tr("Best") : tr("This split");
+  if (prediction.device_cycles)
+    title += tr(": about %1 cycles").arg(count_text(*prediction.device_cycles));
+  chosen_->set_title(title);
+  chosen_->show_content();
+  chosen_->set_table(split_table(costs, prediction));
+  const QStringList lines = to_texts(split_code(costs, prediction.split(), framework_));
+  lines_ = lines.join('\n');
+  Info info;
+  for (const QString& line : lines) info.code(line);
+  if (lines.isEmpty()) info.paragraph(tr("One stage needs no lines."));
+  code_->show_content();
+  code_->set_info(std::move(info));
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QSpinBox>
+
+#include "gui/panes/info_pane.hpp"
+#include "gui/panes/table_pane.hpp"
+#include "gui/pipeline/split_editor.hpp"
+
+namespace tilescope::gui {
+
+/// Today's split beside the best, or beside one that the user has dragged.
+class PlanPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit PlanPage(Session& session);
+
+ private:
+  void load();
+  void show_plan(SplitPlan plan);
+  void show_split(const SplitPrediction& prediction);
+
+  DataPane* pane_;
+  SplitEditor* editor_ = new SplitEditor;
+  QLabel* verdict_ = make_paragraph({}, "title");
+  QSpinBox* ipus_ = new QSpinBox;
+  QLineEdit* pattern_;
+  TablePane* current_;
+  TablePane* chosen_;
+  InfoPane* code_;
+  /// Until the user chooses, today's.
+  std::optional<std::uint32_t> wanted_ipus_;
+  SplitPlan plan_;
+  Framework framework_ = Framework::Poplar;
+  QString lines_;
+};
+
+}  // namespace tilescope::gui
