@@ -85,6 +85,24 @@ TEST_CASE("Planning a split", "[plan]") {
   }
 }
 
+TEST_CASE("A sweep", "[sweep]") {
+  const test::Scratch scratch;
+  const auto sweep_of = [&](int count) {
+    const Path folder = scratch / std::to_string(count);
+    for (int index = 0; index < count; ++index) {
+      const Path copy = folder / std::to_string(index);
+      std::filesystem::create_directories(folder);
+      std::filesystem::copy(report("small"), copy);
+    }
+    return cli({"sweep", folder, "--json"}, 3);
+  };
+  const Cost few = sweep_of(4);
+  const Cost many = sweep_of(100);
+  show("sweep, the peak memory of 100 reports against 4", many.peak_bytes / 1e6,
+       few.peak_bytes / 1e6, "MB", Bound::AtMost, 1.5);
+  show("  its time", many.seconds, few.seconds, "s", Bound::AtMost, 25);
+}
+
 TEST_CASE("Start to the Memory view", "[start]") {
   const test::Scratch scratch;
   const auto start = [&](const char* size) {

@@ -120,6 +120,13 @@ void declare_comparisons(CLI::App& app, Invocation& invocation) {
   pair->add_option("OTHER", invocation.other, "The report after the change")->required();
   pair->add_option("--html", options.output_path,
                    "Also write the comparison, with charts, to this file");
+  const Declared many =
+      add("sweep", "A row for each of many reports, and the fastest that fits", sweep);
+  many->add_option("MORE", invocation.more_paths, "More reports, or folders above them");
+  many->add_option(
+          "--samples", options.samples_key,
+          "The parameter that counts a run's samples; join several with * for their product")
+      ->type_name("KEY");
   add("baseline", "Save a small summary to check later reports against", baseline)
       .logs()
       ->add_option("-o,--output", options.output_path, "The file")
@@ -192,8 +199,10 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
       Command(summary, log_summary))
       .logs();
   add("memory", "Each tile's memory", memory).listing();
-  Declared on_tile = add("variables", "The variables allocated on one tile", variables).listing();
-  on_tile.index("--tile", options.tile, "The tile")->required();
+  Declared on_tile =
+      add("variables", "The largest tensors of the device, or the variables on one tile", variables)
+          .listing();
+  on_tile.index("--tile", options.tile, "A tile");
   on_tile->add_flag("--no-source", options.no_source, "Skip reading debug.cbor");
   Declared live =
       add("liveness", "Live memory at each step, on the device, an IPU or a tile", liveness)
@@ -209,6 +218,15 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
                        "poptorch, popart, poplibs, poplar...; by default the highest");
   by_layer->add_flag("--outermost", options.outermost,
                      "Count an operation that another of its layer calls as part of that one");
+  by_layer
+      ->add_option_function<std::string>(
+          "--by",
+          [&options](const std::string& by) {
+            if (by == "type") options.by = OperationQuery::By::Type;
+            if (by == "layer") options.by = OperationQuery::By::Layer;
+          },
+          "Sum the operations of each type, or of each layer of the model")
+      ->check(CLI::IsMember({"operation", "type", "layer"}));
   by_layer.index("--tile", options.tile, at_peak);
   add("source", "What each line of your source costs", source)
       .listing()

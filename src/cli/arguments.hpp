@@ -8,10 +8,12 @@ namespace tilescope::cli {
 inline constexpr const char* program_name = "tilescope-cli";
 
 struct Invocation {
-  std::variant<std::monostate, Command, PairCommand> command;
+  std::variant<std::monostate, Command, PairCommand, ManyCommand> command;
   ReportRequest report;
   /// The second report or baseline of a PairCommand.
   std::string other;
+  /// Those of a ManyCommand, after the first.
+  std::vector<std::string> more_paths;
   /// The command reads a SigmaStar log's layers, if the report is one.
   bool reads_logs = false;
   std::string ssh_config;

@@ -142,10 +142,11 @@ class Inputs {
     std::vector<std::string> all;
     if (!result.anonymous) all = warnings();
     add_new(all, result.warnings);
-    if (synthetic_)
+    const bool synthetic = synthetic_ || result.fields.value("synthetic", false);
+    if (synthetic)
       all.emplace_back("This report is synthetic: Tilescope's sample generator made it.");
     result.warnings = all;
-    result.fields["synthetic"] = synthetic_;
+    result.fields["synthetic"] = synthetic;
     if (!result.fields.contains("files_read"))
       result.fields["files_read"] = files_read(result.anonymous);
   }
@@ -172,6 +173,11 @@ Result answer(const Invocation& invocation, Inputs& inputs, const Progress& prog
   if (const auto* command = std::get_if<Command>(&invocation.command)) {
     const Report& report = inputs.open(invocation.report.path, progress);
     return (*command)[report.kind()]({report, invocation.options, invocation.format, progress});
+  }
+  if (const auto* command = std::get_if<ManyCommand>(&invocation.command)) {
+    std::vector<std::string> paths = invocation.more_paths;
+    paths.insert(paths.begin(), invocation.report.path);
+    return (*command)({paths, invocation.options, progress});
   }
   const Subject first = inputs.open_subject(invocation.report.path, progress);
   const Subject second = inputs.open_subject(invocation.other, progress);

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "cli/result.hpp"
+#include "tilescope/analysis/attribution/operations.hpp"
 #include "tilescope/analysis/what_if/what_if.hpp"
 
 namespace tilescope {
@@ -30,6 +31,8 @@ struct Options {
   std::optional<std::size_t> group_depth;
   std::string group_pattern;
   bool outermost = false;
+  OperationQuery::By by = OperationQuery::By::Operation;
+  std::string samples_key;
   std::optional<std::uint32_t> run;
   std::string chrome_path;
   std::string output_path;
@@ -65,6 +68,13 @@ struct PairRequest {
   const Progress& progress;
 };
 
+/// For a command that finds and opens any number of reports itself.
+struct ManyRequest {
+  std::vector<std::string> paths;
+  const Options& options;
+  const Progress& progress;
+};
+
 using Answer = Result (*)(const Request&);
 
 struct Command : ForEachKind<Answer> {
@@ -75,6 +85,9 @@ struct Command : ForEachKind<Answer> {
 
 using PairCommand = Result (*)(const PairRequest&);
 
+using ManyCommand = Result (*)(const ManyRequest&);
+
+Result sweep(const ManyRequest& request);
 Result diff(const PairRequest& request);
 Result check(const PairRequest& request);
 Result baseline(const Request& request);

@@ -49,6 +49,17 @@ Json comparison_json(const Comparison& comparison, Result& result) {
   for (const ChangedOption& option : changed_options(a, b))
     json["options"].push_back(
         {{"name", option.name}, {"a", or_null(option.a)}, {"b", or_null(option.b)}});
+  json["verdict"] = verdict_of(comparison.outcome);
+  json["parameters"] = Json::array();
+  for (const ChangedOption& parameter : comparison.outcome.parameters) {
+    json["parameters"].push_back({{"name", parameter.name},
+                                  {"a", parameter_json(parameter.a)},
+                                  {"b", parameter_json(parameter.b)}});
+  }
+  for (std::size_t index = 0; index < grouping_count; ++index)
+    json[std::string(to_string(static_cast<Grouping>(index)))] = nullptr;
+  for (const auto& [grouping, changes] : comparison.outcome.groups)
+    json[std::string(to_string(grouping))] = to_json(group_change_table(grouping, changes));
   for (std::size_t tile = 0; tile < std::min(a.bytes_by_tile.size(), b.bytes_by_tile.size());
        ++tile)
     json["tiles"].push_back(
@@ -67,7 +78,7 @@ std::string plain_text(const Document& document) {
     if (const auto* heading = std::get_if<Document::Heading>(&block))
       text += "\n" + heading->text + "\n";
     if (const auto* paragraph = std::get_if<Document::Paragraph>(&block))
-      text += printable(paragraph->text) + "\n";
+      text += printable(paragraph->text) + (&block == document.blocks.data() ? "\n\n" : "\n");
     if (const auto* rows = std::get_if<Document::Rows>(&block))
       text += to_text(rows->table, {}, rows->most);
   }
@@ -101,10 +112,12 @@ Result check(const PairRequest& request) {
   const Table table = regression_table(outcome);
   Result result{
       .fields = {{"ok", passed},
+                 {"verdict", outcome.verdict},
                  {"tolerance_percent", request.options.tolerance_percent},
                  {"checked", {{"memory", outcome.checked_memory}, {"time", outcome.checked_time}}}},
       .rows = data_of(table),
-      .heading = passed ? "No regression.\n" : "Regression.\n",
+      .heading =
+          (passed ? "No regression.\n" : "Regression.\n") + printable(outcome.verdict) + "\n\n",
       .heading_only = true,
       .warnings = outcome.warnings,
       .status = passed ? ExitStatus::Done : ExitStatus::CheckFailed};
@@ -115,8 +128,8 @@ Result check(const PairRequest& request) {
     std::vector<Fact> causes;
     causes.reserve(regression.causes.size());
     for (const Difference::Row& row : regression.causes) {
-      causes.push_back(
-          {delta_text(row.delta(), regression.what == "device_cycles"), row.item().name});
+      causes.push_back({delta_text(row.delta(), regression.what == "device_cycles"),
+                        with_short_names(row.item().name)});
     }
     result.heading += regression.message + "\n" + facts_text(causes);
   }

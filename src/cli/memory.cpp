@@ -8,6 +8,27 @@
 #include "tilescope/present/memory_tables.hpp"
 
 namespace tilescope::cli {
+namespace {
+
+VariableSources sources_for(const Request& request, Result& result) {
+  if (request.options.no_source) return {};
+  VariableSources sources(request.report, request.progress);
+  if (const Absence* absence = sources.absence()) result.warnings.push_back(absence->message());
+  return sources;
+}
+
+Result tensors_of_device(const Request& request) {
+  const auto tensors = std::make_shared<const std::vector<DeviceTensor>>(
+      device_tensors(request.report, request.progress));
+  Result result{.fields = {{"tile", nullptr}},
+                .rows_key = "variables",
+                .heading = fmt::format("The whole device: {}, largest first.\n",
+                                       format_count(std::ssize(*tensors), "tensor"))};
+  result.rows = data_of(device_tensor_table(tensors, sources_for(request, result)));
+  return result;
+}
+
+}  // namespace
 
 Result memory(const Request& request) {
   const Part<TileMemory>& memory = request.report.tile_memory(request.progress);
@@ -33,15 +54,12 @@ Result memory(const Request& request) {
 }
 
 Result variables(const Request& request) {
+  if (!request.options.tile) return tensors_of_device(request);
   const auto shared = std::make_shared<const AddressSpace>(
       address_list(request.report, {request.scope().index()}, request.progress));
   const AddressSpace& space = *shared;
   Result result{.rows_key = "variables", .rank_key = "bytes"};
-  VariableSources sources;
-  if (!request.options.no_source) {
-    sources = VariableSources(request.report, request.progress);
-    if (const Absence* absence = sources.absence()) result.warnings.push_back(absence->message());
-  }
+  const VariableSources sources = sources_for(request, result);
   if (!space.liveness.absence().cause.empty())
     result.warnings.push_back(space.liveness.absence().message());
   if (!space.categories) result.warnings.push_back(space.categories.absence().message());

@@ -44,14 +44,16 @@ Result operations(const Request& request) {
   try {
     operations = summarise_operations(request.report,
                                       {options.layer, options.outermost, options.group_depth,
-                                       options.group_pattern, peak_tile(request)},
+                                       options.group_pattern, peak_tile(request), options.by},
                                       request.progress);
   } catch (const std::invalid_argument& error) {
     throw UsageError(printable(error.what()));
   }
   const Attribution& attribution = *operations.attribution;
+  const bool of_trace = attribution.device_cycles.has_value();
   const std::vector<std::string> layers =
-      software_layers(*request.report.debug_contexts(request.progress));
+      of_trace ? std::vector{operations.layer}
+               : software_layers(*request.report.debug_contexts(request.progress));
   Result result{.rows_key = "operations", .warnings = attribution.warnings};
   if (attribution.coverage.bytes) result.rank_key = "bytes";
   result.fields = {{"layer", operations.layer},
@@ -61,6 +63,10 @@ Result operations(const Request& request) {
                                          fmt::join(layers, ", "))) +
                    "\n" + line_of_text(printable(attribution.summary()));
   std::vector<std::string> left_out = costs_left_out(attribution.coverage, request.format);
+  if (of_trace && request.format == Format::Text) {
+    result.heading = line_of_text(attribution.summary());
+    left_out.insert(left_out.end(), {"source.file", "source.line", "context"});
+  }
   const bool any_placed = std::ranges::any_of(
       operations.rows, [](const Operation& row) { return row.placement != StagePlacement(); });
   if (request.format == Format::Text && !any_placed)

@@ -49,6 +49,14 @@ Result written(const std::string& path) {
           .heading_only = true};
 }
 
+Json parameter_json(const std::optional<std::string>& text) {
+  if (!text) return {};
+  // Only a plain value is parsed, so that nothing nests.
+  const Json value =
+      text->find_first_of("[{") == std::string::npos ? Json::parse(*text, nullptr, false) : Json();
+  return value.is_number() || value.is_boolean() ? value : Json(*text);
+}
+
 Json to_json(const Table& table) {
   const Table data = data_of(table);
   Json rows = Json::array();
@@ -80,7 +88,7 @@ std::string to_text(const Table& table, const std::string& rank_key, std::size_t
   for (const std::size_t row : order) {
     lines.emplace_back();
     for (const Column& column : table.columns)
-      lines.back().push_back(display_text(column.cell(row), column.unit));
+      lines.back().push_back(with_short_names(display_text(column.cell(row), column.unit)));
   }
   return align(table, lines) + more_rows_text(table.row_count - order.size());
 }

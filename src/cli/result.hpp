@@ -46,6 +46,8 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+/// A number or a truth value where the text is one, and null where there is no text.
+Json parameter_json(const std::optional<std::string>& text);
 /// Its data columns.
 Json to_json(const Table& table);
 /// Aligned columns. `top` limits the rows, unless it is 0.

@@ -73,6 +73,8 @@ std::string display_text(const Cell& cell, Unit unit) {
   if (const auto* text = std::get_if<std::string>(&cell)) return printable(*text);
   if (const auto* integer = std::get_if<std::int64_t>(&cell)) return integer_text(*integer, unit);
   if (const auto* real = std::get_if<double>(&cell)) {
+    if (unit == Unit::Rate && std::abs(*real) < 1000) return fmt::format("{:.4g}", *real);
+    if (unit == Unit::Rate && std::abs(*real) < 1e6) return format_count(std::llround(*real));
     if (unit == Unit::Rate && std::abs(*real) < 1e18) return format_rounded(std::llround(*real));
     if (unit == Unit::Microseconds) return fmt::format("{:.2f}", *real);
     return unit == Unit::Fraction ? fmt::format("{:.1f}%", *real * 100)

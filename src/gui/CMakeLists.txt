@@ -24,7 +24,7 @@ gui_layer(gui_panes panes remote)
 gui_layer(gui_charts charts)
 gui_layer(gui_details details)
 gui_layer(gui_views compare graph insights layers liveness memory operations pipeline programs source
-                    summary trace)
+                    summary sweep trace)
 gui_layer(gui shell)
 target_link_libraries(tilescope_gui PRIVATE tilescope_sample)
 

@@ -10,4 +10,9 @@ std::string_view to_string(Section section) {
   return names.at(static_cast<std::size_t>(section));
 }
 
+std::string_view to_string(Grouping grouping) {
+  constexpr std::array<std::string_view, grouping_count> names{"types", "model_layers", "roles"};
+  return names.at(static_cast<std::size_t>(grouping));
+}
+
 }  // namespace tilescope

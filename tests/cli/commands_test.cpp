@@ -114,7 +114,6 @@ TEST_CASE("Bad usage exits 2 and prints no result") {
        std::vector<std::vector<std::string>>{{},
                                              {"frobnicate", report},
                                              {"memory"},
-                                             {"variables", report},
                                              {"variables", report, "--tile", "32"},
                                              {"variables", report, "--tile", "-1"},
                                              {"variables", report, "--tile", "x"},

@@ -40,7 +40,7 @@ TEST_CASE("The gate fails when device cycles grow, and not when the host is slow
   const CliRun grown = check(911, 50'000);
   CHECK(grown.status == 1);
   CHECK_THAT(grown.out, Contains("from 1,000 to 1,011") && Contains("+11 cycles  conv.#") &&
-                            !Contains("waiting for the host"));
+                            !Contains("cycles  waiting for the host"));
   CHECK(check(911, 500, "2%").status == 0);
   CHECK(check(900, 500, "-1").status == 2);
 }

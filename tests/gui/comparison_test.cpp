@@ -51,7 +51,7 @@ TEST_CASE("Every view compares two reports in every mode, with changed options f
   for (const char* mode : {"Side by side", "Overlay", "Difference"}) {
     gui.choose("mode", mode);
     for (const ViewInfo& view : all_views()) {
-      if (view.makers.poplar == nullptr) continue;
+      if (view.makers.poplar == nullptr || view.id == ViewId::Sweep) continue;
       CAPTURE(mode, view.name);
       gui.open_view(view.id);
       CHECK(gui.window().size() == QSize(1280, 720));

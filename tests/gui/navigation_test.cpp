@@ -135,6 +135,7 @@ TEST_CASE("Every view and tab of every corpus report shows content or a reason")
     for (QTabWidget* tabs :
          gui.window().current_tab()->workspace()->current_view()->findChildren<QTabWidget*>()) {
       for (int index = 0; tabs->isVisible() && index < tabs->count(); ++index) {
+        if (!tabs->isTabVisible(index)) continue;
         gui.open_tab(tabs->objectName(), tabs->tabText(index));
         check_panes();
       }

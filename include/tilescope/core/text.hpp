@@ -28,6 +28,9 @@ std::string format_cycles(Cycles cycles, std::optional<double> clock_hz);
 /// Makes report text safe to show on one line: control characters, direction overrides and bytes
 /// that are not UTF-8 become visible escapes, so they cannot drive a terminal or break XML.
 std::string printable(std::string_view text);
+/// The same text with any name of hundreds of characters cut down, for people to read. Poplar's
+/// "Copy_{a,b}_to_{c,d}" becomes "Copy_to_{c,…}", and any other loses its middle.
+std::string with_short_names(std::string_view text);
 /// A CSV field for report text. Text that a spreadsheet would run as a formula gets a leading
 /// apostrophe.
 std::string csv_field(std::string_view text);

@@ -94,6 +94,9 @@ struct Totals {
   /// Why it has no memory, or no cycles. These are not stored either.
   std::optional<Absence> memory_absence;
   std::optional<Absence> time_absence;
+  /// Those of app.json and framework.json, by their paths. Empty for a baseline that has none
+  /// stored.
+  std::optional<std::map<std::string, std::string>> parameters;
 
   [[nodiscard]] std::optional<bool> fits() const {
     return worst_tile_bytes && bytes_per_tile ? std::optional(*worst_tile_bytes <= *bytes_per_tile)
@@ -101,9 +104,18 @@ struct Totals {
   }
 };
 
+/// The coarser ways to split a change, whose few groups can explain it: a run's cycles by the type
+/// of operation and by the model's layer, and the fullest tile's bytes by role.
+enum class Grouping : std::uint8_t { Types, ModelLayers, Roles };
+inline constexpr std::size_t grouping_count = 3;
+
+/// "types", "model_layers" or "roles".
+std::string_view to_string(Grouping grouping);
+
 struct Baseline {
   Totals totals;
   std::map<Section, Listing> listings;
+  std::map<Grouping, Listing> groups;
 };
 
 }  // namespace tilescope

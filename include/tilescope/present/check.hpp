@@ -21,6 +21,8 @@ struct Check {
   std::vector<std::string> warnings;
   bool checked_memory = false;
   bool checked_time = false;
+  /// What changed, with the baseline as A and the report as B.
+  std::string verdict;
 };
 
 struct CheckOptions {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tilescope/analysis/comparison/comparison.hpp"
+#include "tilescope/analysis/comparison/outcome.hpp"
 
 namespace tilescope {
 
@@ -10,6 +10,12 @@ std::string delta_text(std::int64_t delta, bool cycles);
 /// What cannot be compared, or only with care, as sentences.
 std::vector<std::string> caveats(const Totals& a, const Totals& b);
 
+/// A few sentences: the parameters that differ, whether each side fits, the change in the fullest
+/// tile and in device cycles per run, and what explains most of it.
+std::string verdict_of(const ChangeOutcome& outcome);
+/// "By operation type"
+std::string_view title_of(Grouping grouping);
+
 /// All that differs between two subjects.
 struct Comparison {
   Totals a;
@@ -18,6 +24,7 @@ struct Comparison {
   std::vector<std::shared_ptr<const Difference>> differences;
   /// What could not be compared, and why.
   std::vector<std::string> caveats;
+  ChangeOutcome outcome;
 
   [[nodiscard]] const Difference* find(Section section) const;
 };

@@ -12,7 +12,10 @@ Table difference_table(const std::shared_ptr<const Difference>& difference, bool
 /// The changed rows of all sections in one table, for scripts.
 Table changed_row_table(const Comparison& comparison);
 
-/// Changed options first, then the figures of both sides and their differences.
+/// The groups that changed, or that only one side has.
+Table group_change_table(Grouping grouping, std::vector<GroupChange> changes);
+
+/// Changed parameters and options first, then the figures of both sides and their differences.
 Table totals_table(const Totals& a, const Totals& b);
 
 Table regression_table(const Check& check);

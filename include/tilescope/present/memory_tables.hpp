@@ -2,6 +2,7 @@
 
 #include "tilescope/analysis/attribution/sources.hpp"
 #include "tilescope/analysis/memory/address_space.hpp"
+#include "tilescope/analysis/memory/device_tensors.hpp"
 #include "tilescope/core/table.hpp"
 #include "tilescope/present/mapped_variables.hpp"
 
@@ -14,6 +15,9 @@ Table tile_memory_table(const Part<TileMemory>& memory);
 /// offsets, and with `sources` where each variable comes from.
 Table tile_variable_table(const std::shared_ptr<const AddressSpace>& space, Bytes base,
                           const std::optional<VariableSources>& sources);
+
+Table device_tensor_table(const std::shared_ptr<const std::vector<DeviceTensor>>& tensors,
+                          const VariableSources& sources);
 
 Table neighbour_table(const std::vector<Neighbour>& neighbours);
 Table mapped_variable_table(std::vector<MappedVariable> variables);

@@ -48,8 +48,10 @@ class OperationFinder {
         context, OperationId{static_cast<std::uint32_t>(result_.list.size())});
     if (!added) return entry->second;
     ModelOperation operation{.context = context, .placement = placement_of(contexts_, context)};
-    if (const std::optional<Origin> origin = origin_of(contexts_, context))
+    if (const std::optional<Origin> origin = origin_of(contexts_, context)) {
       operation.name = origin->operation_name;
+      operation.type = contexts_.strings[contexts_.find(origin->operation)->operation_type];
+    }
     if (const auto pass = contexts_.passes.find(context); pass != contexts_.passes.end())
       operation.pass = pass->second;
     result_.list.push_back(std::move(operation));

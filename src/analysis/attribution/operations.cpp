@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/attribution/trace_operations.hpp"
+#include "analysis/comparison/run_groups.hpp"
 #include "analysis/name_groups.hpp"
 #include "tilescope/analysis/attribution/sources.hpp"
+#include "tilescope/analysis/attribution/step_names.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -62,13 +65,12 @@ std::vector<Operation> without_repeats(std::vector<Operation> operations) {
 }
 
 std::vector<Operation> grouped(const std::vector<Operation>& operations,
-                               const OperationQuery& query) {
-  const auto key_of = name_grouper(query.group_depth, query.group_pattern);
+                               const std::function<std::string(const Operation&)>& key_of) {
   std::vector<Operation> groups;
   std::vector<std::int64_t> sizes;
   std::unordered_map<std::string, std::size_t> positions;
   for (const Operation& operation : operations) {
-    const auto [position, added] = positions.try_emplace(key_of(operation.name), groups.size());
+    const auto [position, added] = positions.try_emplace(key_of(operation), groups.size());
     if (added) {
       groups.push_back(operation);
       groups.back().name = position->first;
@@ -79,6 +81,35 @@ std::vector<Operation> grouped(const std::vector<Operation>& operations,
     groups[position->second].type = format_count(++sizes[position->second], "operation");
   }
   return groups;
+}
+
+/// Largest first, in bytes or else in cycles.
+void arrange(const OperationQuery& query, Operations& operations) {
+  std::vector<Operation>& rows = operations.rows;
+  if (query.by != OperationQuery::By::Operation) {
+    const bool by_type = query.by == OperationQuery::By::Type;
+    std::map<std::string, std::int64_t> executions;
+    const auto key_of = [by_type](const Operation& row) {
+      return by_type ? row.type : scope_of(row.name);
+    };
+    for (const Operation& row : rows) executions[key_of(row)] += row.costs.executions;
+    rows = grouped(rows, key_of);
+    for (Operation& row : rows) {
+      if (by_type) row.type = row.name;
+      row.costs.executions = executions[row.name];
+      if (row.costs.executions > 0)
+        row.costs.cycles_per_execution =
+            per_run(row.costs[Measure::MeasuredCycles], row.costs.executions);
+    }
+  }
+  if (query.group_depth || !query.group_pattern.empty()) {
+    const auto key_of = name_grouper(query.group_depth, query.group_pattern);
+    rows = grouped(rows, [&](const Operation& row) { return key_of(row.name); });
+  }
+  const bool has_bytes = operations.attribution->coverage.bytes;
+  std::ranges::stable_sort(rows, std::greater(), [has_bytes](const Operation& row) {
+    return has_bytes ? row.costs.bytes() : row.costs[Measure::MeasuredCycles];
+  });
 }
 
 std::string type_of(const DebugContexts& contexts, const DebugContext& context) {
@@ -95,8 +126,20 @@ std::vector<std::string> software_layers(const DebugContexts& contexts) {
   return layers;
 }
 
+bool has_only_trace_operations(const Report& report, const Progress& progress) {
+  return report.files().find(FileKind::Trace) != nullptr && !report.debug_contexts(progress);
+}
+
 Operations summarise_operations(const Report& report, const OperationQuery& query,
                                 const Progress& progress) {
+  if (has_only_trace_operations(report, progress) && !query.peak_of) {
+    if (!query.layer.empty() && query.layer != trace_layer)
+      throw std::invalid_argument(
+          "This report has no software layers, only the names of its steps.");
+    Operations result = operations_of_trace(report, progress);
+    arrange(query, result);
+    return result;
+  }
   const DebugContexts& contexts = *report.debug_contexts(progress);
   const std::vector<std::string> layers = software_layers(contexts);
   if (layers.empty()) throw_not_captured("debug.cbor", "has no contexts of any software layer");
@@ -147,9 +190,7 @@ Operations summarise_operations(const Report& report, const OperationQuery& quer
   if (query.peak_of)
     std::erase_if(result.rows, [](const Operation& row) { return row.items.empty(); });
   if (layer == contexts.repeating_layer) result.rows = without_repeats(std::move(result.rows));
-  if (query.group_depth || !query.group_pattern.empty()) result.rows = grouped(result.rows, query);
-  std::ranges::stable_sort(result.rows, std::greater(),
-                           [](const Operation& row) { return row.costs.bytes(); });
+  arrange(query, result);
   rest.costs.values = remainder_of(result.attribution->total, attributed).values;
   if (result.attribution->coverage.bytes) result.rows.push_back(std::move(rest));
   return result;

@@ -10,6 +10,7 @@ inline constexpr const char* host_wait_item = "(waiting for the host)";
 enum class Runs : std::uint8_t { All, Main };
 
 /// `runs` are those whose steps Section::Steps lists.
+Listing list_groups(const Report& report, Grouping grouping, const Progress& progress);
 Listing list_section(const Report& report, Section section, Runs runs, const Progress& progress);
 
 /// The name with each run of digits as '#'. Those numbers shift with every compilation.

@@ -2,11 +2,14 @@
 
 #include "analysis/comparison/listings.hpp"
 #include "analysis/comparison/run_groups.hpp"
+#include "tilescope/analysis/comparison/parameters.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
 namespace {
+
+constexpr std::size_t most_baseline_tiles = 12'288;
 
 void add_memory(const PoplarReport& report, Totals& totals, const Progress& progress) {
   const Target& target = *report.target();
@@ -48,6 +51,46 @@ std::vector<Option> options_of(const PoplarReport& report, const Progress& progr
   return options;
 }
 
+Listing largest_of(Listing listing, std::size_t most_items) {
+  std::ranges::stable_sort(listing.items, std::greater(),
+                           [](const Listing::Item& item) { return std::abs(item.value); });
+  if (listing.items.size() <= most_items) return listing;
+  listing.omitted_up_to = std::abs(listing.items[most_items].value);
+  listing.items.resize(most_items);
+  return listing;
+}
+
+/// What a verdict needs. Each is kept whole if it fits in what room is left.
+void add_explanations(const Subject& subject, Baseline& baseline, const Progress& progress) {
+  constexpr std::size_t most_groups = 48;
+  constexpr std::size_t bytes_around_an_item = 56;
+  // Room for the escapes of any character that is not plain.
+  const auto stored_size = [](const std::string& text) {
+    return plain_text(text, text.size() + 3) == text ? text.size() : 6 * text.size();
+  };
+  std::size_t room = 10'000 + (8 * (most_baseline_tiles - baseline.totals.bytes_by_tile.size()));
+  const auto takes = [&room](std::size_t bytes) {
+    if (bytes > room) return false;
+    room -= bytes;
+    return true;
+  };
+  if (std::optional<Parameters>& parameters = baseline.totals.parameters) {
+    std::size_t bytes = 0;
+    for (const auto& [name, value] : *parameters)
+      bytes += stored_size(name) + stored_size(value) + 6;
+    if (!takes(bytes)) parameters.reset();
+  }
+  for (const Grouping grouping : {Grouping::Types, Grouping::Roles, Grouping::ModelLayers}) {
+    const auto whole = Part<Listing>::from([&] { return subject.groups(grouping, progress); });
+    if (!whole) continue;
+    const Listing listing = largest_of(*whole, most_groups);
+    std::size_t bytes = 0;
+    for (const Listing::Item& item : listing.items)
+      bytes += stored_size(item.name) + bytes_around_an_item;
+    if (takes(bytes)) baseline.groups[grouping] = listing;
+  }
+}
+
 }  // namespace
 
 Subject::Subject(std::shared_ptr<const Report> report) : report_(std::move(report)) {}
@@ -73,6 +116,7 @@ Totals Subject::totals(bool with_cycles, const Progress& progress) const {
   }
   attempt(totals.memory_absence, [&] { add_memory(report, totals, progress); });
   if (with_cycles) attempt(totals.time_absence, [&] { add_cycles(report, totals, progress); });
+  totals.parameters = stated_parameters(report, progress);
   for (const Option& option : options_of(report, progress)) {
     totals.options[option.name] = option.value;
     if (option.changed == false) totals.default_options.insert(option.name);
@@ -93,6 +137,15 @@ Listing Subject::listing_against(const Subject& other, Section section,
   const bool other_has_all_runs = other.baseline_ && other.baseline_->totals.run_groups.empty();
   if (!report_ || other_has_all_runs) return listing(section, progress);
   return list_section(*report_, section, Runs::Main, progress);
+}
+
+Listing Subject::groups(Grouping grouping, const Progress& progress) const {
+  if (report_) return list_groups(*report_, grouping, progress);
+  const auto found = baseline_->groups.find(grouping);
+  if (found == baseline_->groups.end())
+    throw_not_captured({}, "The baseline does not have these groups",
+                       "Make it again from its report.");
+  return found->second;
 }
 
 std::vector<ChangedOption> changed_options(const Totals& a, const Totals& b) {
@@ -116,9 +169,9 @@ std::vector<ChangedOption> changed_options(const Totals& a, const Totals& b) {
 }
 
 Baseline make_baseline(const Subject& subject, const Progress& progress) {
-  // Five sections of 80 items of 200 bytes, 12,288 tiles of 8, and 50 options of 200.
+  // Five sections of 80 items of 200 bytes, 12,288 tiles of 8, and 50 options of 200. Parameters
+  // and groups get the 10 KB that those leave.
   constexpr std::size_t most_items = 80;
-  constexpr std::size_t most_tiles = 12'288;
   constexpr std::size_t most_options = 50;
   constexpr std::size_t longest_option = 200;
   Baseline baseline{subject.totals(true, progress), {}};
@@ -126,7 +179,7 @@ Baseline make_baseline(const Subject& subject, const Progress& progress) {
   if (!totals.worst_tile_bytes && !totals.cycles)
     throw std::runtime_error(totals.gaps.empty() ? "The report has neither memory nor cycles."
                                                  : totals.gaps.front());
-  if (totals.bytes_by_tile.size() > most_tiles) totals.bytes_by_tile.clear();
+  if (totals.bytes_by_tile.size() > most_baseline_tiles) totals.bytes_by_tile.clear();
   std::size_t kept = 0;
   std::erase_if(totals.options, [&](const auto& option) {
     return totals.default_options.contains(option.first) ||
@@ -138,13 +191,9 @@ Baseline make_baseline(const Subject& subject, const Progress& progress) {
     const auto whole =
         Part<Listing>::from([&] { return subject.listing_against(subject, section, progress); });
     if (!whole) continue;
-    Listing& listing = baseline.listings[section] = grouped_by_shape(*whole);
-    std::ranges::stable_sort(listing.items, std::greater(),
-                             [](const Listing::Item& item) { return std::abs(item.value); });
-    if (listing.items.size() <= most_items) continue;
-    listing.omitted_up_to = std::abs(listing.items[most_items].value);
-    listing.items.resize(most_items);
+    baseline.listings[section] = largest_of(grouped_by_shape(*whole), most_items);
   }
+  add_explanations(subject, baseline, progress);
   return baseline;
 }
 

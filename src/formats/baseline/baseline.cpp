@@ -135,6 +135,14 @@ Baseline read(const File& file) {
         baseline.listings[section] =
             read_listing(*found, section == Section::Steps ? totals.runs.value_or(1) : 1);
     }
+    if (root.contains("parameters"))
+      totals.parameters = member<std::map<std::string, std::string>>(root, "parameters");
+    for (std::size_t index = 0; root.contains("groups") && index < grouping_count; ++index) {
+      const auto grouping = static_cast<Grouping>(index);
+      if (const auto found = root.at("groups").find(to_string(grouping));
+          found != root.at("groups").end())
+        baseline.groups[grouping] = read_listing(*found, 1);
+    }
   });
   return baseline;
 }
@@ -162,13 +170,19 @@ void write(const Baseline& baseline, std::ostream& out) {
                           {"device_cycles", group.device_cycles}});
   field("run_groups", run_groups);
   field("changed_options", totals.options);
-  out << "  \"sections\": {";
-  const char* separator = "\n";
-  for (const auto& [section, listing] : baseline.listings) {
-    out << std::exchange(separator, ",\n") << "    \"" << to_string(section) << "\": ";
-    write_listing(listing, out);
-  }
-  out << "\n  },\n  \"bytes_by_tile\": [";
+  if (totals.parameters) field("parameters", *totals.parameters);
+  const auto listings = [&](const char* key, const auto& by_kind) {
+    out << "  \"" << key << "\": {";
+    const char* separator = "\n";
+    for (const auto& [kind, listing] : by_kind) {
+      out << std::exchange(separator, ",\n") << "    \"" << to_string(kind) << "\": ";
+      write_listing(listing, out);
+    }
+    out << "\n  },\n";
+  };
+  listings("sections", baseline.listings);
+  listings("groups", baseline.groups);
+  out << "  \"bytes_by_tile\": [";
   for (std::size_t tile = 0; tile < totals.bytes_by_tile.size(); ++tile)
     out << (tile == 0 ? "" : ",") << (tile % tiles_per_line == 0 ? "\n    " : "")
         << totals.bytes_by_tile[tile];

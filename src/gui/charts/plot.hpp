@@ -88,6 +88,11 @@ class Plot {
   [[nodiscard]] virtual QString describe(Item item) const = 0;
   [[nodiscard]] virtual Window bounds_of(Item item) const = 0;
 
+  /// The series whose colour is only their place in an order, which another report may not share.
+  [[nodiscard]] virtual QStringList ranked_series() const { return {}; }
+  /// Their positions in the palette.
+  virtual void set_colours(const QList<int>& /*positions*/) {}
+
   /// By the names in the legend.
   virtual void set_hidden(const QSet<QString>& names) { hidden_ = names; }
   [[nodiscard]] bool is_hidden(const QString& name) const { return hidden_.contains(name); }

@@ -80,7 +80,16 @@ QColor SeriesPlot::colour_of(std::size_t series) const {
   if (set_.series[series].subdued) return theme().neutral;
   const auto subdued_before =
       std::ranges::count_if(std::span(set_.series).first(series), &Series::subdued);
-  return theme().series(series - static_cast<std::size_t>(subdued_before));
+  const auto rank = static_cast<qsizetype>(series) - subdued_before;
+  return theme().series(static_cast<std::size_t>(colours_.isEmpty() ? rank : colours_[rank]));
+}
+
+QStringList SeriesPlot::ranked_series() const {
+  QStringList names;
+  for (std::size_t series = 0; series < set_.series.size(); ++series) {
+    if (!set_.series[series].subdued) names.append(names_[static_cast<qsizetype>(series)]);
+  }
+  return names;
 }
 
 std::vector<LegendEntry> SeriesPlot::legend() const {

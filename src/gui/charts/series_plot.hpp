@@ -38,6 +38,8 @@ class SeriesPlot : public Plot {
     return {{static_cast<double>(item), static_cast<double>(item + 1)}, {0, 1}};
   }
   void set_hidden(const QSet<QString>& names) override;
+  [[nodiscard]] QStringList ranked_series() const override;
+  void set_colours(const QList<int>& positions) override { colours_ = positions; }
 
   [[nodiscard]] const SeriesSet& series() const { return set_; }
 
@@ -75,6 +77,8 @@ class SeriesPlot : public Plot {
   Labels labels_;
   std::size_t count_ = 0;
   QStringList names_;
+  /// Empty for the order of the palette.
+  QList<int> colours_;
   QString statistics_;
   std::vector<bool> shown_;
   RangeMaximum stack_;

@@ -3,6 +3,7 @@
 #include "gui/charts/bars_plot.hpp"
 #include "gui/charts/series_plot.hpp"
 #include "gui/compare/delta_plot.hpp"
+#include "gui/compare/outcome_panes.hpp"
 #include "tilescope/present/comparison_series.hpp"
 #include "tilescope/present/comparison_tables.hpp"
 
@@ -54,7 +55,8 @@ Drawn draw_rows(const Difference& difference, bool overlay) {
     const auto value = [](const std::optional<Listing::Item>& item) {
       return item ? static_cast<double>(item->value) : 0;
     };
-    bars.push_back({qs(row.item().name), overlay ? value(row.b) : static_cast<double>(row.delta()),
+    bars.push_back({qs(with_short_names(row.item().name)),
+                    overlay ? value(row.b) : static_cast<double>(row.delta()),
                     qs(delta_text(row.delta(), cycles)),
                     overlay ? std::optional(value(row.a)) : std::nullopt});
   }
@@ -86,8 +88,15 @@ ChangesPage::ChangesPage(Pairing& pairing, ViewId view)
     if (!by_tile && view_ != ViewId::Liveness) choose(static_cast<std::size_t>(item));
   });
   if (view <= ViewId::Insights) {
-    setLayout(
-        column({make_splitter("totals-split", Qt::Vertical, {{make_totals(), 54}, {chart_, 46}})}));
+    auto* outcome = new OutcomePanes(pairing, this);
+    QVBoxLayout* page = column({outcome->verdict()});
+    page->addWidget(make_splitter("totals-split", Qt::Vertical,
+                                  {{make_splitter("groups-split", Qt::Horizontal,
+                                                  {{make_totals(), 52}, {outcome->groups(), 48}}),
+                                    54},
+                                   {chart_, 46}}),
+                    1);
+    setLayout(page);
     return;
   }
   table_ = new TablePane(pairing.a(), "changes", qs(title_of(section_)));
@@ -106,7 +115,7 @@ ChangesPage::ChangesPage(Pairing& pairing, ViewId view)
 }
 
 QWidget* ChangesPage::make_totals() {
-  auto* pane = new TablePane(pairing_.a(), "totals", tr("Changed options, then totals"));
+  auto* pane = new TablePane(pairing_.a(), "totals", tr("Parameters and totals"));
   const auto totals = [this](bool with_cycles) {
     return [with_cycles, both = pairing_.differences()](const Report&, const Progress& progress) {
       const Totals a = both->a.totals(with_cycles, progress);
@@ -115,7 +124,8 @@ QWidget* ChangesPage::make_totals() {
   };
   const auto show = [pane](const std::pair<Totals, Totals>& sides) {
     pane->set_table(totals_table(sides.first, sides.second),
-                    [options = changed_options(sides.first, sides.second).size()](std::size_t row) {
+                    [options = changed_stated_parameters(sides.first, sides.second).size() +
+                               changed_options(sides.first, sides.second).size()](std::size_t row) {
                       return row < options;
                     });
     pane->set_note(to_texts(caveats(sides.first, sides.second)).join(' '));
@@ -137,7 +147,7 @@ void ChangesPage::load_chart() {
        overlay = pairing_.mode() != Pairing::Mode::Difference,
        scope = scopes.empty() ? Scope() : scopes.front()](const Report& report,
                                                           const Progress& progress) {
-        if (view == ViewId::Liveness)
+        if (view == ViewId::Liveness && both->a.report() != nullptr && both->b.report() != nullptr)
           return draw_series(liveness_of_both(report, *both->b.report(), scope,
                                               *both->of(Section::Programs, progress), progress),
                              tr("Live memory of %1").arg(qs(scope.name())), tr("Step"), overlay);

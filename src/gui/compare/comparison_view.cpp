@@ -47,6 +47,7 @@ void ComparisonView::follow_mode() {
 }
 
 QWidget* ComparisonView::make_sides() {
+  if (pairing_.has_baseline()) return view_.make(pairing_.a());
   const auto framed = [](const QString& name, const Session& session, View* view) {
     view->setObjectName("side-" + name);
     // Half a window has no room for panes beside each other.

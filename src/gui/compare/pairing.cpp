@@ -21,10 +21,11 @@ void set_member(Selection& selection, Section section, std::uint32_t member) {
 
 struct Differences::Cache {
   std::array<Lazy<std::shared_ptr<const Difference>>, section_count> sections;
+  Lazy<std::shared_ptr<const ChangeOutcome>> outcome;
 };
 
-Differences::Differences(const Session& first, const Session& second)
-    : a(first.shared_report()), b(second.shared_report()), cache_(std::make_unique<Cache>()) {}
+Differences::Differences(Subject first, Subject second)
+    : a(std::move(first)), b(std::move(second)), cache_(std::make_unique<Cache>()) {}
 
 Differences::~Differences() = default;
 
@@ -35,19 +36,57 @@ std::shared_ptr<const Difference> Differences::of(Section section, const Progres
               });
 }
 
-Pairing::Pairing(Session& first, std::shared_ptr<const Report> second)
-    : a_(first),
-      b_(std::move(second), first.selection(), &first.jobs()),
-      differences_(std::make_shared<Differences>(a_, b_)),
+std::shared_ptr<const ChangeOutcome> Differences::outcome(const Progress& progress) {
+  return *cache_->outcome.get(progress, [&](const Progress& shared) {
+    return std::make_shared<const ChangeOutcome>(
+        find_outcome(a, b, a.totals(true, shared), b.totals(true, shared), shared));
+  });
+}
+
+Pairing::Pairing(Session& first, OtherSide second)
+    : other_(std::move(second)),
+      a_(first),
+      b_(has_baseline() ? first.shared_report() : std::move(other_.report), first.selection(),
+         &first.jobs()),
       seen_{a_.selection(), b_.selection()} {
+  start_differences();
+  if (has_baseline()) {
+    mode_ = Mode::Difference;
+  } else {
+    a_.share_colours_with(b_);
+  }
+  connect(&b_, &Session::tab_wanted, &a_, &Session::tab_wanted);
   for (Session* side : {&a_, &b_}) {
     connect(side, &Session::selection_changed, this, [this, side] { follow(side == &a_); });
     connect(side, &Session::report_changed, this, [this] {
       matching_.drop();
-      differences_ = std::make_shared<Differences>(a_, b_);
+      start_differences();
       Q_EMIT reports_changed();
     });
   }
+}
+
+void Pairing::start_differences() {
+  const Subject own(a_.shared_report());
+  const Subject other = has_baseline() ? Subject(*other_.baseline) : Subject(b_.shared_report());
+  differences_ = other_.comes_first ? std::make_shared<Differences>(other, own)
+                                    : std::make_shared<Differences>(own, other);
+}
+
+std::array<std::string, 2> Pairing::in_order(std::string own, std::string other) const {
+  if (other_.comes_first) return {std::move(other), std::move(own)};
+  return {std::move(own), std::move(other)};
+}
+
+std::array<std::string, 2> Pairing::titles() const {
+  return in_order(a_.report().files().title, has_baseline()
+                                                 ? other_.path.substr(other_.path.rfind('/') + 1)
+                                                 : b_.report().files().title);
+}
+
+std::array<std::string, 2> Pairing::paths() const {
+  return in_order(a_.report().files().anchor.display_path(),
+                  has_baseline() ? other_.path : b_.report().files().anchor.display_path());
 }
 
 void Pairing::set_mode(Mode mode) {
@@ -56,7 +95,8 @@ void Pairing::set_mode(Mode mode) {
 
 void Pairing::select(Section section, const Difference::Row& row) {
   const QScopedValueRollback guard(following_, true);
-  for (const auto& [side, item] : {std::pair(&a_, &row.a), {&b_, &row.b}}) {
+  // A baseline's items have no members, so beside one, whichever has them is the report's.
+  for (const auto& [side, item] : {std::pair(&a_, &row.a), {has_baseline() ? &a_ : &b_, &row.b}}) {
     if (*item && !(*item)->members.empty())
       side->amend([section, member = (*item)->members.front()](Selection& next) {
         set_member(next, section, member);
@@ -69,7 +109,7 @@ void Pairing::follow(bool of_a) {
   const Selection now = from.selection();
   const Selection before = std::exchange(seen_.at(of_a ? 0 : 1), now);
   // What a view picks by itself, such as its own peak, is not the other side's business.
-  if (following_ || !from.chosen_by_user()) return;
+  if (following_ || !from.chosen_by_user() || has_baseline()) return;
   const QScopedValueRollback guard(following_, true);
   Session& other = of_a ? b_ : a_;
   const auto carry = [&](Selection& next) {

@@ -1,14 +1,26 @@
 #pragma once
 
 #include "gui/session/session.hpp"
-#include "tilescope/analysis/comparison/comparison.hpp"
+#include "tilescope/analysis/comparison/outcome.hpp"
 
 namespace tilescope::gui {
+
+/// What a workspace's report is compared with: another report, or a baseline.
+struct OtherSide {
+  std::shared_ptr<const Report> report;
+  std::shared_ptr<const Baseline> baseline;
+  /// Of the baseline.
+  std::string path;
+  /// The baseline is A, and the workspace's report B.
+  bool comes_first = false;
+
+  explicit operator bool() const { return report || baseline; }
+};
 
 /// The two sides, and each section's difference once it has been asked for. Jobs share it.
 class Differences {
  public:
-  Differences(const Session& first, const Session& second);
+  Differences(Subject first, Subject second);
   Differences(const Differences&) = delete;
   Differences& operator=(const Differences&) = delete;
   ~Differences();
@@ -18,6 +30,7 @@ class Differences {
 
   /// Throws Unavailable.
   std::shared_ptr<const Difference> of(Section section, const Progress& progress);
+  std::shared_ptr<const ChangeOutcome> outcome(const Progress& progress);
 
  private:
   struct Cache;
@@ -32,10 +45,15 @@ class Pairing : public QObject {
  public:
   enum class Mode : std::uint8_t { SideBySide, Overlay, Difference };
 
-  Pairing(Session& first, std::shared_ptr<const Report> second);
+  Pairing(Session& first, OtherSide second);
 
   [[nodiscard]] Session& a() const { return a_; }
+  /// Beside a baseline, it has the same report as the first, and is not shown.
   [[nodiscard]] Session& b() { return b_; }
+  [[nodiscard]] bool has_baseline() const { return other_.baseline != nullptr; }
+  /// Of A and of B.
+  [[nodiscard]] std::array<std::string, 2> titles() const;
+  [[nodiscard]] std::array<std::string, 2> paths() const;
   [[nodiscard]] std::shared_ptr<Differences> differences() const { return differences_; }
   [[nodiscard]] Mode mode() const { return mode_; }
   void set_mode(Mode mode);
@@ -48,9 +66,12 @@ class Pairing : public QObject {
   void reports_changed();
 
  private:
+  void start_differences();
+  [[nodiscard]] std::array<std::string, 2> in_order(std::string own, std::string other) const;
   void follow(bool of_a);
   void follow_member(bool of_a, Section section, std::uint32_t member);
 
+  OtherSide other_;
   Session& a_;
   Session b_;
   std::shared_ptr<Differences> differences_;

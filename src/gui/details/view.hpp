@@ -31,6 +31,7 @@ struct ViewInfo {
   }
   [[nodiscard]] QString shortcut() const {
     if (id == ViewId::Pipeline) return "Ctrl+P";
+    if (id == ViewId::Sweep) return "Ctrl+E";
     return QString("Ctrl+%1").arg((static_cast<int>(id) + 1) % 10);
   }
 };

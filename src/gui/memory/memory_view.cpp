@@ -2,6 +2,7 @@
 
 #include "gui/memory/image_panes.hpp"
 #include "gui/memory/scope_table.hpp"
+#include "gui/memory/tensors_pane.hpp"
 #include "gui/memory/variables_tab.hpp"
 #include "gui/panes/scope_entry.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
@@ -17,6 +18,7 @@ MemoryView::MemoryView(Session& session)
   charts_ = make_tabs("memory-charts", {{tr("Total Memory"), main_chart_},
                                         {tr("Tile Map"), tile_map},
                                         {tr("Variables Graph"), variables_graph},
+                                        {tr("Largest Tensors"), make_tensors_pane(session)},
                                         {tr("Tile Images"), images}});
 
   auto* variables = new VariablesTab(session);

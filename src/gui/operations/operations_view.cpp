@@ -1,5 +1,6 @@
 #include "gui/operations/operations_view.hpp"
 
+#include "gui/charts/bars_plot.hpp"
 #include "gui/details/peak_filter.hpp"
 #include "tilescope/present/operation_tables.hpp"
 
@@ -15,13 +16,17 @@ OperationsView::OperationsView(Session& session)
                               layers_.at(static_cast<std::size_t>(layer_->currentIndex()));
                           table_->invalidate();
                         })),
+      by_(make_combo("by", tr("What a row is"),
+                     {tr("Each operation"), tr("By type"), tr("By layer")}, this,
+                     [this] { table_->invalidate(); })),
       outermost_(make_check_box("outermost", tr("Outermost only"), false, this,
                                 [this] { table_->invalidate(); })) {
   outermost_->setToolTip(
       tr("Count an operation that another of this layer calls as part of that one."));
 
+  QWidget* peak_only = make_peak_switch(session);
   for (QWidget* control :
-       std::initializer_list<QWidget*>{layer_, grouping_, outermost_, make_peak_switch(session)})
+       std::initializer_list<QWidget*>{layer_, by_, grouping_, outermost_, peak_only})
     table_->add_control(control);
   table_->set_loader([this] { load(); });
   chart_->set_loader([this] { load_chart(); });
@@ -35,6 +40,14 @@ OperationsView::OperationsView(Session& session)
        {tr("FLOPs"), details_->make_listing("operation-flops", ItemListing::ByFlops)},
        {tr("Debug"), details_->make_debug()},
        {tr("Chart"), chart_}});
+  // A trace by itself has cycles and nothing else.
+  if (const ReportFiles& files = session.report().files();
+      files.find(FileKind::Trace) != nullptr && files.find(FileKind::DebugInfo) == nullptr) {
+    for (QWidget* control : std::initializer_list<QWidget*>{layer_, outermost_, peak_only})
+      control->hide();
+    for (const int tab : {1, 2, 3, 5, 6}) tabs_->setTabVisible(tab, false);
+    tabs_->setCurrentWidget(chart_);
+  }
   setLayout(column({make_splitter("operations-split", Qt::Vertical, {{table_, 60}, {tabs_, 40}})}));
 
   connect(table_, &DataPane::failed, chart_, &DataPane::invalidate);
@@ -63,10 +76,12 @@ void OperationsView::load() {
   };
   table_->load(
       [query = OperationQuery{chosen_layer_, outermost_->isChecked(), grouping_->path_depth(),
-                              grouping_->pattern()},
+                              grouping_->pattern(), std::nullopt,
+                              static_cast<OperationQuery::By>(by_->currentIndex())},
        filter = PeakFilter(session_.selection())](const Report& report, const Progress& progress) {
-        Loaded loaded{report.debug_contexts(progress),
-                      software_layers(*report.debug_contexts(progress)), nullptr};
+        Loaded loaded{report.debug_contexts(progress), {std::string(trace_layer)}, nullptr};
+        if (!has_only_trace_operations(report, progress))
+          loaded.layers = software_layers(*loaded.contexts);
         OperationQuery possible = query;
         possible.peak_of = filter.tile(report, progress);
         if (std::ranges::count(loaded.layers, possible.layer) == 0) possible.layer.clear();
@@ -90,7 +105,24 @@ void OperationsView::load() {
       });
 }
 
+void OperationsView::draw_cycles() {
+  constexpr std::size_t most_bars = 200;
+  const std::vector<Operation>& rows = operations_->rows;
+  std::vector<BarsPlot::Bar> bars;
+  for (const Operation& row : std::span(rows).first(std::min(rows.size(), most_bars))) {
+    const Cycles cycles = row.costs[Measure::MeasuredCycles];
+    bars.push_back({qs(row.name), static_cast<double>(cycles), count_text(cycles)});
+  }
+  chart_->show_content();
+  chart_->set_title(tr("Operations by cycles"));
+  chart_->set_plot(std::make_shared<BarsPlot>(std::move(bars), AxisUnit::Count, tr("Cycles")));
+}
+
 void OperationsView::load_chart() {
+  if (operations_ && operations_->attribution->device_cycles) {
+    draw_cycles();
+    return;
+  }
   if (!operations_ || !operations_->attribution->coverage.bytes) {
     chart_->show_message({},
                          operations_ ? tr("The report has no bytes to draw.") : table_->message());
@@ -137,6 +169,10 @@ void OperationsView::show_row(std::optional<std::size_t> row) {
 
 void OperationsView::follow_operation() {
   if (!operations_) return;
+  if (!contexts_) {
+    show_row(std::nullopt);
+    return;
+  }
   const std::optional<ContextId> id = session_.selection().operation;
   const std::optional<std::uint32_t> row = id ? operations_->row_of(*contexts_, *id) : std::nullopt;
   const DebugContext* context = id ? contexts_->find(*id) : nullptr;

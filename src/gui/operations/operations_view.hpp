@@ -18,6 +18,7 @@ class OperationsView : public View {
  private:
   void load();
   void load_chart();
+  void draw_cycles();
   void choose(std::size_t row);
   void show_row(std::optional<std::size_t> row);
   void follow_operation();
@@ -28,6 +29,7 @@ class OperationsView : public View {
   ChartPane* chart_;
   QTabWidget* tabs_ = nullptr;
   QComboBox* layer_;
+  QComboBox* by_;
   GroupingControls* grouping_ = new GroupingControls;
   QCheckBox* outermost_;
   std::vector<std::string> layers_;

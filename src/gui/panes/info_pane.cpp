@@ -50,7 +50,7 @@ Info& Info::fact(const QString& label, const QString& text) {
 }
 
 Info& Info::facts(const std::vector<Fact>& list) {
-  for (const Fact& entry : list) fact(qs(entry.label), qs(entry.text));
+  for (const Fact& entry : list) fact(qs(entry.label), qs(with_short_names(entry.text)));
   return *this;
 }
 

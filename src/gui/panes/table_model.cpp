@@ -128,7 +128,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
   };
   switch (role) {
     case Qt::DisplayRole:
-      return text();
+      return QString::fromStdString(with_short_names(text().toStdString()));
     case Qt::TextAlignmentRole:
       return alignment_of(column);
     case Qt::ForegroundRole:

@@ -23,7 +23,8 @@ enum class ViewId : std::uint8_t {
   Source,
   Trace,
   Layers,
-  Pipeline
+  Pipeline,
+  Sweep
 };
 
 /// More than this could not be told apart in a table or a chart.
@@ -72,6 +73,9 @@ struct Selection {
   /// fullest.
   bool peak_only = false;
   Trial trial;
+  /// What the Sweep view starts with. Without paths, it has this report alone.
+  std::vector<std::string> swept_paths;
+  std::string samples_key;
 
   /// The tile, when the selection is exactly one tile.
   [[nodiscard]] std::optional<TileId> only_tile() const {

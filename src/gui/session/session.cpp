@@ -72,6 +72,15 @@ void Session::show_view(ViewId view) {
   select([view](Selection& next) { next.view = view; });
 }
 
+void Session::share_colours_with(Session& second) {
+  colours_ = second.colours_ = std::make_shared<ColourBook>();
+  second.is_second_side_ = true;
+}
+
+QList<int> Session::colours_for(const QString& chart, const QStringList& names) {
+  return colours_ ? colours_->assign(chart, is_second_side_, names) : QList<int>();
+}
+
 void Session::try_change(const Change& change) {
   select([&](Selection& next) {
     next.view = ViewId::Insights;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/session/colour_book.hpp"
 #include "gui/session/id_translation.hpp"
 #include "gui/session/jobs.hpp"
 #include "gui/session/selection.hpp"
@@ -21,6 +22,10 @@ class Session : public QObject {
   /// The selection is kept, as far as the new report has it.
   void replace_report(std::shared_ptr<const Report> report, const IdTranslation& translation);
   [[nodiscard]] JobRunner& jobs() { return *jobs_; }
+  /// Makes this the first side of a comparison, and `second` the other.
+  void share_colours_with(Session& second);
+  /// Positions in the palette for a chart's series. Empty unless this is a side of a comparison.
+  QList<int> colours_for(const QString& chart, const QStringList& names);
   /// Whether the change being announced came from `select` or the history, and not from `amend`.
   [[nodiscard]] bool chosen_by_user() const { return chosen_by_user_; }
 
@@ -52,6 +57,8 @@ class Session : public QObject {
   /// The switch, or while it is on, the tile.
   void peak_only_changed();
   void trial_changed();
+  /// The user wants another tab, with a report or with two to compare.
+  void tab_wanted(const std::string& path, const std::optional<std::string>& other);
   /// After the more specific signals.
   void selection_changed();
 
@@ -63,6 +70,8 @@ class Session : public QObject {
   std::shared_ptr<const Report> report_;
   JobRunner own_jobs_;
   JobRunner* jobs_;
+  std::shared_ptr<ColourBook> colours_;
+  bool is_second_side_ = false;
   bool chosen_by_user_ = false;
   std::vector<Selection> history_;
   std::size_t position_ = 0;

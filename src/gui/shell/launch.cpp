@@ -56,6 +56,7 @@ void declare(QCommandLineParser& parser, const QString& view_names) {
        {"version", "Show the version."},
        {"demo", "Open a synthetic report."},
        {"view", "Start on a view: " + view_names + ".", "NAME"},
+       {"samples", "For --view sweep: the parameter that counts a run's samples.", "KEY"},
        {"tile", "Select a tile.", "N"},
        {"export", "Write the view's chart as png, svg or pdf, and exit. Needs no display.", "FILE"},
        {"size", "The size of the window or the export, in pixels.", "WxH"},
@@ -102,6 +103,7 @@ Selection parse_selection(const QCommandLineParser& parser, const QString& view_
     selection.view = ViewId::Memory;
     if (!valid) throw Exit(bad_usage, "--tile takes a tile's number.");
   }
+  selection.samples_key = parser.value("samples").toStdString();
   if (parser.isSet("view")) {
     const auto view = std::ranges::find(all_views(), parser.value("view"), &ViewInfo::name);
     if (view == all_views().end()) throw Exit(bad_usage, "--view takes one of " + view_names + ".");
@@ -136,6 +138,12 @@ Options parse(int argc, char** argv) {
         {std::max({logs.core0_log, logs.core1_log, logs.control_log}), selection, logs});
   for (const QString& path : parser.positionalArguments())
     options.requests.push_back({QFile::encodeName(path).toStdString(), selection, logs});
+  if (selection.view == ViewId::Sweep && !parser.isSet("demo") && !options.requests.empty()) {
+    OpenRequest sweep = options.requests.front();
+    for (const OpenRequest& request : options.requests)
+      sweep.selection.swept_paths.push_back(request.path.value_or(""));
+    options.requests = {sweep};
+  }
   if (options.requests.size() > 2) throw Exit(bad_usage, "Name one report, or two to compare.");
   if (options.requests.size() == 2) {
     options.requests.front().other = options.requests.back().path;

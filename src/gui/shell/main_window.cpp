@@ -60,6 +60,10 @@ ReportTab* MainWindow::open(OpenRequest request) {
     name_tab(tab);
     if (!is_demo) remember(tab->workspace()->session().report().files());
   });
+  connect(tab, &ReportTab::tab_wanted, this,
+          [this](const std::string& path, const std::optional<std::string>& other) {
+            open({.path = path, .other = other});
+          });
   return tab;
 }
 
@@ -104,6 +108,15 @@ void MainWindow::fill_compare_menu(QMenu* menu) {
   menu->addAction(tr("A &Folder…"), this, [this] {
     ask_for_folder(this, tr("Choose the report after the change"),
                    [this](const QString& path) { compare_with(path_bytes(path)); });
+  });
+  menu->addAction(tr("A &Baseline…"), this, [this] {
+    ask_for_file(this, tr("Choose the baseline from before the change"),
+                 [this](const QString& path) {
+                   with_session([&](const Session& session) {
+                     open({.path = path_bytes(path),
+                           .other = session.report().files().anchor.display_path()});
+                   });
+                 });
   });
   menu->addAction(tr("A Re&mote Report…"), this, [this] { choose_remote(true); });
   menu->addSeparator();

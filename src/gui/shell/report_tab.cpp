@@ -7,6 +7,7 @@
 #include "gui/shell/log_controls.hpp"
 #include "gui/widgets/progress_strip.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
+#include "tilescope/report/baseline_file.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -37,30 +38,73 @@ ViewId view_without_profile(const ReportFiles& files) {
 
 struct Opened {
   std::shared_ptr<const Report> report;
-  std::shared_ptr<const Report> other;
+  OtherSide other;
   Selection selection;
 };
 
+OtherSide open_other_side(const ReportFiles& files, const OpenRequest& request,
+                          const std::string& path, const Progress& progress) {
+  const Location location = locate(path);
+  if (is_baseline(location))
+    return {nullptr, std::make_shared<const Baseline>(read_baseline(location)), path,
+            request.other_comes_first};
+  std::vector<ReportFiles> found = find_reports(location, progress);
+  if (found.size() > 1)
+    throw_unreadable(path, QObject::tr("holds several reports").toStdString(),
+                     QObject::tr("Name the one to compare with.").toStdString());
+  if (found.front().report_kind() != files.report_kind())
+    throw_unreadable(
+        path,
+        QObject::tr(
+            "cannot be compared with this report: one is a SigmaStar log, and the other is not")
+            .toStdString());
+  found.front().log_options = {files.log_options.chip, files.log_options.frequency_mhz, {}, {}};
+  recall_log_options(found.front());
+  const auto report = std::make_shared<const Report>(found.front(), progress);
+  require_something_readable(*report, progress);
+  return {report};
+}
+
+/// The views need a report, so a baseline that is named first changes places with it.
+void put_report_first(OpenRequest& request) {
+  if (!request.path || request.logs.names_logs() || !is_baseline(locate(*request.path))) return;
+  if (!request.other || is_baseline(locate(*request.other))) {
+    throw_unreadable(
+        *request.path,
+        QObject::tr("is a baseline, which the window shows beside a report").toStdString(),
+        QObject::tr("Open the report, and choose File > Compare With.").toStdString());
+  }
+  std::swap(request.path, request.other);
+  request.other_comes_first = true;
+}
+
+/// A sweep's tab needs some report of it for its other views.
+std::vector<ReportFiles> first_readable(const std::vector<std::string>& paths,
+                                        const Progress& progress) {
+  std::optional<Absence> failure;
+  for (const std::string& path : paths) {
+    const auto reports =
+        Part<std::vector<ReportFiles>>::from([&] { return find_reports(locate(path), progress); });
+    if (!reports) failure = reports.absence();
+    for (const ReportFiles& files : reports ? *reports : std::vector<ReportFiles>()) {
+      try {
+        require_something_readable(Report(files, progress), progress);
+        return {files};
+      } catch (const Unavailable& error) {
+        failure = error.absence();
+      }
+    }
+  }
+  throw Unavailable(failure.value_or(Absence()));
+}
+
 Opened open_reports(const ReportFiles& files, const OpenRequest& request,
                     const Progress& progress) {
-  Opened opened{std::make_shared<const Report>(files, progress), nullptr, request.selection};
+  Opened opened{std::make_shared<const Report>(files, progress), {}, request.selection};
   const Report& report = *opened.report;
   require_something_readable(report, progress);
   if (request.other) {
-    std::vector<ReportFiles> found = find_reports(locate(*request.other), progress);
-    if (found.size() > 1)
-      throw_unreadable(*request.other, QObject::tr("holds several reports").toStdString(),
-                       QObject::tr("Name the one to compare with.").toStdString());
-    if (found.front().report_kind() != files.report_kind())
-      throw_unreadable(
-          *request.other,
-          QObject::tr(
-              "cannot be compared with this report: one is a SigmaStar log, and the other is not")
-              .toStdString());
-    found.front().log_options = {files.log_options.chip, files.log_options.frequency_mhz, {}, {}};
-    recall_log_options(found.front());
-    opened.other = std::make_shared<const Report>(found.front(), progress);
-    require_something_readable(*opened.other, progress);
+    opened.other = open_other_side(files, request, *request.other, progress);
   } else if (!request.view_chosen && request.selection.view == ViewId::Summary) {
     const TileMemory* memory = report.tile_memory(progress).get();
     if (memory != nullptr && !check_fit(*report.target(), *memory).fits())
@@ -86,7 +130,9 @@ QString ReportTab::title() const {
   if (workspace_ == nullptr) return QDir(qs(*request_.path)).dirName();
   const Report& report = workspace_->session().report();
   if (Pairing* pairing = workspace_->pairing())
-    return tr("%1 → %2").arg(qs(report.files().title), qs(pairing->b().report().files().title));
+    return tr("%1 → %2").arg(qs(pairing->titles()[0]), qs(pairing->titles()[1]));
+  if (const std::vector<std::string>& swept = request_.selection.swept_paths; !swept.empty())
+    return tr("Sweep of %1").arg(QDir(qs(swept.front())).dirName());
   return report.synthetic() ? tr("%1 (synthetic)").arg(qs(report.files().title))
                             : qs(report.files().title);
 }
@@ -105,12 +151,18 @@ void ReportTab::find() {
   message_->show_text(tr("Opening %1").arg(title()));
   jobs_.run(
       opening_,
-      [request = request_](const Progress& progress) {
+      [asked = request_](const Progress& progress) {
+        OpenRequest request = asked;
+        if (!request.selection.swept_paths.empty())
+          return std::pair(request, first_readable(request.selection.swept_paths, progress));
+        put_report_first(request);
         ReportRequest named = request.logs;
         named.path = request.path ? *request.path : demo_folder(progress);
-        return find_reports(named, progress);
+        return std::pair(request, find_reports(named, progress));
       },
-      [this](std::vector<ReportFiles> reports) {
+      [this](std::pair<OpenRequest, std::vector<ReportFiles>> found) {
+        request_ = std::move(found.first);
+        std::vector<ReportFiles>& reports = found.second;
         if (reports.size() == 1) {
           open(reports.front());
         } else {
@@ -143,9 +195,16 @@ void ReportTab::offer(std::vector<ReportFiles> reports) {
   connect(list, &QListWidget::activated, this, choose);
   QPushButton* button = make_button(tr("Open"), this, choose);
   set_role(button, "primary");
+  QPushButton* all = make_button(tr("Compare all as a sweep"), this, [this] {
+    request_.selection.view = ViewId::Sweep;
+    request_.selection.swept_paths = {request_.path.value_or("")};
+    find();
+  });
+  all->setObjectName("sweep-all");
+  all->setEnabled(!request_.other && choices_.front().report_kind() == ReportKind::Poplar);
   QVBoxLayout* layout = column(
       {make_label(tr("There are %1 reports here. Which one?").arg(choices_.size()), "heading"),
-       list, holding(row({nullptr, button}))});
+       list, holding(row({nullptr, all, button}))});
   layout->setContentsMargins(80, 40, 80, 40);
   QWidget* page = holding(layout);
   page->setFocusProxy(list);
@@ -180,6 +239,7 @@ void ReportTab::open(ReportFiles files) {
                                    std::move(loaded.other));
         setCurrentIndex(addWidget(workspace_));
         connect(&workspace_->session(), &Session::report_changed, this, &ReportTab::opened);
+        connect(&workspace_->session(), &Session::tab_wanted, this, &ReportTab::tab_wanted);
         Q_EMIT opened();
       },
       [this](const JobFailure& failure) { show_failure(failure); });

@@ -11,8 +11,10 @@ struct OpenRequest {
   Selection selection;
   /// All but its path, which `path` replaces.
   ReportRequest logs;
-  /// A report to compare it with.
+  /// A report or a baseline to compare it with.
   std::optional<std::string> other;
+  /// That is a baseline, and is side A.
+  bool other_comes_first = false;
   /// Otherwise a program that does not fit opens on Insights, and a log on Layers.
   bool view_chosen = false;
   /// Holds a connection that is open already, so that the user need not log in again.
@@ -44,6 +46,7 @@ class ReportTab : public QStackedWidget {
 
  Q_SIGNALS:
   void opened();
+  void tab_wanted(const std::string& path, const std::optional<std::string>& other);
 
  private:
   void find();

@@ -11,6 +11,7 @@
 #include "gui/source/source_view.hpp"
 #include "gui/summary/log_summary_view.hpp"
 #include "gui/summary/summary_view.hpp"
+#include "gui/sweep/sweep_view.hpp"
 #include "gui/trace/log_trace_view.hpp"
 #include "gui/trace/trace_view.hpp"
 
@@ -58,6 +59,7 @@ constexpr auto views = std::to_array<ViewInfo>({
      "pipeline",
      QT_TRANSLATE_NOOP("View", "Pipeline"),
      {.poplar = make<PipelineView>}},
+    {ViewId::Sweep, "sweep", QT_TRANSLATE_NOOP("View", "Sweep"), {.poplar = make<SweepView>}},
 });
 
 }  // namespace

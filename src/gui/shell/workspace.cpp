@@ -18,8 +18,7 @@ constexpr std::size_t most_warnings_at_once = 3;
 
 }  // namespace
 
-Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection,
-                     std::shared_ptr<const Report> other)
+Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection, OtherSide other)
     : session_(std::move(report), std::move(selection)),
       pairing_(other ? std::make_unique<Pairing>(session_, std::move(other)) : nullptr),
       changed_(new Notice("changed", tr("Reload"), [this] { reload(); })),
@@ -79,7 +78,10 @@ QLayout* Workspace::make_top_bar() {
   if (pairing_) {
     QComboBox* mode =
         make_combo("mode", tr("How to show the two reports"),
-                   {tr("Side by side"), tr("Overlay"), tr("Difference")}, this, [] {});
+                   {pairing_->has_baseline() ? tr("The report alone") : tr("Side by side"),
+                    tr("Overlay"), tr("Difference")},
+                   this, [] {});
+    mode->setCurrentIndex(static_cast<int>(pairing_->mode()));
     connect(mode, &QComboBox::currentIndexChanged, this,
             [this](int index) { pairing_->set_mode(static_cast<Pairing::Mode>(index)); });
     connect(pairing_.get(), &Pairing::mode_changed, this,
@@ -117,8 +119,9 @@ void Workspace::follow_selection() {
   const ViewId id = session_.selection().view;
   const auto index = static_cast<std::size_t>(id);
   if (!views_.contains(id))
-    stack_->addWidget(views_[id] = pairing_ ? new ComparisonView(*pairing_, all_views()[index])
-                                            : all_views()[index].make(session_));
+    stack_->addWidget(views_[id] = pairing_ && id != ViewId::Sweep
+                                       ? new ComparisonView(*pairing_, all_views()[index])
+                                       : all_views()[index].make(session_));
   stack_->setCurrentWidget(views_[id]);
   menu_->setCurrentRow(static_cast<int>(index));
   back_->setEnabled(session_.can_go_back());
@@ -126,16 +129,16 @@ void Workspace::follow_selection() {
 }
 
 std::vector<std::shared_ptr<const Report>> Workspace::reports() const {
-  if (pairing_) return {session_.shared_report(), pairing_->b().shared_report()};
+  if (pairing_ && !pairing_->has_baseline())
+    return {session_.shared_report(), pairing_->b().shared_report()};
   return {session_.shared_report()};
 }
 
 void Workspace::describe_report() {
   const auto all = reports();
-  path_->set_text(pairing_ ? tr("A: %1    B: %2")
-                                 .arg(qs(all.front()->files().anchor.display_path()),
-                                      qs(all.back()->files().anchor.display_path()))
-                           : qs(all.front()->files().anchor.display_path()));
+  path_->set_text(pairing_
+                      ? tr("A: %1    B: %2").arg(qs(pairing_->paths()[0]), qs(pairing_->paths()[1]))
+                      : qs(all.front()->files().anchor.display_path()));
   synthetic_->setVisible(std::ranges::any_of(all, &Report::synthetic));
   changed_->set_text({});
   dismissed_warnings_ = 0;
@@ -213,7 +216,7 @@ void Workspace::export_html(const std::string& path) {
 void Workspace::reload() {
   watching_.drop();
   reload(session_, reloading_);
-  if (pairing_) reload(pairing_->b(), reloading_other_);
+  if (pairing_ && !pairing_->has_baseline()) reload(pairing_->b(), reloading_other_);
 }
 
 void Workspace::reload(Session& side, JobSlot& slot) {

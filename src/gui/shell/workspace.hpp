@@ -15,8 +15,7 @@ class Workspace : public QWidget {
 
  public:
   /// With `other`, every view compares the two.
-  Workspace(std::shared_ptr<const Report> report, Selection selection,
-            std::shared_ptr<const Report> other = {});
+  Workspace(std::shared_ptr<const Report> report, Selection selection, OtherSide other = {});
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace() override;

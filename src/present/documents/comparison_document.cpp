@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "tilescope/core/text.hpp"
 #include "tilescope/present/comparison_series.hpp"
 #include "tilescope/present/comparison_tables.hpp"
 #include "tilescope/present/document.hpp"
@@ -13,12 +14,19 @@ Document comparison_document(const Comparison& comparison, std::size_t most_rows
   };
   Document document{"From A, " + name(comparison.a) + ", to B, " + name(comparison.b), {}};
   auto& blocks = document.blocks;
+  blocks.emplace_back(Document::Paragraph{verdict_of(comparison.outcome)});
   blocks.emplace_back(Document::Rows{totals_table(comparison.a, comparison.b)});
   for (const std::string& caveat : comparison.caveats)
     blocks.emplace_back(Document::Paragraph{caveat});
   if (const auto memory =
           Part<SeriesSet>::from([&] { return memory_of_both(comparison.a, comparison.b); }))
     blocks.emplace_back(Document::Chart{"Tile", *memory});
+  for (const auto& [grouping, changes] : comparison.outcome.groups) {
+    const Table table = group_change_table(grouping, changes);
+    if (table.row_count == 0) continue;
+    blocks.emplace_back(Document::Heading{std::string(title_of(grouping))});
+    blocks.emplace_back(Document::Rows{table, most_rows});
+  }
   for (const auto& difference : comparison.differences) {
     blocks.emplace_back(Document::Heading{std::string(title_of(difference->section))});
     const Table table = difference_table(difference, true);
@@ -28,7 +36,7 @@ Document comparison_document(const Comparison& comparison, std::size_t most_rows
     Document::Bars bars{{}, true};
     for (const Difference::Row& row :
          std::span(difference->rows).first(std::min(table.row_count, most_bars)))
-      bars.bars.push_back({row.item().name, row.delta(),
+      bars.bars.push_back({with_short_names(row.item().name), row.delta(),
                            delta_text(row.delta(), counts_cycles(difference->section))});
     blocks.emplace_back(std::move(bars));
     blocks.emplace_back(Document::Rows{table, most_rows});

@@ -90,9 +90,12 @@ struct HtmlWriter {
             column.unit == Unit::SizeDifference || column.unit == Unit::CountDifference
                 ? std::get_if<std::int64_t>(&cell)
                 : nullptr;
-        out << fmt::format(R"(<td class="{} {}">{}</td>)", alignment(column),
+        const std::string whole = display_text(cell, column.unit);
+        const std::string shown = with_short_names(whole);
+        out << fmt::format(R"(<td class="{} {}"{}>{}</td>)", alignment(column),
                            delta == nullptr ? "" : sign_class(*delta),
-                           escaped(display_text(cell, column.unit)));
+                           shown == whole ? "" : fmt::format(R"( title="{}")", escaped(whole)),
+                           escaped(shown));
       }
     }
     out << "</tr></table></div>\n";

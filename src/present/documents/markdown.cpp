@@ -55,7 +55,7 @@ struct MarkdownWriter {
     line([](const Column& column) { return column.unit == Unit::Text ? "---" : "---:"; });
     for (std::size_t row = 0; row < rows.shown(); ++row)
       line([row](const Column& column) {
-        return markdown_escaped(display_text(column.cell(row), column.unit));
+        return markdown_escaped(with_short_names(display_text(column.cell(row), column.unit)));
       });
     if (rows.shown() < rows.table.row_count) out << '\n' << rows.rest_text() << '\n';
   }

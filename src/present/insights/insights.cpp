@@ -37,6 +37,7 @@ Finding in_words(const Report& report, const Observations& all, const Observatio
   for (const Remedy& remedy : observation.remedies)
     finding.remedies.push_back(wording::word(remedy, all.framework));
   if (!finding.remedies.empty()) finding.advice = finding.remedies.front().text();
+  finding.message = with_short_names(finding.message);
   if (observation.tradeoff) finding.message += " " + wording::word(*observation.tradeoff);
   return finding;
 }
@@ -71,6 +72,7 @@ std::string Finding::stake_text() const {
 
 std::vector<Fact> Finding::facts() const {
   std::vector<Fact> all = evidence;
+  for (Fact& fact : all) fact.text = with_short_names(fact.text);
   if (source) all.push_back({"Source", source->file + ":" + std::to_string(source->line)});
   if (remedies.empty()) all.push_back({"Advice", advice});
   for (std::size_t index = 0; index < remedies.size(); ++index) {

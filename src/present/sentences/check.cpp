@@ -69,6 +69,7 @@ class Gate {
     if (check_.checked_memory) check_memory();
     if (check_.checked_time) check_time();
     std::ranges::move(caveats(before_, after_), std::back_inserter(check_.warnings));
+    check_.verdict = verdict_of(find_outcome(baseline_, report_, before_, after_, progress_));
     return std::move(check_);
   }
 

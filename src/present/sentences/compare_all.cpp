@@ -18,6 +18,7 @@ Comparison compare_all(const Subject& a, const Subject& b, const Progress& progr
                                                   : side->gaps.front());
   }
   comparison.caveats = caveats(comparison.a, comparison.b);
+  comparison.outcome = find_outcome(a, b, comparison.a, comparison.b, progress);
   for (std::size_t index = 0; index < section_count; ++index) {
     const auto section = static_cast<Section>(index);
     std::vector<Listing> sides;

@@ -4,6 +4,11 @@
 namespace tilescope {
 
 std::string Coverage::note() const {
+  if (!bytes && executions) {
+    return "Operations are told by the names of the trace's steps, and a copy counts with the "
+           "operation that it is for. Cycles are those of each step's slowest tile, without syncs. "
+           "Bytes and FLOPs come from a profile, which is missing.";
+  }
   if (!bytes) return "Bytes, cycles and FLOPs come from a profile, which is missing or lacks them.";
   std::string text;
   if (executions) {

@@ -68,12 +68,36 @@ Table changed_row_table(const Comparison& comparison) {
   return table.table();
 }
 
+Table group_change_table(Grouping grouping, std::vector<GroupChange> changes) {
+  std::erase_if(changes, [](const GroupChange& change) { return change.a == change.b; });
+  const auto name = [](const GroupChange& change) -> std::string {
+    if (change.kind == GroupChange::Kind::Group) return change.name;
+    return change.kind == GroupChange::Kind::HostWait ? "(waiting for the host)"
+                                                      : "(the rest, and rounding)";
+  };
+  TableOf table(std::move(changes));
+  if (grouping == Grouping::Roles) {
+    table.add("role", "Role", Unit::Text, name)
+        .add("bytes_delta", "Change", Unit::SizeDifference, &GroupChange::delta);
+  } else {
+    const bool by_type = grouping == Grouping::Types;
+    table.add(by_type ? "type" : "layer", by_type ? "Type" : "Layer", Unit::Text, name)
+        .add("cycles_delta", "Change (cycles)", Unit::CountDifference, &GroupChange::delta);
+  }
+  return table.add("a", "A", Unit::Count, &GroupChange::a)
+      .add("b", "B", Unit::Count, &GroupChange::b)
+      .table();
+}
+
 Table totals_table(const Totals& a, const Totals& b) {
   struct Row {
     std::string name;
     Cell a, b, delta, share;
   };
   std::vector<Row> rows;
+  for (const ChangedOption& parameter : changed_stated_parameters(a, b))
+    rows.push_back(
+        {parameter.name, parameter.a.value_or("(unset)"), parameter.b.value_or("(unset)"), {}, {}});
   for (const ChangedOption& option : changed_options(a, b))
     rows.push_back({"Option " + option.name,
                     option.a.value_or("(default)"),

@@ -89,6 +89,34 @@ Table tile_variable_table(const std::shared_ptr<const AddressSpace>& space, Byte
       .table();
 }
 
+Table device_tensor_table(const std::shared_ptr<const std::vector<DeviceTensor>>& tensors,
+                          const VariableSources& sources) {
+  const auto key_of = [](const DeviceTensor& tensor) {
+    return VariableKey{tensor.unlowered, tensor.category, tensor.eq_class};
+  };
+  const auto line = [sources](const DeviceTensor& tensor) {
+    return sources.line(tensor.unlowered);
+  };
+  TableOf table(tensors, *tensors);
+  table
+      .add_shown("name", "Tensor", Unit::Text,
+                 [](const DeviceTensor& tensor) { return or_unnamed(tensor.name); })
+      .add_data("name", Unit::Text, &DeviceTensor::name)
+      .add("bytes", "Size", Unit::Size, &DeviceTensor::bytes)
+      .add("tiles", "Tiles", Unit::Count, &DeviceTensor::tiles)
+      .add("largest_tile_bytes", "Most on one", Unit::Size, &DeviceTensor::largest_tile_bytes)
+      .add_data("largest_tile", Unit::Id, &DeviceTensor::largest_tile);
+  add_role_column(table, sources.roles(), key_of);
+  add_shape_columns(table, sources.roles(), key_of);
+  table
+      .add_shown("source", "Source", Unit::Text,
+                 [line](const DeviceTensor& tensor) { return short_text(line(tensor)); })
+      .add("category", "Category", Unit::Text, &DeviceTensor::category)
+      .add_data("always_live", Unit::Text, &DeviceTensor::always_live);
+  add_source_data(table, line);
+  return table.about(RowSubject::Kind::Variable, &DeviceTensor::name).table();
+}
+
 Table neighbour_table(const std::vector<Neighbour>& neighbours) {
   struct Row {
     std::string name;

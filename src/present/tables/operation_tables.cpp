@@ -1,6 +1,7 @@
 #include "tilescope/present/operation_tables.hpp"
 
 #include <algorithm>
+#include "analysis/ratio.hpp"
 #include "present/tables/columns.hpp"
 #include "tilescope/present/titles.hpp"
 
@@ -90,9 +91,17 @@ std::span<const CostColumn> cost_columns() {
 
 Table operation_table(const std::shared_ptr<const Operations>& operations) {
   TableOf table(operations, operations->rows);
-  table.add("name", "Operation", Unit::Text, &Operation::name)
-      .add_shown("source", "Source", Unit::Text,
-                 [](const Operation& row) { return short_text(row.source); });
+  table.add("name", "Operation", Unit::Text, &Operation::name);
+  const std::optional<Cycles> device_cycles = operations->attribution->device_cycles;
+  const auto share = [whole = device_cycles.value_or(0)](const Operation& row) {
+    return ratio(row.costs[Measure::MeasuredCycles], whole);
+  };
+  if (device_cycles) {
+    table.add_shown("share_of_device_cycles", "Of device time", Unit::Fraction, share);
+  } else {
+    table.add_shown("source", "Source", Unit::Text,
+                    [](const Operation& row) { return short_text(row.source); });
+  }
   add_cost_columns(table, operations->attribution->coverage);
   add_source_data(table, [](const Operation& row) { return row.source; });
   table.add("type", "Type", Unit::Text, &Operation::type)
@@ -102,6 +111,7 @@ Table operation_table(const std::shared_ptr<const Operations>& operations) {
   add_placement_data(table, [](const Operation& row) { return row.placement; });
   add_execution_data(table, operations->attribution->coverage);
   add_rate_columns(table, *operations->attribution);
+  if (device_cycles) table.add_data("share_of_device_cycles", Unit::Fraction, share);
   table.about(RowSubject::Kind::Operation,
               [](const Operation& row) { return row.contexts.empty() ? std::string() : row.name; });
   return table.table();
@@ -149,7 +159,7 @@ Table item_table(std::vector<CostItem> items, ItemListing listing, const Coverag
   }
   for (const CostColumn& column : cost_columns()) {
     const bool is_flops = column.covered == &Coverage::flops;
-    if (column.unit == Unit::Count &&
+    if (column.unit == Unit::Count && (coverage.bytes || coverage.*column.covered) &&
         listing == (is_flops ? ItemListing::ByFlops : ItemListing::ByCycles))
       add(column);
   }

@@ -96,6 +96,8 @@ struct Attribution {
   /// When it is only of what is live on this tile at its peak.
   std::optional<TileId> peak_of;
   PeakRate peak_rate;
+  /// For a trace without a profile, whose operations are ranked by their share of it.
+  std::optional<Cycles> device_cycles;
 
   /// The totals, what they mean, and what is missing from them.
   [[nodiscard]] std::string summary() const;

@@ -18,6 +18,8 @@ struct ModelOperation {
   /// The contexts of its tensors, where the framework lists them.
   std::vector<ContextId> inputs;
   std::vector<ContextId> outputs;
+  /// That of the user's operation, such as "matmul".
+  std::string type;
 };
 
 /// The operations that steps and variables belong to. A step in a function belongs to its caller.

@@ -7,7 +7,15 @@ namespace tilescope {
 /// The software layers that wrote contexts, the one nearest to the user first.
 std::vector<std::string> software_layers(const DebugContexts& contexts);
 
+/// Stands for the software layer when operations are told by the names of a trace's steps.
+inline constexpr std::string_view trace_layer = "steps";
+/// Whether they are: the report has a JSON trace, and no debug contexts.
+bool has_only_trace_operations(const Report& report, const Progress& progress = {});
+
 struct OperationQuery {
+  /// A layer here is the model's, not a software layer.
+  enum class By : std::uint8_t { Operation, Type, Layer };
+
   /// Empty for the first of software_layers.
   std::string layer;
   /// An operation called from another of the same layer counts as part of its caller.
@@ -18,6 +26,8 @@ struct OperationQuery {
   std::string group_pattern;
   /// Counts only what is live on this tile at its peak, and lists only the operations with any.
   std::optional<TileId> peak_of;
+  /// Applied before the other kinds of grouping.
+  By by = By::Operation;
 };
 
 struct Operation {

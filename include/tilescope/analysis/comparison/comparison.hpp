@@ -20,6 +20,8 @@ class Subject {
   /// The same, but with the steps of only the runs that are compared with `other`'s.
   [[nodiscard]] Listing listing_against(const Subject& other, Section section,
                                         const Progress& progress = {}) const;
+  /// Cycles are those of the main runs. Throws Unavailable when it has no such groups.
+  [[nodiscard]] Listing groups(Grouping grouping, const Progress& progress = {}) const;
 
  private:
   std::shared_ptr<const Report> report_;

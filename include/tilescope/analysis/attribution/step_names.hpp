@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tilescope {
+
+/// What the path in a step's name says about the operation that it belongs to. The reading is
+/// inferred from TensorFlow's traces.
+struct NamedOperation {
+  /// "model/conv2d_1/Conv2D"
+  std::string name;
+  /// "Conv2D"
+  std::string type;
+  /// "model/conv2d_1"
+  std::string layer;
+};
+
+/// A copy belongs to the operation that it is made for. A step without a name is its own type.
+NamedOperation operation_of_step(std::string_view name, std::string_view step_type);
+
+/// The usual layer in an operation's name, or else its outermost scope below the model's.
+std::string scope_of(const std::string& operation);
+
+}  // namespace tilescope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tilescope/analysis/comparison/comparison.hpp"
+
+namespace tilescope {
+
+using Parameters = std::map<std::string, std::string>;
+
+/// The values in app.json and framework.json, by paths such as "model.layers". A list of plain
+/// values is one, such as "2,2,4,4". Those that are incidental are left out.
+Parameters stated_parameters(const Report& report, const Progress& progress = {});
+
+/// Whether it differs from one capture to the next whatever the user changed, as a date or a folder
+/// does.
+bool is_incidental(const std::string& name, const std::string& value);
+
+std::vector<ChangedOption> changed_stated_parameters(const Totals& a, const Totals& b);
+/// The same, and then the engine's and the target's options.
+std::vector<ChangedOption> changed_parameters(const Totals& a, const Totals& b);
+
+}  // namespace tilescope

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tilescope/analysis/attribution/operations.hpp"
+
+namespace tilescope {
+
+/// For a trace without debug contexts: the operations that its steps' names show, in order of first
+/// execution. They have measured cycles, and no bytes.
+Operations operations_of_trace(const Report& report, const Progress& progress);
+
+}  // namespace tilescope

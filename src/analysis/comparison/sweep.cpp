@@ -1,0 +1,177 @@
+#include "tilescope/analysis/comparison/sweep.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <set>
+
+#include "analysis/comparison/run_groups.hpp"
+#include "tilescope/core/parallel.hpp"
+
+namespace tilescope {
+namespace {
+
+/// Runs `read`, and gives what went wrong, if anything did.
+template <typename Read>
+std::string error_of(const Read& read) {
+  try {
+    read();
+    return {};
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+std::string path_of(const ReportFiles& files) {
+  return (files.anchor.name() == usual_name(FileKind::Profile) ? files.folder : files.anchor)
+      .display_path();
+}
+
+void read_row(const ReportFiles& files, Sweep::Row& row, const Progress& progress) {
+  const auto report = std::make_shared<const Report>(files, progress);
+  const Totals totals = Subject(report).totals(true, progress);
+  row.synthetic = totals.synthetic;
+  row.parameters = totals.parameters.value_or(Parameters());
+  for (const auto& [name, value] : totals.options) {
+    if (!is_incidental(name, value)) row.parameters.try_emplace(name, value);
+  }
+  row.fits = totals.fits();
+  row.fullest_tile_bytes = totals.worst_tile_bytes;
+  if (const std::vector<RunPair> runs = pair_runs(totals, totals); !runs.empty()) {
+    row.device_cycles = runs.front().a.device_cycles;
+    if (const Trace* trace = report->trace(progress).get()) row.clock_hz = trace->clock_hz;
+  }
+  const bool has_nothing = !row.fullest_tile_bytes && !row.device_cycles;
+  for (const std::optional<Absence>& absence : {totals.time_absence, totals.memory_absence}) {
+    if (absence && (has_nothing || absence->kind == Absence::Kind::Unreadable))
+      row.error = absence->message();
+  }
+}
+
+std::vector<std::string> differing_names(const std::vector<Sweep::Row>& rows) {
+  std::map<std::string, std::set<std::string>> values;
+  std::map<std::string, std::size_t> counts;
+  std::size_t whole_rows = 0;
+  for (const Sweep::Row& row : rows) {
+    // A damaged report may have lost some of its parameters, which is no difference.
+    const bool is_whole = row.error.empty() && !row.parameters.empty();
+    whole_rows += is_whole ? 1 : 0;
+    for (const auto& [name, value] : row.parameters) {
+      values[name].insert(value);
+      counts[name] += is_whole ? 1 : 0;
+    }
+  }
+  std::vector<std::string> names;
+  for (const auto& [name, distinct] : values) {
+    if (distinct.size() > 1 || (counts[name] > 0 && counts[name] < whole_rows))
+      names.push_back(name);
+  }
+  return names;
+}
+
+/// By its whole name, or else by the last parts of that.
+std::optional<double> number_named(const Parameters& parameters, const std::string& key) {
+  auto found = parameters.find(key);
+  if (found == parameters.end()) {
+    found = std::ranges::find_if(
+        parameters, [&](const auto& entry) { return entry.first.ends_with("." + key); });
+  }
+  if (found == parameters.end()) return std::nullopt;
+  double number = 0;
+  const char* const end = found->second.data() + found->second.size();
+  if (std::from_chars(found->second.data(), end, number).ptr != end || !std::isfinite(number) ||
+      number <= 0)
+    return std::nullopt;
+  return number;
+}
+
+std::optional<double> samples_in(const Parameters& parameters, std::string key) {
+  std::erase(key, ' ');
+  double product = 1;
+  for (std::size_t start = 0; start <= key.size();) {
+    const std::size_t end = std::min(key.find('*', start), key.size());
+    const std::optional<double> factor = number_named(parameters, key.substr(start, end - start));
+    if (!factor) return std::nullopt;
+    product *= *factor;
+    start = end + 1;
+  }
+  return product;
+}
+
+}  // namespace
+
+std::optional<std::size_t> Sweep::fastest() const {
+  const auto speed_of = [this](const Row& row) -> std::optional<double> {
+    if (row.fits == false || !row.device_cycles) return std::nullopt;
+    return samples_key.empty() ? -static_cast<double>(*row.device_cycles) : row.samples_per_second;
+  };
+  const auto best = std::ranges::max_element(rows, {}, speed_of);
+  if (best == rows.end() || !speed_of(*best)) return std::nullopt;
+  return static_cast<std::size_t>(best - rows.begin());
+}
+
+Sweep read_sweep(const std::vector<std::string>& paths, const Progress& progress) {
+  Sweep sweep;
+  std::vector<std::optional<ReportFiles>> found;
+  std::set<std::string> seen;
+  for (const std::string& path : paths) {
+    std::vector<ReportFiles> reports;
+    const std::string error = error_of([&] { reports = find_reports(locate(path), progress); });
+    if (!error.empty()) {
+      sweep.rows.push_back({.path = path, .error = error});
+      found.emplace_back();
+    }
+    // "batch2" comes before "batch10".
+    std::ranges::sort(reports, [](const ReportFiles& a, const ReportFiles& b) {
+      return ::strverscmp(path_of(a).c_str(), path_of(b).c_str()) < 0;
+    });
+    for (ReportFiles& report : reports) {
+      const Location& anchor = report.anchor;
+      const std::string real = anchor.file_system->real_path(anchor.path).value_or(anchor.path);
+      if (!seen.insert(Location{anchor.file_system, real}.display_path()).second) continue;
+      for (const std::string& warning : report.warnings) {
+        if (std::ranges::count(sweep.warnings, warning) == 0 &&
+            report.find(FileKind::Profile) != nullptr)
+          sweep.warnings.push_back(warning);
+      }
+      sweep.rows.push_back({.path = path_of(report)});
+      found.emplace_back(std::move(report));
+    }
+  }
+  const Progress quiet(progress.stop_token());
+  for_each_in_parallel(
+      found.size(), "Reading reports", progress, [&](std::size_t, std::size_t index) {
+        const std::optional<ReportFiles>& files = found[index];
+        if (!files) return;
+        Sweep::Row& row = sweep.rows[index];
+        if (const std::string error = error_of([&] { read_row(*files, row, quiet); });
+            !error.empty())
+          row.error = error;
+      });
+  sweep.differing = differing_names(sweep.rows);
+  return sweep;
+}
+
+void count_samples(Sweep& sweep, const std::string& key) {
+  bool any_has_it = false;
+  for (Sweep::Row& row : sweep.rows) {
+    const std::optional<double> samples = samples_in(row.parameters, key);
+    any_has_it = any_has_it || samples;
+    if (!row.device_cycles || row.device_cycles == 0) continue;
+    if (samples && row.clock_hz) {
+      row.samples_per_second = *samples * *row.clock_hz / static_cast<double>(*row.device_cycles);
+    } else {
+      sweep.warnings.push_back(row.path +
+                               (samples ? ": has no clock" : ": has no number called " + key) +
+                               ", so its samples per second are not known.");
+    }
+  }
+  if (!any_has_it)
+    throw std::invalid_argument("No report has a parameter " + key + " that is a number above 0.");
+  sweep.samples_key = key;
+}
+
+}  // namespace tilescope

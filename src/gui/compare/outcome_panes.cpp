@@ -1,0 +1,51 @@
+#include "gui/compare/outcome_panes.hpp"
+
+#include "tilescope/present/comparison_tables.hpp"
+
+namespace tilescope::gui {
+
+OutcomePanes::OutcomePanes(Pairing& pairing, QObject* parent)
+    : QObject(parent),
+      pairing_(pairing),
+      verdict_pane_(new DataPane(pairing.a(), "verdict-pane", tr("Verdict"))) {
+  verdict_->setObjectName("comparison-verdict");
+  verdict_->setAlignment(Qt::AlignTop);
+  verdict_pane_->set_content(verdict_);
+  verdict_pane_->setMaximumHeight(8 * verdict_->fontMetrics().height());
+  verdict_pane_->set_loader([this] {
+    verdict_pane_->load(
+        [both = pairing_.differences()](const Report&, const Progress& progress) {
+          return verdict_of(*both->outcome(progress));
+        },
+        [this](const std::string& text) { verdict_->setText(qs(text)); });
+  });
+  tabs_ = make_tabs("group-tabs", {{tr("By Type"), make_table(Grouping::Types)},
+                                   {tr("By Layer"), make_table(Grouping::ModelLayers)},
+                                   {tr("By Role"), make_table(Grouping::Roles)}});
+}
+
+TablePane* OutcomePanes::make_table(Grouping grouping) {
+  constexpr std::array<const char*, grouping_count> names{"type-changes", "layer-changes",
+                                                          "role-changes"};
+  const bool of_memory = grouping == Grouping::Roles;
+  auto* pane = new TablePane(pairing_.a(), names.at(static_cast<std::size_t>(grouping)),
+                             of_memory ? tr("Bytes on the fullest tile") : tr("Cycles per run"));
+  pane->set_loader([this, pane, grouping, of_memory] {
+    pane->load([both = pairing_.differences()](
+                   const Report&, const Progress& progress) { return both->outcome(progress); },
+               [pane, grouping, of_memory](const std::shared_ptr<const ChangeOutcome>& outcome) {
+                 const auto found = outcome->groups.find(grouping);
+                 if (found == outcome->groups.end()) {
+                   pane->show_message({}, of_memory ? tr("This needs the variables of both sides.")
+                                                    : tr("This needs a whole run on both sides."));
+                   return;
+                 }
+                 const Table table = group_change_table(grouping, found->second);
+                 pane->set_table(table);
+                 if (table.row_count == 0) pane->show_message({}, tr("Nothing changed."));
+               });
+  });
+  return pane;
+}
+
+}  // namespace tilescope::gui

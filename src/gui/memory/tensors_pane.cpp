@@ -1,0 +1,31 @@
+#include "gui/memory/tensors_pane.hpp"
+
+#include "tilescope/present/memory_tables.hpp"
+
+namespace tilescope::gui {
+
+TablePane* make_tensors_pane(Session& session) {
+  using Tensors = std::shared_ptr<const std::vector<DeviceTensor>>;
+  auto* pane =
+      new TablePane(session, "device-tensors", QObject::tr("The tensors of the whole device"));
+  const auto shown = std::make_shared<Tensors>();
+  pane->set_loader([pane, shown] {
+    pane->load(
+        [](const Report& report, const Progress& progress) {
+          const Tensors tensors =
+              std::make_shared<const std::vector<DeviceTensor>>(device_tensors(report, progress));
+          return std::pair(tensors,
+                           device_tensor_table(tensors, VariableSources(report, progress)));
+        },
+        [pane, shown](std::pair<Tensors, Table> loaded) {
+          *shown = std::move(loaded.first);
+          pane->set_table(std::move(loaded.second));
+        });
+  });
+  QObject::connect(pane, &TablePane::row_activated, &session, [&session, shown](std::size_t row) {
+    session.select_scope(Scope((*shown)->at(row).largest_tile), false);
+  });
+  return pane;
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,202 @@
+#include "gui/sweep/scatter_plot.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gui/widgets/text.hpp"
+#include "gui/widgets/theme.hpp"
+
+namespace tilescope::gui {
+namespace {
+
+LegendEntry look_of(ScatterPlot::Mark mark) {
+  if (mark == ScatterPlot::Mark::Fastest) return {QObject::tr("Fastest that fits"), theme().good};
+  if (mark == ScatterPlot::Mark::DoesNotFit) return {QObject::tr("Does not fit"), theme().danger};
+  return {QObject::tr("Others"), theme().series(0)};
+}
+
+}  // namespace
+
+ScatterPlot::Axis ScatterPlot::axis_of(const Table& table, std::size_t column) {
+  const Column& source = table.columns.at(column);
+  Axis axis{qs(source.title), source.unit == Unit::Size ? AxisUnit::Size : AxisUnit::Count};
+  bool has_words = false;
+  for (std::size_t row = 0; row < table.row_count; ++row) {
+    const Cell cell = source.cell(row);
+    has_words = has_words || std::holds_alternative<std::string>(cell) ||
+                std::holds_alternative<bool>(cell);
+  }
+  std::vector<double> known;
+  for (std::size_t row = 0; row < table.row_count; ++row) {
+    const Cell cell = source.cell(row);
+    std::optional<double>& value = axis.values.emplace_back();
+    if (cell == Cell()) continue;
+    if (has_words) {
+      const QString word = qs(display_text(cell, source.unit));
+      if (!axis.words.contains(word)) axis.words.append(word);
+      known.push_back(static_cast<double>(axis.words.indexOf(word)));
+    } else if (const auto* whole = std::get_if<std::int64_t>(&cell)) {
+      known.push_back(static_cast<double>(*whole));
+    } else {
+      known.push_back(std::clamp(std::get<double>(cell), -1e18, 1e18));
+    }
+    value = known.back();
+  }
+  if (known.empty()) return axis;
+  const auto [least, most] = std::ranges::minmax(known);
+  const double room = has_words ? 0.5
+                                : std::max((most - least) * 0.1,
+                                           most == least ? std::max(1.0, std::abs(most) * 0.1) : 0);
+  axis.span = {least - room, most + room};
+  return axis;
+}
+
+std::vector<Tick> ScatterPlot::Axis::ticks(Span shown, double most) const {
+  std::vector<Tick> found;
+  if (words.isEmpty() && shown.size() >= 3) return make_ticks(shown, most, unit);
+  // Fractions, such as a memory proportion, and words are labelled where the reports have them.
+  for (const std::optional<double>& value : values) {
+    if (!value || *value < shown.from || *value > shown.to) continue;
+    const bool is_crowded = std::ranges::any_of(found, [&](const Tick& tick) {
+      return std::abs(tick.value - *value) * most < shown.size() / 2;
+    });
+    if (!is_crowded)
+      found.push_back({*value, words.isEmpty() ? QString::number(*value)
+                                               : words[static_cast<qsizetype>(*value)].right(16)});
+  }
+  return found;
+}
+
+ScatterPlot::ScatterPlot(Table table, std::size_t x_column, std::size_t y_column,
+                         std::vector<Mark> marks)
+    : table_(std::move(table)),
+      x_(axis_of(table_, x_column)),
+      y_(axis_of(table_, y_column)),
+      marks_(std::move(marks)) {}
+
+QMarginsF ScatterPlot::margins(const QFontMetricsF& font) const {
+  double width = font.horizontalAdvance("000.0 KiB");
+  for (const QString& word : y_.words)
+    width = std::max(width, font.horizontalAdvance(word.right(16)));
+  return {width + 12, font.height() + 4, 12, (2 * font.height()) + 10};
+}
+
+std::optional<QPointF> ScatterPlot::point_of(std::size_t row) const {
+  const std::optional<double> x = x_.values[row];
+  const std::optional<double> y = y_.values[row];
+  if (!x || !y) return std::nullopt;
+  return QPointF(*x, -*y);
+}
+
+std::size_t ScatterPlot::rows_left_out() const {
+  std::size_t count = 0;
+  for (std::size_t row = 0; row < marks_.size(); ++row) count += point_of(row) ? 0 : 1;
+  return count;
+}
+
+void ScatterPlot::paint_points(QPainter& painter, const Frame& frame, double radius) const {
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (std::size_t row = 0; row < marks_.size(); ++row) {
+    const std::optional<QPointF> point = point_of(row);
+    const LegendEntry look = look_of(marks_[row]);
+    if (!point || is_hidden(look.name)) continue;
+    const QPointF at(frame.x_pixel(point->x()), frame.y_pixel(point->y()));
+    if (!frame.area.contains(at)) continue;
+    painter.setPen(QPen(look.colour, radius / 2));
+    painter.setBrush(look.colour);
+    if (marks_[row] == Mark::DoesNotFit) {
+      painter.drawLine(at - QPointF(radius, radius), at + QPointF(radius, radius));
+      painter.drawLine(at - QPointF(radius, -radius), at + QPointF(radius, -radius));
+    } else {
+      painter.drawEllipse(at, radius, radius);
+    }
+    painter.setPen(QPen(theme().text, 1.5));
+    painter.setBrush(Qt::NoBrush);
+    if (std::ranges::count(selected(), static_cast<Item>(row)) > 0)
+      painter.drawEllipse(at, 2 * radius, 2 * radius);
+  }
+  painter.restore();
+}
+
+void ScatterPlot::paint(QPainter& painter, const Frame& frame) const {
+  const QFontMetricsF font(painter.font());
+  const QRectF& area = frame.area;
+  for (const Tick& tick : y_.ticks({-frame.window.y.to, -frame.window.y.from},
+                                   area.height() / (2.5 * font.height()))) {
+    const double y = frame.y_pixel(-tick.value);
+    painter.setPen(theme().grid);
+    painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y));
+    painter.setPen(theme().muted);
+    painter.drawText(
+        QPointF(area.left() - 8 - font.horizontalAdvance(tick.label), y + (font.ascent() / 2.5)),
+        tick.label);
+  }
+  for (const Tick& tick : x_.ticks(frame.window.x, area.width() / (font.averageCharWidth() * 14))) {
+    const double x = frame.x_pixel(tick.value);
+    painter.setPen(theme().grid);
+    painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
+    painter.setPen(theme().muted);
+    painter.drawText(
+        QPointF(x - (font.horizontalAdvance(tick.label) / 2), area.bottom() + 4 + font.ascent()),
+        tick.label);
+  }
+  painter.setPen(theme().muted);
+  painter.drawText(QPointF(area.left(), area.top() - 6), y_.title);
+  painter.drawText(
+      QRectF(area.left(), area.bottom() + font.height() + 4, area.width(), font.height()),
+      Qt::AlignCenter, x_.title);
+  paint_points(painter, frame, 5);
+  const auto fastest =
+      static_cast<std::size_t>(std::ranges::find(marks_, Mark::Fastest) - marks_.begin());
+  if (const std::optional<QPointF> point =
+          fastest < marks_.size() ? point_of(fastest) : std::nullopt) {
+    const QPointF at(frame.x_pixel(point->x()), frame.y_pixel(point->y()));
+    if (area.contains(at)) {
+      paint_tag(painter, at + QPointF(0, font.height() + 10),
+                qs(display_text(table_.columns.front().cell(fastest), Unit::Text)), theme().good,
+                area);
+    }
+  }
+}
+
+std::vector<LegendEntry> ScatterPlot::legend() const {
+  std::vector<LegendEntry> entries;
+  for (const Mark mark : {Mark::Fastest, Mark::Plain, Mark::DoesNotFit}) {
+    if (std::ranges::count(marks_, mark) > 0) entries.push_back(look_of(mark));
+  }
+  return entries;
+}
+
+std::optional<Item> ScatterPlot::item_at(const Frame& frame, QPointF pixel) const {
+  std::optional<Item> nearest;
+  double least = 12;
+  for (std::size_t row = 0; row < marks_.size(); ++row) {
+    const std::optional<QPointF> point = point_of(row);
+    if (!point) continue;
+    const double distance =
+        std::hypot(frame.x_pixel(point->x()) - pixel.x(), frame.y_pixel(point->y()) - pixel.y());
+    if (distance >= least) continue;
+    least = distance;
+    nearest = static_cast<Item>(row);
+  }
+  return nearest;
+}
+
+QString ScatterPlot::describe(Item item) const {
+  const auto row = static_cast<std::size_t>(item);
+  Tooltip tooltip(qs(display_text(table_.columns.front().cell(row), Unit::Text)));
+  for (const Column& column : std::span(table_.columns).subspan(1))
+    tooltip.add(qs(title_with_unit(column)),
+                qs(display_text(column.cell(row), column.unit)).left(80));
+  return tooltip.html();
+}
+
+Window ScatterPlot::bounds_of(Item item) const {
+  const std::optional<QPointF> point =
+      item < std::ssize(marks_) ? point_of(static_cast<std::size_t>(item)) : std::nullopt;
+  if (!point) return extent();
+  return {{point->x(), point->x()}, {point->y(), point->y()}};
+}
+
+}  // namespace tilescope::gui

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "gui/charts/axes.hpp"
+#include "tilescope/core/table.hpp"
+
+namespace tilescope::gui {
+
+/// One column of a sweep's table against another. Items are its rows.
+class ScatterPlot : public Plot {
+ public:
+  enum class Mark : std::uint8_t { Plain, Fastest, DoesNotFit };
+
+  /// A row that lacks either value is left out. The table's first column names the rows.
+  ScatterPlot(Table table, std::size_t x_column, std::size_t y_column, std::vector<Mark> marks);
+
+  [[nodiscard]] Window extent() const override { return {x_.span, {-y_.span.to, -y_.span.from}}; }
+  [[nodiscard]] Zoom zoom() const override { return Zoom::Both; }
+  [[nodiscard]] double narrowest() const override { return x_.span.size() / 1000; }
+  [[nodiscard]] QMarginsF margins(const QFontMetricsF& font) const override;
+  void paint(QPainter& painter, const Frame& frame) const override;
+  void paint_overview(QPainter& painter, const Frame& frame) const override {
+    paint_points(painter, frame, 2);
+  }
+  [[nodiscard]] std::vector<LegendEntry> legend() const override;
+  [[nodiscard]] std::optional<Item> item_at(const Frame& frame, QPointF pixel) const override;
+  [[nodiscard]] QString describe(Item item) const override;
+  [[nodiscard]] Window bounds_of(Item item) const override;
+
+  [[nodiscard]] std::size_t rows_left_out() const;
+
+ private:
+  struct Axis {
+    QString title;
+    AxisUnit unit = AxisUnit::Count;
+    /// By row.
+    std::vector<std::optional<double>> values;
+    /// For a column of words, whose values are then positions here.
+    QStringList words;
+    Span span;
+
+    [[nodiscard]] std::vector<Tick> ticks(Span shown, double most) const;
+  };
+
+  static Axis axis_of(const Table& table, std::size_t column);
+  /// In the plot's coordinates, in which y grows downwards.
+  [[nodiscard]] std::optional<QPointF> point_of(std::size_t row) const;
+  void paint_points(QPainter& painter, const Frame& frame, double radius) const;
+
+  Table table_;
+  Axis x_;
+  Axis y_;
+  std::vector<Mark> marks_;
+};
+
+}  // namespace tilescope::gui

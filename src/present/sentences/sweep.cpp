@@ -1,0 +1,56 @@
+#include "tilescope/present/sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tilescope/core/text.hpp"
+
+namespace tilescope {
+
+std::vector<std::string> short_paths(const Sweep& sweep) {
+  if (sweep.rows.empty()) return {};
+  std::string_view common = sweep.rows.front().path;
+  for (const Sweep::Row& row : sweep.rows)
+    common = common.substr(
+        0, static_cast<std::size_t>(std::ranges::mismatch(common, row.path).in1 - common.begin()));
+  if (!common.empty() && sweep.rows.size() == 1) common.remove_suffix(1);
+  std::vector<std::string> paths;
+  paths.reserve(sweep.rows.size());
+  for (const Sweep::Row& row : sweep.rows) paths.push_back(row.path.substr(common.rfind('/') + 1));
+  return paths;
+}
+
+std::string sweep_verdict(const Sweep& sweep) {
+  constexpr std::size_t most_named = 4;
+  std::string text = "None of these both fits and has a whole run, so none is the fastest.";
+  if (const std::optional<std::size_t> fastest = sweep.fastest()) {
+    const Sweep::Row& row = sweep.rows[*fastest];
+    std::vector<std::string> settings;
+    for (const std::string& name : sweep.differing) {
+      if (const auto found = row.parameters.find(name);
+          found != row.parameters.end() && settings.size() < most_named)
+        settings.push_back(name + " " + found->second);
+    }
+    text = "The fastest that fits is " + short_paths(sweep)[*fastest];
+    if (!settings.empty()) text += fmt::format(" ({})", fmt::join(settings, ", "));
+    if (row.samples_per_second) {
+      text += fmt::format(", with {} samples per second of device time.",
+                          display_text(*row.samples_per_second, Unit::Rate));
+    } else {
+      text += fmt::format(
+          ", with {} per run. If the batch differs, compare samples per second instead.",
+          format_count(row.device_cycles.value_or(0), "device cycle"));
+    }
+  }
+  const auto too_large = std::ranges::count(sweep.rows, false, &Sweep::Row::fits);
+  const auto damaged =
+      std::ranges::count_if(sweep.rows, [](const Sweep::Row& row) { return !row.error.empty(); });
+  if (too_large > 0)
+    text += fmt::format(" {} of {} {} not fit.", too_large, sweep.rows.size(),
+                        too_large == 1 ? "does" : "do");
+  if (damaged > 0) text += fmt::format(" {} could not be read whole.", damaged);
+  return text;
+}
+
+}  // namespace tilescope
