@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Tilescope VERSION 0.1.0 DESCRIPTION "An analyser for IPU profiling reports" LANGUAGES C CXX)
 
 option(TILESCOPE_GUI "Build the desktop program, which needs Qt" ON)
+option(TILESCOPE_PYTHON "Build the Python package, if Python's headers and pybind11 are found" ON)
 option(TILESCOPE_TESTS "Build the tests" ON)
 option(TILESCOPE_FUZZ "Build the libFuzzer program in place of the tests, with Clang" OFF)
 option(TILESCOPE_UNITY "Compile the sources of each layer as one file" ON)

@@ -143,6 +143,30 @@ TEST_CASE("A pass over all variables", "[pass]") {
        seconds_of([&] { loop_over(large, columns + "alignment"); }), "s", Bound::AtMost, 0.75);
 }
 
+TEST_CASE("All variables as arrays in Python", "[python]") {
+  const Path large = report("large");
+  const auto in_python = [&](const std::string& call) {
+    return cost_of({"/usr/bin/env", "PYTHONPATH=" + program("../python"), "/usr/bin/python3",
+                    "-Wignore", "-c", "import sys, tilescope; tilescope.open(sys.argv[1])" + call,
+                    large},
+                   3)
+        .seconds;
+  };
+  const auto in_library = [&](const std::function<void(const Report&)>& pass) {
+    const auto once = [&] {
+      return cost_in_child([&] { pass(*test::open_report(large)); }).seconds;
+    };
+    return std::min({once(), once(), once()});
+  };
+  const double python = in_python(".variables()") - in_python("");
+  show("All variables in Python, against the same arrays in C++", python,
+       in_library([](const Report& opened) { std::ignore = opened.variable_columns(); }), "s",
+       Bound::AtMost, 1.25);
+  show("All variables in Python, against the pass behind operations", python,
+       in_library([](const Report& opened) { opened.variable_totals().require(); }), "s",
+       Bound::AtMost, 1.25);
+}
+
 TEST_CASE("Indexing debug.cbor", "[cbor]") {
   const test::Scratch scratch;
   std::filesystem::create_symlink(report("large") / "debug.cbor", scratch / "debug.cbor");

@@ -6,8 +6,11 @@ build_packages=(
   libsqlite3-dev libfmt-dev libcbor-dev nlohmann-json3-dev libcli11-dev catch2
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
 )
-test_packages=(openssh-server libpam-wrapper)
-lint_packages=(clang-format-14 clang-tidy-22 git)
+# Without these, all but the Python package still builds.
+python_packages=(python3-dev pybind11-dev python3-numpy)
+test_packages=(openssh-server libpam-wrapper python3-pytest python3-pandas python3-matplotlib)
+pip_packages=(python3-venv python3-setuptools python3-wheel git)
+lint_packages=(clang-format-14 clang-tidy-22 git flake8 mypy)
 
 # Installs those of the named packages that are missing, and says so first.
 install_missing() {

@@ -39,6 +39,17 @@ add_executable(released-program released/program.cpp)
 target_link_libraries(released-program PRIVATE tilescope_analysis)
 add_dependencies(tilescope-tests tilescope-cli released-program)
 
+if(TILESCOPE_PYTHON)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file ${python_tests})
+    get_filename_component(name ${file} NAME_WE)
+    add_test(NAME "Python: ${name}"
+             COMMAND Python3::Interpreter -B -m pytest -q -rs -p no:cacheprovider ${file})
+    set_tests_properties("Python: ${name}" PROPERTIES TIMEOUT 300 ENVIRONMENT
+      "PYTHONPATH=${PROJECT_BINARY_DIR}/python;TILESCOPE_BINARY_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  endforeach()
+endif()
+
 # With a layer's include roots, a header of its own is found, and one from above it is not.
 function(tilescope_test_roots layer own_header header_above)
   set(roots "-I$<JOIN:$<TARGET_PROPERTY:tilescope_${layer},INCLUDE_DIRECTORIES>,;-I>")

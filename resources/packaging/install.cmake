@@ -1,4 +1,5 @@
-# What cmake --install and CPack deliver: the programs, and the library with its CMake package.
+# What cmake --install and CPack deliver: the programs, the library with its CMake package, and the
+# Python package.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(here ${CMAKE_CURRENT_LIST_DIR})
@@ -33,6 +34,21 @@ write_basic_package_version_file(TilescopeConfigVersion.cmake COMPATIBILITY AnyN
 install(FILES ${here}/TilescopeConfig.cmake ${PROJECT_BINARY_DIR}/TilescopeConfigVersion.cmake
               third_party/library_dependencies.cmake third_party/cmake/FindCbor.cmake
         DESTINATION ${package_folder} COMPONENT library)
+
+if(TILESCOPE_PYTHON)
+  set(TILESCOPE_PYTHON_DIR lib/python3/dist-packages CACHE STRING "Where the Python package is installed")
+  install(TARGETS tilescope_python DESTINATION ${TILESCOPE_PYTHON_DIR}/tilescope COMPONENT python)
+  install(DIRECTORY python/tilescope DESTINATION ${TILESCOPE_PYTHON_DIR} COMPONENT python
+          PATTERN __pycache__ EXCLUDE)
+  # The module works with one minor version of Python only.
+  math(EXPR next_minor "${Python3_VERSION_MINOR} + 1")
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_NAME python3-tilescope)
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_SECTION python)
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_DEPENDS
+      "python3 (>= 3.${Python3_VERSION_MINOR}), python3 (<< 3.${next_minor}), python3-numpy, openssh-client")
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_SUGGESTS python3-pandas)
+endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME tilescope)

@@ -90,7 +90,7 @@ std::string plain_text(const Document& document) {
 Result diff(const PairRequest& request) {
   const Comparison comparison = compare_all(request.first, request.second, request.progress);
   Result result{.heading_only = true, .warnings = comparison.caveats};
-  if (request.format == Format::Csv)
+  if (request.format == Format::Csv || request.format == Format::Json)
     result.rows = data_of(changed_row_table(comparison), {"name_in_a"});
   if (request.format == Format::Json) result.fields = comparison_json(comparison, result);
   const Document document = comparison_document(comparison, request.options.top);
@@ -121,7 +121,8 @@ Result check(const PairRequest& request) {
       .heading_only = true,
       .warnings = outcome.warnings,
       .status = passed ? ExitStatus::Done : ExitStatus::CheckFailed};
-  Json& listed = result.fields["regressions"] = to_json(table);
+  result.fuller_rows_key = "regressions";
+  Json& listed = result.fields[result.fuller_rows_key] = to_json(table);
   for (std::size_t i = 0; i < outcome.regressions.size(); ++i) {
     const Check::Regression& regression = outcome.regressions[i];
     listed[i]["causes"] = to_json(regression_cause_table(regression));

@@ -69,7 +69,8 @@ Result insights(const Request& request) {
     result.warnings.push_back("Some rules were not applied. " + reason);
   const Table table = finding_table(found.findings);
   result.rows = data_of(table);
-  Json& listed = result.fields["findings"] = to_json(table);
+  result.fuller_rows_key = "findings";
+  Json& listed = result.fields[result.fuller_rows_key] = to_json(table);
   for (std::size_t i = 0; i < found.findings.size(); ++i) {
     const Finding& finding = found.findings[i];
     listed[i]["evidence"] = to_json(evidence_table(finding));

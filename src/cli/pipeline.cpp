@@ -43,6 +43,7 @@ Result pipeline(const Request& request) {
                 .heading = pipeline_verdict(stages) + "\n" + printable(pipeline_note(stages)) +
                            "\n\n" + to_text(table),
                 .heading_only = true};
+  result.fuller_rows_key = "stages";
   Json rows = to_json(table);
   for (std::size_t index = 0; index < rows.size(); ++index)
     rows[index]["layers"] = stages.stages[index].layers;

@@ -66,6 +66,7 @@ Result programs(const Request& request) {
       program["children"] = ids_json(programs.children({static_cast<std::uint32_t>(row)}));
       return program;
     };
+    result.fuller_rows_key = "programs";
     result.fields = {
         {"control_programs", ids_json(programs.control_programs)},
         {"functions", ids_json(programs.functions)},

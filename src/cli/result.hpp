@@ -32,6 +32,8 @@ struct Result {
   bool fixed_layout = false;
   /// The arrays that `fields` has placeholders for.
   std::vector<LazyArray> arrays;
+  /// Without a `rows_key`: the key of `fields` that has the rows, with lists that CSV cannot hold.
+  std::string fuller_rows_key;
 
   /// A value for `fields` that stands for an array too long to hold as JSON. Its elements are made
   /// as they are written.

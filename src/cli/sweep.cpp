@@ -23,6 +23,7 @@ Result sweep(const ManyRequest& request) {
                 .heading = printable(verdict) + "\n\n" + to_text(table),
                 .heading_only = true,
                 .warnings = shared->warnings};
+  result.fuller_rows_key = "reports";
   Json rows = to_json(table);
   for (std::size_t index = 0; index < rows.size(); ++index) {
     const Parameters& all = shared->rows[index].parameters;

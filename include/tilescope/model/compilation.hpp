@@ -53,6 +53,8 @@ struct ValueTree {
   /// A scalar, as text.
   std::string value;
   std::vector<ValueTree> children;
+  /// The scalar is known to be a number, a truth value or null, and not a text that reads as one.
+  bool is_literal = false;
 };
 
 }  // namespace tilescope

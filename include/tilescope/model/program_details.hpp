@@ -47,6 +47,18 @@ struct ProgramDetails {
   std::uint32_t tiles_per_ipu = 0;
 };
 
+struct VertexType {
+  std::string name;
+  /// Of one vertex's state.
+  Bytes size = 0;
+};
+
+/// A compute set by itself, whether or not a program runs it.
+struct ComputeSet {
+  std::string name;
+  std::vector<ProgramDetails::Vertices> vertices;
+};
+
 /// What each program and compute set costs, summed over tiles, with nothing in two entries.
 struct ProgramCosts {
   struct OfProgram {

@@ -67,6 +67,9 @@ struct Trace {
     std::vector<Cycles> start_cycles;
     std::vector<Cycles> end_cycles;
     std::optional<Cycles> stored_cycles;
+    /// By the host's clock, from the Unix epoch.
+    std::optional<std::int64_t> start_us;
+    std::optional<std::int64_t> duration_us;
   };
   /// A call of a function, by one way through the program tree.
   struct Call {

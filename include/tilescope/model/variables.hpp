@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <span>
@@ -106,6 +107,22 @@ struct VariableNames {
   StringPool strings;
   /// By NameId. Two may lead to one string.
   std::unordered_map<std::uint32_t, StringId> by_id;
+};
+
+/// All allocated lowered variables in id order, with an array for each field.
+struct VariableColumns {
+  /// In `unlowered`, for a variable that the compiler made.
+  static constexpr UnloweredId none{std::numeric_limits<std::uint32_t>::max()};
+
+  std::vector<VariableId> id;
+  std::vector<TileId> tile;
+  std::vector<NameId> name;
+  std::vector<Bytes> size;
+  std::vector<std::uint32_t> offset_bytes;
+  std::vector<std::uint32_t> alignment_bytes;
+  std::vector<CategoryId> category;
+  std::vector<EqClassId> eq_class;
+  std::vector<UnloweredId> unlowered;
 };
 
 /// What a pass over all lowered variables gives of each.

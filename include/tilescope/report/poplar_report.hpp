@@ -57,6 +57,9 @@ class PoplarReport {
                                                    const Progress& progress = {}) const;
   /// Costs a pass over all lowered variables.
   const Part<VariableTotals>& variable_totals(const Progress& progress = {}) const;
+  /// Another such pass. The report keeps none of it, since it takes 40 bytes for each variable.
+  /// Throws Unavailable.
+  [[nodiscard]] VariableColumns variable_columns(const Progress& progress = {}) const;
   const Part<VariableNames>& variable_names(const Progress& progress = {}) const;
   /// Another such pass, which keeps nothing. `visit` gets the variables of each tile that has any,
   /// or with `only` those of these names. It is called on several threads. If the file turns out
@@ -85,6 +88,12 @@ class PoplarReport {
   const Part<Steps>& steps(const Progress& progress = {}) const;
   [[nodiscard]] Part<ProgramDetails> program_details(ProgramId id,
                                                      const Progress& progress = {}) const;
+  /// The lowered variables that the program itself computes on or copies, ascending. Some may not
+  /// be allocated.
+  [[nodiscard]] Part<std::vector<VariableId>> program_variables(
+      ProgramId id, const Progress& progress = {}) const;
+  [[nodiscard]] Part<ComputeSet> compute_set(ComputeSetId id, const Progress& progress = {}) const;
+  [[nodiscard]] Part<std::vector<VertexType>> vertex_types(const Progress& progress = {}) const;
   const Part<ProgramCosts>& program_costs(const Progress& progress = {}) const;
   const Part<std::vector<ComputeSetOperands>>& compute_set_operands(
       const Progress& progress = {}) const;

@@ -26,7 +26,7 @@ std::int64_t rank_of(const CostItem& item, ItemListing listing) {
 std::vector<CostItem> list_items(const Attribution& attribution,
                                  std::span<const std::uint32_t> items, ItemListing listing) {
   const Coverage& coverage = attribution.coverage;
-  if (!coverage.bytes && !(coverage.executions && listing == ItemListing::ByCycles))
+  if (!coverage.bytes && (!coverage.executions || listing != ItemListing::ByCycles))
     throw_not_captured({}, "This needs a profile");
   if (listing == ItemListing::ByFlops && !coverage.flops) {
     throw_not_captured(

@@ -51,6 +51,7 @@ ValueTree read_value(CborStream& stream, const Token& token, int depth) {
     });
   } else {
     tree.value = scalar_text(token);
+    tree.is_literal = token.kind != Kind::Text && token.kind != Kind::Binary;
   }
   return tree;
 }

@@ -24,7 +24,9 @@ enum Field : std::uint8_t {
   NameField,
   AlignmentField,
   CategoryField,
-  UnloweredField
+  UnloweredField,
+  IdField,
+  OffsetField
 };
 
 /// The allocated variables with ids [first, end).
@@ -54,6 +56,7 @@ class Pass {
   }
 
   [[nodiscard]] std::size_t workers() const { return shares_.size(); }
+  [[nodiscard]] std::int64_t id_count() const { return last_id_ + 1; }
 
   void run(const std::function<void(Reader&, const Share&)>& work) {
     std::stop_source failed;
@@ -199,6 +202,15 @@ Piece piece_of(const std::int64_t* row) {
 
 struct OutOfOrder : std::exception {};
 
+template <typename Visit>
+void for_each_column(const Visit& visit) {
+  using Columns = VariableColumns;
+  std::apply([&](auto... member) { (visit(member), ...); },
+             std::tuple(&Columns::id, &Columns::tile, &Columns::name, &Columns::size,
+                        &Columns::offset_bytes, &Columns::alignment_bytes, &Columns::category,
+                        &Columns::eq_class, &Columns::unlowered));
+}
+
 }  // namespace
 
 VariableNames read_variable_names(Reader& reader) {
@@ -245,6 +257,49 @@ VariableTotals read_variable_totals(Reader& reader) {
          alignment});
   }
   return totals;
+}
+
+VariableColumns read_variable_columns(Reader& reader) {
+  // A damaged file may claim any last id.
+  constexpr std::int64_t most_reserved_rows = 1 << 26;
+  Pass pass(reader);
+  std::vector<VariableColumns> parts(pass.workers());
+  pass.run([&](Reader& own, const Share& share) {
+    VariableColumns part;
+    // The first part takes the others in afterwards.
+    const std::int64_t rows = share.worker == 0 ? pass.id_count() : share.end - share.first;
+    for_each_column([&](auto member) {
+      (part.*member).reserve(static_cast<std::size_t>(std::min(rows, most_reserved_rows)));
+    });
+    pass.scan(own, share, {"category", "unlowered_var_id?", "var_id", "offset"}, {},
+              [&part](const std::int64_t* row) {
+                part.id.push_back({narrow(row[IdField])});
+                part.tile.push_back({narrow(row[TileField])});
+                part.name.push_back({narrow(row[NameField])});
+                part.size.push_back(row[SizeField]);
+                part.offset_bytes.push_back(narrow(row[OffsetField]));
+                part.alignment_bytes.push_back(narrow(row[AlignmentField]));
+                part.category.push_back({narrow(row[CategoryField])});
+                part.eq_class.push_back({narrow(row[ClassField])});
+                part.unlowered.push_back(row[UnloweredField] == Reader::null
+                                             ? VariableColumns::none
+                                             : UnloweredId{narrow(row[UnloweredField])});
+              });
+    parts[share.worker] = std::move(part);
+  });
+  std::vector<std::function<void()>> joins;
+  for_each_column([&](auto member) {
+    joins.emplace_back([&parts, member] {
+      auto& whole = parts.front().*member;
+      for (VariableColumns& part : std::span(parts).subspan(1)) {
+        const auto rest = std::move(part.*member);
+        whole.insert(whole.end(), rest.begin(), rest.end());
+      }
+    });
+  });
+  for_each_in_parallel(joins.size(), "Joining variables", reader.progress(),
+                       [&](std::size_t /*worker*/, std::size_t column) { joins[column](); });
+  return std::move(parts.front());
 }
 
 void visit_tiles(Reader& reader, const std::vector<NameId>* only, const TileVisitor& visit,

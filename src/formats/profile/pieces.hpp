@@ -8,6 +8,7 @@ namespace tilescope::formats::profile {
 
 VariableNames read_variable_names(Reader& reader);
 VariableTotals read_variable_totals(Reader& reader);
+VariableColumns read_variable_columns(Reader& reader);
 
 /// As Report::visit_tiles.
 void visit_tiles(Reader& reader, const std::vector<NameId>* only, const TileVisitor& visit,

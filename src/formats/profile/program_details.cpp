@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/profile/compute_sets.hpp"
 #include "formats/profile/estimates.hpp"
 #include "formats/profile/execution/compute_set_cycles.hpp"
 #include "formats/profile/programs.hpp"
@@ -13,7 +14,7 @@ Values optional_by_tile(const Reader& reader, const Query& row, int column) {
   return row.is_null(column) ? Values() : row.run_lengths(column, reader.tile_count());
 }
 
-void read_compute_set(Reader& reader, ComputeSetId id, ProgramDetails& details) {
+void add_compute_set(Reader& reader, ComputeSetId id, ProgramDetails& details) {
   const std::string where = fmt::format("WHERE compute_set = {}", id.value);
   Estimates estimates(reader);
   const Query row = reader.select_one(
@@ -26,14 +27,7 @@ void read_compute_set(Reader& reader, ComputeSetId id, ProgramDetails& details) 
   ComputeSetCycles measured(reader);
   details.measured_cycles = measured.by_tile(id);
   details.measured_cycles_by_ipu = measured.by_ipu(id);
-  if (!reader.has("vertex_instances")) return;
-  for (Query instances =
-           reader.select("vertex_instances", {"vertex_type", "instances_by_tile"}, where);
-       instances.next();) {
-    const Query type = reader.select_one("vertex_types", {"name"},
-                                         fmt::format("WHERE id = {}", instances.index(0)));
-    details.vertices.push_back({type.text(0), instances.run_lengths(1, reader.tile_count())});
-  }
+  details.vertices = read_vertices(reader, id);
 }
 
 void read_streams(Reader& reader, std::uint32_t index, ProgramDetails& details) {
@@ -90,7 +84,7 @@ ProgramDetails read_program_details(Reader& reader, const Program& program) {
                                          fmt::format("WHERE rowid = {}", program.record)),
                        0);
   if (program.compute_set) {
-    read_compute_set(reader, *program.compute_set, details);
+    add_compute_set(reader, *program.compute_set, details);
   } else if (program.kind_index && reader.has(table_of(program.kind))) {
     read_kind_row(reader, program, *program.kind_index, details);
   }

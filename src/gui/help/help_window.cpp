@@ -27,6 +27,7 @@ constexpr auto pages = std::to_array<std::pair<const char*, const char*>>(
      {"sigmastar", QT_TR_NOOP("SigmaStar logs")},
      {"command-line", QT_TR_NOOP("Command line")},
      {"pipelines", QT_TR_NOOP("Pipelines")},
+     {"python", QT_TR_NOOP("Python")},
      {"methods", QT_TR_NOOP("Methods")},
      {"formats", QT_TR_NOOP("Formats")}});
 

@@ -96,6 +96,10 @@ const Part<VariableTotals>& PoplarReport::variable_totals(const Progress& progre
   return state_->load(state_->variable_totals, progress, profile::read_variable_totals);
 }
 
+VariableColumns PoplarReport::variable_columns(const Progress& progress) const {
+  return state_->reading(progress, profile::read_variable_columns)();
+}
+
 const Part<VariableNames>& PoplarReport::variable_names(const Progress& progress) const {
   return state_->load(state_->variable_names, progress, profile::read_variable_names);
 }

@@ -2,9 +2,11 @@
 
 #include "formats/profile/programs.hpp"
 #include "formats/json_trace/json_trace.hpp"
+#include "formats/profile/compute_sets.hpp"
 #include "formats/profile/execution/execution.hpp"
 #include "formats/profile/liveness.hpp"
 #include "formats/profile/program_details.hpp"
+#include "formats/profile/program_variables.hpp"
 #include "report/discovery/journal.hpp"
 #include "report/poplar/state.hpp"
 
@@ -64,13 +66,37 @@ const Part<Trace>& PoplarReport::trace(const Progress& progress) const {
   });
 }
 
+namespace {
+
+const Program& program_in(const Programs& all, ProgramId id, const profile::Reader& reader) {
+  if (id.value >= all.programs.size())
+    throw_not_captured(reader.path(), "has no program " + std::to_string(id.value));
+  return all[id];
+}
+
+}  // namespace
+
 Part<ProgramDetails> PoplarReport::program_details(ProgramId id, const Progress& progress) const {
   return Part<ProgramDetails>::from(state_->reading(progress, [&](profile::Reader& reader) {
-    const Programs& all = *programs(progress);
-    if (id.value >= all.programs.size())
-      throw_not_captured(reader.path(), "has no program " + std::to_string(id.value));
-    return profile::read_program_details(reader, all[id]);
+    return profile::read_program_details(reader, program_in(*programs(progress), id, reader));
   }));
+}
+
+Part<std::vector<VariableId>> PoplarReport::program_variables(ProgramId id,
+                                                              const Progress& progress) const {
+  return Part<std::vector<VariableId>>::from(
+      state_->reading(progress, [&](profile::Reader& reader) {
+        return profile::read_program_variables(reader, program_in(*programs(progress), id, reader));
+      }));
+}
+
+Part<ComputeSet> PoplarReport::compute_set(ComputeSetId id, const Progress& progress) const {
+  return Part<ComputeSet>::from(state_->reading(
+      progress, [id](profile::Reader& reader) { return profile::read_compute_set(reader, id); }));
+}
+
+Part<std::vector<VertexType>> PoplarReport::vertex_types(const Progress& progress) const {
+  return Part<std::vector<VertexType>>::from(state_->reading(progress, profile::read_vertex_types));
 }
 
 const Part<ProgramCosts>& PoplarReport::program_costs(const Progress& progress) const {

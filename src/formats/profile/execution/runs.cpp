@@ -58,17 +58,18 @@ void read_parameters(Reader& reader, std::vector<StoredRun>& runs) {
 }  // namespace
 
 std::vector<StoredRun> read_runs(Reader& reader, std::vector<std::string>& warnings) {
-  enum Column : std::uint8_t { Id, Name, Steps, Clock, Start, End };
+  enum Column : std::uint8_t { Id, Name, Steps, Clock, Start, End, StartTime, Duration };
   std::vector<StoredRun> runs;
   if (!reader.has("runs")) return runs;
   const Target& target = reader.target();
   bool unknown_clock = false;
   bool unknown_counters = false;
   ExecutedId next;
-  for (Query row = reader.select("runs",
-                                 {"id", "name?", "num_steps", "estimated_freq_by_ipu?",
-                                  "start_cycles_by_ipu?", "end_cycles_by_ipu?"},
-                                 "ORDER BY id");
+  for (Query row = reader.select(
+           "runs",
+           {"id", "name?", "num_steps", "estimated_freq_by_ipu?", "start_cycles_by_ipu?",
+            "end_cycles_by_ipu?", "start_epoch_time_microseconds?", "elapsed_microseconds?"},
+           "ORDER BY id");
        row.next();) {
     Trace::Run run{.name = row.text(Name), .first = next};
     next.value = static_cast<std::uint32_t>(std::min<std::int64_t>(
@@ -77,6 +78,8 @@ std::vector<StoredRun> read_runs(Reader& reader, std::vector<std::string>& warni
     run.measured_clock_hz = measured_clock(target, row.view(Clock));
     run.start_cycles = counters(target, row.view(Start));
     run.end_cycles = counters(target, row.view(End));
+    if (!row.is_null(StartTime)) run.start_us = row.any_integer(StartTime);
+    if (!row.is_null(Duration)) run.duration_us = row.any_integer(Duration);
     if (!run.measured_clock_hz && !row.view(Clock).empty()) unknown_clock = true;
     if (run.start_cycles.empty() && !row.view(Start).empty()) unknown_counters = true;
     runs.push_back({row.any_integer(Id), std::move(run)});

@@ -1,0 +1,82 @@
+"""The commands that compare reports or predict a change. Each takes open reports or paths."""
+
+from typing import Optional, Union
+
+from tilescope.answers import Answer
+from tilescope.report import Source, run
+
+#: One value of an option, or several.
+Names = Union[str, list[str], tuple[str, ...], None]
+
+
+def diff(before: Source, after: Source, **options: object) -> Answer:
+    """What changed between two reports, of which either may be a baseline.
+
+    ``["verdict"]`` says it in words, and ``table()`` has every row that changed.
+    """
+    return run("diff", [before, after], options)
+
+
+def check(report: Source, against: Source, **options: object) -> Answer:
+    """The gate for CI: ``["ok"]`` is False after a regression, and ``table()`` lists them.
+
+    The options include ``tolerance``, in percent, and ``require``.
+    """
+    return run("check", [report], {"against": against, **options})
+
+
+def what_if(
+    report: Source,
+    *,
+    halve: Names = None,
+    remove: Names = None,
+    spread: Names = None,
+    micro_batch_scale: Optional[float] = None,
+    recompute: Names = None,
+    offload: Names = None,
+    regex: bool = False,
+    **options: object,
+) -> Answer:
+    """Estimates each tile's live peak after the changes, without compiling.
+
+    ``halve``, ``remove`` and ``spread`` take names of variables or operations, ``recompute`` takes
+    layers, and ``offload`` takes roles. In names, ``*`` stands for anything, unless ``regex`` is
+    set. ``["can_fit"]`` is the verdict, and ``table()`` has a row for each tile.
+    """
+    changes = {
+        "halve": halve,
+        "remove": remove,
+        "spread": spread,
+        "micro_batch_scale": micro_batch_scale,
+        "recompute": recompute,
+        "offload": offload,
+    }
+    return run("what-if", [report], {**changes, "regex": regex, **options})
+
+
+def plan(
+    report: Source,
+    *,
+    ipus: Optional[int] = None,
+    layer_pattern: Optional[str] = None,
+    **options: object,
+) -> Answer:
+    """The fastest split of the model's layers over ``ipus`` that fits, beside today's split.
+
+    ``table()`` has the costs of each layer.
+    """
+    return run("plan", [report], {"ipus": ipus, "layer_pattern": layer_pattern, **options})
+
+
+def sweep(
+    *reports: Union[Source, list[Source]], samples: Optional[str] = None, **options: object
+) -> Answer:
+    """Compares many reports, or those below some folders. Lists of them are taken too.
+
+    ``samples`` names the parameter that counts a run's samples. ``["fastest"]`` is the path of the
+    fastest report that fits, and ``table()`` has a row for each.
+    """
+    sources: list[Source] = []
+    for given in reports:
+        sources += given if isinstance(given, list) else [given]
+    return run("sweep", sources, {"samples": samples, **options})

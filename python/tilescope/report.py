@@ -1,0 +1,122 @@
+"""An open report."""
+
+from __future__ import annotations
+
+import html
+import operator
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Optional, Union
+
+import numpy as np
+
+from tilescope import _native
+from tilescope._arguments import Path, arguments_for
+from tilescope.answers import Answer, Array, Table
+from tilescope.errors import Unavailable, warn_about
+from tilescope.variables import Variables
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Report:
+    """One report, from ``tilescope.open``. Its parts are read when they are first needed, and kept.
+
+    Threads may share it. In a notebook it shows its findings and charts.
+    """
+
+    def __init__(self, native: _native.Report, ssh_config: Optional[Path] = None) -> None:
+        self._native = native
+        self._ssh_config = ssh_config
+
+    @property
+    def path(self) -> str:
+        """The file that leads to this report and to no other."""
+        return os.fsdecode(self._native.path())
+
+    def answer(self, command: str, *others: Source, **options: object) -> Answer:
+        """Runs a command of ``tilescope-cli`` on this report, and gives all that its JSON has.
+
+        ``others`` are the further reports of ``diff`` and ``sweep``. ``group_depth=2`` stands for
+        ``--group-depth 2``, True for a flag, and a list for an option that is given several times.
+        Raises Unavailable when the report lacks what the command needs, and UsageError for a wrong
+        command or option.
+        """
+        return run(command, [self, *others], options)
+
+    def table(self, command: str, *others: Source, **options: object) -> Table:
+        """The rows of ``answer``, as a NumPy array for each key."""
+        return self.answer(command, *others, **options).table()
+
+    def frame(self, command: str, *others: Source, **options: object) -> pandas.DataFrame:
+        """The rows of ``answer``, as a pandas DataFrame."""
+        return self.table(command, *others, **options).frame()
+
+    def variables(self) -> Variables:
+        """All lowered variables on all tiles. Each call reads them again, at 41 bytes for each."""
+        try:
+            return Variables(self._native)
+        finally:
+            warn_about(self._native)
+
+    def cycles_by_tile(self, step: int) -> Array:
+        """The cycles that each tile spent in a step, which is a row number of ``trace``."""
+        try:
+            return np.asarray(self._native.cycles_by_tile(operator.index(step)))
+        finally:
+            warn_about(self._native)
+
+    def html(self) -> str:
+        """The whole analysis as one HTML page, which loads nothing and runs no script."""
+        return self._native.html()
+
+    def __repr__(self) -> str:
+        return f"<tilescope.Report {self.path!r}>"
+
+    def _repr_html_(self) -> str:
+        try:
+            page = self.html()
+        except Unavailable as error:
+            return f"<p>{html.escape(str(error))}</p>"
+        # The frame keeps the page's styles away from the notebook's.
+        return (
+            f'<iframe sandbox srcdoc="{html.escape(page)}" title="Tilescope report" '
+            'style="width:100%;height:600px;border:0;resize:vertical"></iframe>'
+        )
+
+
+#: An open report, or a path to one.
+Source = Union[Report, Path]
+
+
+def open(path: Path, *, ssh_config: Optional[Path] = None, **options: object) -> Report:
+    """Opens a report's folder, any file in it, or a folder above it; or ``[user@]host:path``.
+
+    ``ssh_config`` is a file, as for ``ssh -F``. The options of a SigmaStar log are ``chip``,
+    ``frequency``, ``model`` and ``printout``. Raises Unavailable when there is no report, and
+    UsageError when there are several.
+    """
+    arguments = arguments_for("summary", [path], {"ssh_config": ssh_config, **options})
+    return Report(_native.open_report(arguments), ssh_config)
+
+
+def run(command: str, sources: Sequence[Source], options: Mapping[str, object]) -> Answer:
+    """Runs a command on reports, of which any may be open already."""
+    options = dict(options)
+    paths = [source.path if isinstance(source, Report) else source for source in sources]
+    inputs = list(sources)
+    if isinstance(against := options.get("against"), Report):
+        inputs.append(against)
+        options["against"] = against.path
+    reports = [source for source in inputs if isinstance(source, Report)]
+    for report in reports:
+        options["ssh_config"] = options.get("ssh_config") or report._ssh_config
+    already_open = [source._native if isinstance(source, Report) else None for source in inputs]
+    try:
+        return Answer(_native.run(arguments_for(command, paths, options), already_open))
+    except Unavailable:
+        # A warning may be the cause, such as that the profile is unfinished.
+        for report in reports:
+            warn_about(report._native)
+        raise

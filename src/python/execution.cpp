@@ -1,0 +1,69 @@
+#include "python/bindings.hpp"
+#include "python/long_call.hpp"
+#include "tilescope/analysis/trace/slice_edges.hpp"
+#include "tilescope/analysis/trace/trace_pictures.hpp"
+
+namespace tilescope::python {
+namespace {
+
+Part<Trace> trace_of(const OpenReport& open) {
+  return long_call([&](const Progress& progress) { return open->trace(progress); });
+}
+
+ExecutedId executed_id(const Trace& trace, std::int64_t step) {
+  trace.require_steps();
+  if (step < 0 || step >= std::ssize(trace.steps))
+    throw py::index_error("Step " + std::to_string(step) + " is not in this run, which has " +
+                          std::to_string(trace.steps.size()) + " steps, counted from 0.");
+  return {static_cast<std::uint32_t>(step)};
+}
+
+py::tuple executed_step(const OpenReport& open, std::int64_t number) {
+  const Part<Trace> trace = trace_of(open);
+  const ExecutedId id = executed_id(*trace, number);
+  const Trace::Step& step = trace->steps[id.value];
+  return py::make_tuple(number_of(step.program), text_of(trace->strings[step.type]),
+                        list_of(trace->slices_of(id), [&](const Trace::Slice& slice) {
+                          return py::make_tuple(slice.ipu.value,
+                                                trace->lists[slice.cycles].header().largest);
+                        }));
+}
+
+Buffer step_cycles(const OpenReport& open, std::int64_t step) {
+  const Part<Trace> trace = trace_of(open);
+  return Buffer(cycles_by_tile(*trace, executed_id(*trace, step)));
+}
+
+py::tuple step_edges(const OpenReport& open, std::int64_t step, std::size_t position) {
+  using Edges = std::vector<CycleList::StartsAndEnds>;
+  const auto all = long_call([&](const Progress& progress) {
+    return open->derived<Edges>("slice edges", progress, [&](const Progress& shared) {
+      return slice_edges(*timeline_of(*open.report, shared), shared);
+    });
+  });
+  const Trace& trace = *open->trace();
+  const auto& edges = all->at(trace.steps[executed_id(trace, step).value].first_slice + position);
+  return py::make_tuple(edges.earliest_start, edges.latest_start, edges.earliest_end,
+                        edges.latest_end);
+}
+
+py::list runs_of(const OpenReport& open) {
+  return list_of(trace_of(open)->runs, [](const Trace::Run& run) {
+    return py::make_tuple(text_of(run.name), run.first.value, run.end.value, run.start_us,
+                          run.duration_us);
+  });
+}
+
+}  // namespace
+
+void bind_execution(py::class_<OpenReport>& report) {
+  report
+      .def("executed_step_count",
+           [](const OpenReport& open) { return trace_of(open)->steps.size(); })
+      .def("executed_step", executed_step)
+      .def("cycles_by_tile", step_cycles)
+      .def("step_edges", step_edges)
+      .def("runs", runs_of);
+}
+
+}  // namespace tilescope::python

@@ -1,0 +1,87 @@
+#include <sstream>
+
+#include "cli/commands.hpp"
+#include "python/bindings.hpp"
+#include "python/long_call.hpp"
+#include "tilescope/present/document.hpp"
+#include "tilescope/storage/ssh.hpp"
+
+namespace tilescope::python {
+namespace {
+
+template <typename... Text>
+void raise_error(const char* type_name, const Text&... texts) {
+  const py::object type = py::module_::import("tilescope.errors").attr(type_name);
+  PyErr_SetObject(type.ptr(), type(text_of(texts)...).ptr());
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
+void translate_error(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Unavailable& error) {
+    const Absence& absence = error.absence();
+    raise_error(absence.kind == Absence::Kind::NotCaptured ? "NotCaptured" : "Unreadable",
+                absence.message(), absence.file, absence.cause, absence.remedy);
+  } catch (const cli::UsageError& error) {
+    raise_error("UsageError", error.what());
+  } catch (const ConnectionError& error) {
+    raise_error("SshError", error.what());
+  }
+}
+
+py::str html_of(const OpenReport& open) {
+  return text_of(long_call([&](const Progress& progress) {
+    std::ostringstream page;
+    write_html(analysis_document(*open.report, progress), page);
+    return page.str();
+  }));
+}
+
+/// The report of `profile`, with `debug` as its debug.cbor wherever that lies.
+OpenReport open_profile(const std::string& profile, const std::optional<std::string>& debug) {
+  return long_call([&](const Progress& progress) {
+    std::vector<ReportFiles> found = find_reports(locate(profile), progress);
+    if (found.size() > 1) throw cli::UsageError(profile + " holds several reports. Name one.");
+    ReportFiles& files = found.front();
+    if (debug) {
+      const Location location = locate(*debug);
+      const std::optional<FileInfo> info = location.stat();
+      if (!info) throw_unreadable(location.display_path(), "does not exist");
+      std::erase_if(files.files,
+                    [](const ReportFile& file) { return file.kind == FileKind::DebugInfo; });
+      files.files.push_back({FileKind::DebugInfo, location, *info});
+    }
+    const auto report = std::make_shared<const Report>(std::move(files), progress);
+    report->target().require();
+    return OpenReport{report};
+  });
+}
+
+void bind_all(py::module_& module) {
+  module.attr("version") = TILESCOPE_VERSION;
+  py::register_local_exception_translator(translate_error);
+  py::class_<Buffer>(module, "Buffer", py::buffer_protocol()).def_buffer([](Buffer& buffer) {
+    return buffer.info();
+  });
+  py::class_<OpenReport> report(module, "Report");
+  report
+      .def("path",
+           [](const OpenReport& open) { return py::bytes(open->files().anchor.display_path()); })
+      .def("warnings", [](const OpenReport& open) { return list_of(open->warnings(), text_of); })
+      .def("synthetic", [](const OpenReport& open) { return open->synthetic(); })
+      .def("html", html_of);
+  module.def("open_profile", open_profile);
+  bind_commands(module);
+  bind_memory(module, report);
+  bind_programs(report);
+  bind_execution(report);
+  bind_contexts(report);
+}
+
+}  // namespace
+}  // namespace tilescope::python
+
+PYBIND11_MODULE(_native, native) {
+  tilescope::python::bind_all(native);
+}

@@ -1,0 +1,80 @@
+#include <algorithm>
+
+#include "python/bindings.hpp"
+#include "python/long_call.hpp"
+
+namespace tilescope::python {
+namespace {
+
+Part<Programs> programs_of(const OpenReport& open) {
+  return long_call([&](const Progress& progress) { return open->programs(progress); });
+}
+
+py::tuple program_at(const OpenReport& open, std::uint32_t number) {
+  const Part<Programs> programs = programs_of(open);
+  const ProgramId id{number};
+  return py::make_tuple(
+      text_of(programs->name(id)), text_of(programs->type(id)),
+      list_of(programs->children(id), [](ProgramId child) { return child.value; }),
+      number_of((*programs)[id].compute_set));
+}
+
+py::dict program_by_tile(const OpenReport& open, std::uint32_t id) {
+  const auto details =
+      long_call([&](const Progress& progress) { return open->program_details({id}, progress); });
+  return py::dict(py::arg("control_code") = if_recorded(details->control_code),
+                  py::arg("exchange_code") = if_recorded(details->exchange_code),
+                  py::arg("sent") = if_recorded(details->sent),
+                  py::arg("received") = if_recorded(details->received));
+}
+
+Buffer program_variables_of(const OpenReport& open, std::uint32_t id) {
+  return Buffer(*long_call(
+      [&](const Progress& progress) { return open->program_variables({id}, progress); }));
+}
+
+Buffer step_programs_of(const OpenReport& open) {
+  const auto steps = long_call([&](const Progress& progress) { return open->steps(progress); });
+  std::vector<ProgramId> programs(steps->size());
+  std::ranges::transform(*steps, programs.begin(), &Step::program);
+  return Buffer(std::move(programs));
+}
+
+std::optional<std::int64_t> compute_set_count(const OpenReport& open) {
+  return long_call([&](const Progress& progress) { return open->graph_counts(progress); })
+      ->compute_sets;
+}
+
+py::tuple compute_set_at(const OpenReport& open, std::uint32_t id) {
+  const auto set =
+      long_call([&](const Progress& progress) { return open->compute_set({id}, progress); });
+  return py::make_tuple(text_of(set->name),
+                        list_of(set->vertices, [](const ProgramDetails::Vertices& vertices) {
+                          return py::make_tuple(text_of(vertices.type), Buffer(vertices.by_tile));
+                        }));
+}
+
+py::dict vertex_sizes_of(const OpenReport& open) {
+  const auto types =
+      long_call([&](const Progress& progress) { return open->vertex_types(progress); });
+  py::dict by_name;
+  for (const VertexType& type : *types) by_name[text_of(type.name)] = type.size;
+  return by_name;
+}
+
+}  // namespace
+
+void bind_programs(py::class_<OpenReport>& report) {
+  report
+      .def("program_count",
+           [](const OpenReport& open) { return programs_of(open)->programs.size(); })
+      .def("program", program_at)
+      .def("program_by_tile", program_by_tile)
+      .def("program_variables", program_variables_of)
+      .def("step_programs", step_programs_of)
+      .def("compute_set_count", compute_set_count)
+      .def("compute_set", compute_set_at)
+      .def("vertex_sizes", vertex_sizes_of);
+}
+
+}  // namespace tilescope::python
