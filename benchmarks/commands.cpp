@@ -73,8 +73,8 @@ TEST_CASE("Planning a split", "[plan]") {
   std::mt19937 random(seed);
   LayerCosts costs = test::random_model(random, 1000, 1472);
   costs.is_training = true;
-  // Loose, about as tight as still fits, and too tight.
-  for (const Bytes budget : {1'000'000, 3700, 2500}) {
+  // From loose to too tight.
+  for (const Bytes budget : {1'000'000, 3700, 2500, 1500}) {
     costs.budget = budget;
     const auto start = std::chrono::steady_clock::now();
     const SplitPlan plan = plan_split(std::make_shared<const LayerCosts>(costs), 64);

@@ -5,6 +5,7 @@
 
 #include "support/made_up.hpp"
 #include "support/made_up_runs.hpp"
+#include "tilescope/analysis/attribution/operation_calls.hpp"
 
 namespace tilescope::test {
 namespace {
@@ -78,6 +79,23 @@ CyclesByKey cycles_by(const char* key, const Json& rows) {
 }
 
 }  // namespace
+
+TEST_CASE("An outlined operation is listed for each call, with the one that it replaced") {
+  const Scratch scratch;
+  write_outlined_program(scratch.path(), sequence, repeat);
+  edit_profile(scratch.path(),
+               "DELETE FROM depth_first_steps;"
+               "INSERT INTO depth_first_steps (id, program_id, parent_step_id) VALUES "
+               "(0, 115, NULL), (1, 114, 0), (2, 112, 1), (3, 111, 2), (4, 113, 0), (5, 111, 4)");
+  std::vector<std::string> found;
+  for (const OperationCall& call : operation_calls(*open_report(scratch.path()), "popart")) {
+    found.push_back(fmt::format("step {}: {} for {}, {}", call.first_step.value, call.context.value,
+                                call.replaced.value_or(ContextId()).value,
+                                call.is_call ? "a call" : call.users_name));
+  }
+  CHECK(found == std::vector<std::string>{"step 2: 7 for 0, a call", "step 3: 5 for 2, one",
+                                          "step 4: 9 for 0, a call", "step 5: 5 for 4, two"});
+}
 
 TEST_CASE("A function's cycles go to the operation that called it, call by call") {
   const Scratch scratch;

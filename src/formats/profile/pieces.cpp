@@ -134,7 +134,7 @@ class Sums {
   EntryId add(const Entry& piece) {
     // Neighbouring tiles list the same variables in the same order, so most need no look-up.
     ++last_;
-    if (last_ >= entries_.size() || entries_[last_].key != piece.key) last_ = find(piece.key);
+    if (last_ >= entries_.size() || !same(entries_[last_].key, piece.key)) last_ = find(piece.key);
     Entry& entry = entries_[last_];
     entry.size += piece.size;
     entry.alignment = std::max(entry.alignment, piece.alignment);
@@ -144,6 +144,11 @@ class Sums {
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
  private:
+  /// std::array's own comparison calls memcmp, which takes a twentieth of the pass.
+  static bool same(const Key& a, const Key& b) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3] && a[4] == b[4];
+  }
+
   /// Adds an entry for a new key.
   std::uint32_t find(const Key& key) {
     std::uint32_t& slot = slot_for(key);
@@ -162,7 +167,7 @@ class Sums {
     for (const std::uint32_t field : key) hash = (hash ^ field) * 0x9e3779b97f4a7c15ULL;
     for (hash >>= 32U;; ++hash) {
       std::uint32_t& slot = slots_[hash & (slots_.size() - 1)];
-      if (slot == 0 || entries_[slot - 1].key == key) return slot;
+      if (slot == 0 || same(entries_[slot - 1].key, key)) return slot;
     }
   }
 
