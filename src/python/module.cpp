@@ -15,10 +15,9 @@ void raise_error(const char* type_name, const Text&... texts) {
   PyErr_SetObject(type.ptr(), type(text_of(texts)...).ptr());
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
 void translate_error(std::exception_ptr thrown) {
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const Unavailable& error) {
     const Absence& absence = error.absence();
     raise_error(absence.kind == Absence::Kind::NotCaptured ? "NotCaptured" : "Unreadable",
