@@ -1,9 +1,11 @@
 """The commands that compare reports or predict a change. Each takes open reports or paths."""
 
+import os
+from collections.abc import Iterable
 from typing import Optional, Union
 
 from tilescope.answers import Answer
-from tilescope.report import Source, run
+from tilescope.report import Report, Source, run
 
 #: One value of an option, or several.
 Names = Union[str, list[str], tuple[str, ...], None]
@@ -69,14 +71,17 @@ def plan(
 
 
 def sweep(
-    *reports: Union[Source, list[Source]], samples: Optional[str] = None, **options: object
+    *reports: Union[Source, Iterable[Source]], samples: Optional[str] = None, **options: object
 ) -> Answer:
-    """Compares many reports, or those below some folders. Lists of them are taken too.
+    """Compares many reports, or those below some folders. Iterables of them are taken too.
 
     ``samples`` names the parameter that counts a run's samples. ``["fastest"]`` is the path of the
     fastest report that fits, and ``table()`` has a row for each.
     """
     sources: list[Source] = []
     for given in reports:
-        sources += given if isinstance(given, list) else [given]
+        if isinstance(given, (Report, str, bytes, os.PathLike)):
+            sources.append(given)
+        else:
+            sources += given
     return run("sweep", sources, {"samples": samples, **options})

@@ -88,7 +88,7 @@ def test_diff_check_and_sweep(corpus, cli):
         cli("check", b, "--against", a, "--tolerance", "0.1"),
         "regressions",
     )
-    assert_same(tilescope.sweep([a, b]), cli("sweep", a, b), "reports")
+    assert_same(tilescope.sweep(a, iter([b])), cli("sweep", a, b), "reports")
 
 
 def test_missing_numbers_are_masked_and_stay_whole_in_pandas(firehose):
