@@ -80,11 +80,15 @@ class Declared {
     ReportRequest& report = invocation_->report;
     for (CLI::Option* option :
          {app_->add_option("-v,--chip,--ipu_version", report.chip,
-                           "The chip that wrote the log: " + chip_list()),
+                           "The chip that wrote the log: " + chip_list() + ", or its code name"),
           app_->add_option("-f,--frequency", report.frequency_mhz,
                            "Its clock in MHz; 800 by default"),
           app_->add_option("-m,--model", report.operators,
-                           "Operator types: a fixed.sim, or a saved 'each' table"),
+                           "The log's model: its .img or fixed.sim, or a saved 'each' table"),
+          app_->add_option("--layers-per-inference", report.layers_per_inference,
+                           "Split the log into inferences of this many layers; by default the "
+                           "model's operators"),
+          app_->add_option("--inferences", report.inferences, "Or into this many inferences"),
           app_->add_option("--printout", report.printouts,
                            "Saved output of the board or of show_img_info.py")
               ->allow_extra_args(false),
@@ -240,10 +244,20 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
   add("plan", "The fastest split of the layers over IPUs that fits", plan)
       .layer_pattern()
       .index("--ipus", options.ipus, "The IPUs of a replica; by default today's");
-  add("layers", "A SigmaStar log's layers, and what bounds each", layers)
-      .listing()
-      .chrome()
-      .logs()
+  const Declared models =
+      add("model", "A SigmaStar model's sizes and operators, or what several need together", model)
+          .listing();
+  models->add_option("MORE", invocation.more_paths, "More models");
+  models
+      ->add_option("--printout", invocation.report.printouts,
+                   "Saved output of the board or of show_img_info.py")
+      ->allow_extra_args(false);
+  Declared of_log = add("layers", "A SigmaStar log's layers, and what bounds each", layers)
+                        .listing()
+                        .chrome()
+                        .logs();
+  of_log.index("--inference", options.inference, "One inference only, counted from 0");
+  of_log
       ->add_option_function<std::string>(
           "--mode",
           [&options](const std::string& mode) {

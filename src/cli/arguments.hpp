@@ -8,11 +8,11 @@ namespace tilescope::cli {
 inline constexpr const char* program_name = "tilescope-cli";
 
 struct Invocation {
-  std::variant<std::monostate, Command, PairCommand, ManyCommand> command;
+  std::variant<std::monostate, Command, PairCommand, ManyCommand, SetCommand> command;
   ReportRequest report;
   /// The second report or baseline of a PairCommand.
   std::string other;
-  /// Those of a ManyCommand, after the first.
+  /// Those of a ManyCommand or a SetCommand, after the first.
   std::vector<std::string> more_paths;
   /// The command reads a SigmaStar log's layers, if the report is one.
   bool reads_logs = false;

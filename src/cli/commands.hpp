@@ -47,6 +47,7 @@ struct Options {
   bool require_memory = false;
   bool require_time = false;
   LayerMode layer_mode = LayerMode::Layers;
+  std::optional<std::uint32_t> inference;
 };
 
 struct Request {
@@ -75,6 +76,13 @@ struct ManyRequest {
   const Progress& progress;
 };
 
+/// For a command on all the reports that its paths lead to.
+struct SetRequest {
+  std::span<const std::shared_ptr<const Report>> reports;
+  const Options& options;
+  const Progress& progress;
+};
+
 using Answer = Result (*)(const Request&);
 
 struct Command : ForEachKind<Answer> {
@@ -87,6 +95,9 @@ using PairCommand = Result (*)(const PairRequest&);
 
 using ManyCommand = Result (*)(const ManyRequest&);
 
+using SetCommand = Result (*)(const SetRequest&);
+
+Result model(const SetRequest& request);
 Result sweep(const ManyRequest& request);
 Result diff(const PairRequest& request);
 Result check(const PairRequest& request);
@@ -95,7 +106,7 @@ Result insights(const Request& request);
 Result what_if(const Request& request);
 Result html(const Request& request);
 Result summary(const Request& request);
-/// What `summary` gives for a SigmaStar log.
+/// What `summary` gives for a SigmaStar log, model or printout.
 Result log_summary(const Request& request);
 Result memory(const Request& request);
 Result variables(const Request& request);

@@ -8,6 +8,7 @@
 #include "tilescope/present/comparison_tables.hpp"
 #include "tilescope/present/document.hpp"
 #include "tilescope/present/insights.hpp"
+#include "tilescope/present/model.hpp"
 #include "tilescope/report/baseline_file.hpp"
 #include "tilescope/storage/atomic_file.hpp"
 
@@ -69,16 +70,28 @@ Json comparison_json(const Comparison& comparison, Result& result) {
     json[std::string(to_string(static_cast<Section>(index)))] = nullptr;
   for (const auto& difference : comparison.differences)
     json[std::string(to_string(difference->section))] = section_json(difference, result);
+  json["models"] = nullptr;
+  if (const std::optional<ModelComparison>& models = comparison.models) {
+    const bool listed = models->has_operators();
+    json["models"] = {
+        {"verdict", verdict_of(*models)},
+        {"figures", to_json(model_figures_table(*models))},
+        {"types", listed ? to_json(model_types_table(*models)) : Json()},
+        {"convolutions", listed ? to_json(changed_convolutions_table(*models)) : Json()}};
+    if (comparison.has_only_models()) json["verdict"] = verdict_of(*models);
+  }
   return json;
 }
 
 std::string plain_text(const Document& document) {
   std::string text = printable(document.title) + "\n\n";
+  // The verdict comes first, and stands apart.
+  const char* after_paragraph = "\n\n";
   for (const Document::Block& block : document.blocks) {
     if (const auto* heading = std::get_if<Document::Heading>(&block))
       text += "\n" + heading->text + "\n";
     if (const auto* paragraph = std::get_if<Document::Paragraph>(&block))
-      text += printable(paragraph->text) + (&block == document.blocks.data() ? "\n\n" : "\n");
+      text += printable(paragraph->text) + std::exchange(after_paragraph, "\n");
     if (const auto* rows = std::get_if<Document::Rows>(&block))
       text += to_text(rows->table, {}, rows->most);
   }
@@ -92,6 +105,8 @@ Result diff(const PairRequest& request) {
   Result result{.heading_only = true, .warnings = comparison.caveats};
   if (request.format == Format::Csv || request.format == Format::Json)
     result.rows = data_of(changed_row_table(comparison), {"name_in_a"});
+  if (comparison.models && comparison.has_only_models())
+    result.rows = data_of(model_figures_table(*comparison.models));
   if (request.format == Format::Json) result.fields = comparison_json(comparison, result);
   const Document document = comparison_document(comparison, request.options.top);
   if (!request.options.output_path.empty())

@@ -64,6 +64,12 @@ Result Inputs::run_command(const Progress& progress) {
     paths.insert(paths.begin(), path);
     return (*command)({paths, options, progress});
   }
+  if (const auto* command = std::get_if<SetCommand>(&invocation_.command)) {
+    open_all(0, path, progress);
+    for (std::size_t index = 0; index < invocation_.more_paths.size(); ++index)
+      open_all(index + 1, invocation_.more_paths[index], progress);
+    return (*command)({reports_, options, progress});
+  }
   const Subject first = open_subject(0, path, progress);
   const Subject second = open_subject(1, invocation_.other, progress);
   return std::get<PairCommand>(invocation_.command)(
@@ -86,11 +92,19 @@ std::shared_ptr<const Report> Inputs::open(const std::string& path, const Progre
     throw UsageError(printable(path) + " holds " + std::to_string(found.size()) +
                      " reports. Name one of them:" + list);
   }
-  if (invocation_.reads_logs && found.front().needs_chip())
+  if (invocation_.reads_logs && found.front().needs_chip() && !found.front().asks_about_model())
     throw UsageError("A SigmaStar log does not say which chip wrote it. Give --chip, one of " +
                      chip_list() + ".");
   reports_.push_back(std::make_shared<const Report>(std::move(found.front()), progress));
   return reports_.back();
+}
+
+void Inputs::open_all(std::size_t position, const std::string& path, const Progress& progress) {
+  if (take_open(position)) return;
+  ReportRequest request = invocation_.report;
+  request.path = path;
+  for (ReportFiles& files : find_reports(request, progress))
+    reports_.push_back(std::make_shared<const Report>(std::move(files), progress));
 }
 
 Subject Inputs::open_subject(std::size_t position, const std::string& path,

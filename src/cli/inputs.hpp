@@ -23,6 +23,7 @@ class Inputs {
   Result run_command(const Progress& progress);
   /// Null unless the input at this position is open already.
   std::shared_ptr<const Report> take_open(std::size_t position);
+  void open_all(std::size_t position, const std::string& path, const Progress& progress);
   Subject open_subject(std::size_t position, const std::string& path, const Progress& progress);
   /// With `names_only`, without their folders.
   [[nodiscard]] std::vector<std::string> files_read(bool names_only) const;

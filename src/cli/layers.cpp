@@ -26,14 +26,43 @@ std::string vendor_table(const Layers& layers, LayerMode mode) {
       text += fmt::format("{} {:.3f}%\n", printable(total.type), total.share * 100);
     return text;
   }
-  for (const Layer& layer : layers.log->layers) {
+  const std::array whole{layers.typical_cycles({0}), layers.typical_cycles({1})};
+  for (const LayerId id : layers.typical) {
+    const Layer& layer = layers[id];
+    const std::uint32_t position = layers.split.position_of(layer);
     if (layers.type_of(layer).empty()) continue;
-    if (layer.index == 0 && layers.log->cores.size() > 1)
+    if (position == 0 && layers.log->cores.size() > 1)
       text += fmt::format("core {}\n", layer.core.value);
-    text += fmt::format("{} {} {:.3f}%\n", layer.index, printable(layers.type_of(layer)),
-                        layers.share_of(layer) * 100);
+    text += fmt::format("{} {} {:.3f}%\n", position, printable(layers.type_of(layer)),
+                        100 * static_cast<double>(layer.cycles) /
+                            static_cast<double>(std::max<Cycles>(whole.at(layer.core.value), 1)));
   }
   return text;
+}
+
+Table rows_of_inference(const Layers& layers, std::uint32_t inference) {
+  if (inference >= layers.split.count)
+    throw UsageError(fmt::format("Inference {} is not in this log, which has {}, counted from 0.",
+                                 inference, format_count(layers.split.count, "inference")));
+  const auto kept = std::make_shared<std::vector<std::size_t>>();
+  for (std::size_t row = 0; row < layers.log->layers.size(); ++row) {
+    if (layers.split.inference_of(layers.log->layers[row]) == inference) kept->push_back(row);
+  }
+  Table table = data_of(layers_table(layers));
+  table.row_count = kept->size();
+  for (Column& column : table.columns)
+    column.cell = [kept, cell = column.cell](std::size_t row) { return cell((*kept)[row]); };
+  return table;
+}
+
+/// The text has the columns that answer the question. JSON and CSV have all.
+Table rows_for_people(Table rows, const Layers& layers) {
+  std::vector<std::string> left_out{"start", "inference",    "position",
+                                    "macs",  "overlap_gain", "tensor"};
+  if (!layers.graph) left_out.insert(left_out.end(), {"macs_per_cycle", "share_of_best"});
+  std::erase_if(rows.columns,
+                [&](const Column& column) { return std::ranges::count(left_out, column.key) > 0; });
+  return rows;
 }
 
 }  // namespace
@@ -42,8 +71,21 @@ Result layers(const Request& request) {
   const Layers layers = load_layers(request.report, request.progress);
   Result result = log_result(request, *layers.log);
   result.rows_key = "layers";
-  result.rows = data_of(layers_table(layers));
+  const std::optional<std::uint32_t> inference = request.options.inference;
+  result.rows = inference ? rows_of_inference(layers, *inference) : data_of(layers_table(layers));
   result.rank_key = "cycles";
+  const bool several = layers.split.count > 1;
+  result.fields["inferences"] = layers.split.count;
+  result.fields["inference_totals"] = result.placeholder(data_of(inference_table(layers)));
+  result.fields["layer_spread"] =
+      several ? result.placeholder(data_of(layer_spread_table(layers))) : Json();
+  if (request.format == Format::Text && several && !inference) {
+    result.heading += "\n" + to_text(inference_table(layers), {}, request.options.top);
+    result.rows = layer_spread_table(layers);
+    result.rank_key = "median_cycles";
+  } else if (request.format == Format::Text) {
+    result.rows = rows_for_people(std::move(result.rows), layers);
+  }
   result.fields["operator_types"] =
       layers.types ? to_json(totals_table(totals_by_type(layers))) : Json();
   if (!request.options.chrome_path.empty())

@@ -48,6 +48,10 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+inline Json text_or_null(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
 /// A number or a truth value where the text is one, and null where there is no text.
 Json parameter_json(const std::optional<std::string>& text);
 /// Its data columns.

@@ -1,21 +1,19 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "cli/printouts.hpp"
 #include "tilescope/analysis/layers/layers.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
 #include "tilescope/core/table_of.hpp"
 #include "tilescope/core/text.hpp"
 #include "tilescope/present/insights.hpp"
 #include "tilescope/present/layer_facts.hpp"
+#include "tilescope/present/model.hpp"
 #include "tilescope/present/overview.hpp"
 #include "tilescope/present/report_tables.hpp"
 
 namespace tilescope::cli {
 namespace {
-
-Json text_or_null(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
-}
 
 /// Null for a part that is absent, with a warning that says why.
 template <typename T, typename Convert>
@@ -60,39 +58,14 @@ void add_profile_fields(const Request& request, Result& result) {
   json["target_options"] = part_json(report.target_options(request.progress), result, options_json);
 }
 
-Json printouts_json(const std::vector<ModelPrintout>& models) {
-  Json list = Json::array();
-  for (const ModelPrintout& model : models) {
-    using Field = ModelPrintout::Field;
-    using Tensor = ModelPrintout::Tensor;
-    list.push_back({{"file", model.file},
-                    {"model", text_or_null(model.model)},
-                    {"variable_buffer_bytes", or_null(model.variable_buffer_bytes)},
-                    {"fields", to_json(TableOf(model.fields)
-                                           .add_data("name", Unit::Text, &Field::name)
-                                           .add_data("value", Unit::Text, &Field::value)
-                                           .add_data("unreliable", Unit::Text, &Field::unreliable)
-                                           .table())},
-                    {"tensors", Json::array()}});
-    for (const Tensor& tensor : model.tensors)
-      list.back()["tensors"].push_back({{"role", tensor.role},
-                                        {"name", text_or_null(tensor.name)},
-                                        {"dtype", text_or_null(tensor.type)},
-                                        {"shape", text_or_null(tensor.shape)},
-                                        {"size", text_or_null(tensor.size)}});
-  }
-  return list;
-}
-
 void add_log_fields(const Request& request, Result& result) {
   const LayerLog& log = *request.report.layer_log(request.progress);
   result.fields["log"] = {{"chip", text_or_null(log.chip)},
                           {"frequency_mhz", log.frequency_mhz},
                           {"cores", log.cores.size()},
                           {"layers", log.layers.size()},
-                          {"cycles", log.cycles()}};
-  result.fields["printouts"] =
-      part_json(request.report.printouts(request.progress), result, printouts_json);
+                          {"cycles", log.cycles()},
+                          {"inferences", request.report.inferences(request.progress)->count}};
 }
 
 std::vector<Fact> tensor_facts(const std::vector<ModelPrintout>& models) {
@@ -203,8 +176,17 @@ Result summary(const Request& request) {
 Result log_summary(const Request& request) {
   const Report& report = request.report;
   Summary summary(request);
-  add_log_fields(request, summary.result);
-  summary.add_section("Log", log_facts(report, request.progress));
+  summary.result.fields["log"] = nullptr;
+  if (report.layer_log(request.progress) || !report.files().asks_about_model()) {
+    add_log_fields(request, summary.result);
+    summary.add_section("Log", log_facts(report, request.progress));
+  } else if (report.files().find(FileKind::Model) != nullptr) {
+    report.model(request.progress).require();
+  }
+  if (report.files().anchor_kind != FileKind::Note && report.model(request.progress))
+    summary.add_section("Model", model_facts(*report.model()));
+  summary.result.fields["printouts"] =
+      part_json(report.printouts(request.progress), summary.result, printouts_json);
   if (const auto& printed = report.printouts(request.progress)) {
     summary.add_section("Printouts", printout_facts(report));
     summary.add_section("Tensors", tensor_facts(*printed));

@@ -38,6 +38,7 @@ Content recognise(const File& file) {
   }
   if (head.starts_with("SQLite format 3\0"sv)) return Content::Database;
   if (head.starts_with("!<arch>\n")) return Content::Archive;
+  if (sigmastar::looks_like_model(head)) return Content::Model;
   // The first letter is CBOR's header for a text of that length.
   if (head.find("hcontexts") == 1) return Content::DebugInfo;
   const std::string text = TextReader(file).read(head_bytes);

@@ -15,7 +15,8 @@ enum class Content : std::uint8_t {
   TensorMap,
   Trace,
   LayerTimeline,
-  CoreLog
+  CoreLog,
+  Model
 };
 
 /// What a file holds, as far as its start tells.

@@ -23,7 +23,7 @@ gui_layer(gui_help help)
 gui_layer(gui_panes panes remote)
 gui_layer(gui_charts charts)
 gui_layer(gui_details details)
-gui_layer(gui_views compare graph insights layers liveness memory operations pipeline programs source
+gui_layer(gui_views compare graph insights layers liveness memory model operations pipeline programs source
                     summary sweep trace)
 gui_layer(gui shell)
 target_link_libraries(tilescope_gui PRIVATE tilescope_sample)

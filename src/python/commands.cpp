@@ -55,8 +55,8 @@ Answer run_command(const std::vector<std::string>& arguments,
   reports.reserve(already_open.size());
   for (const OpenReport* open : already_open)
     reports.push_back(open != nullptr ? open->report : nullptr);
-  if (!std::holds_alternative<cli::Command>(invocation.command) || reports.empty() ||
-      !reports.front())
+  if (std::holds_alternative<cli::ManyCommand>(invocation.command) || reports.empty() ||
+      std::ranges::count(reports, nullptr) > 0)
     use_ssh_config(invocation.ssh_config);
   Answer answer{std::make_shared<cli::Inputs>(invocation, std::move(reports))};
   cli::Result& result = answer.result;

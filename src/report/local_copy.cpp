@@ -72,7 +72,8 @@ std::vector<CopiedFile> save_local_copy(const ReportFiles& files, const std::str
   if (error) throw_unreadable(folder, "cannot be made: " + error.message());
   const Location target{local_file_system(), std::filesystem::canonical(folder)};
   std::vector<ReportFile> sources = files.files;
-  sources.insert(sources.end(), files.notes.begin(), files.notes.end());
+  if (files.anchor_kind != FileKind::Note)
+    sources.insert(sources.end(), files.notes.begin(), files.notes.end());
   if (files.journal) sources.push_back(*files.journal);
   std::uint64_t total = 0;
   for (const ReportFile& source : sources) total += source.info.size_bytes;

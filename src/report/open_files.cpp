@@ -13,7 +13,9 @@ OpenFiles::OpenFiles(ReportFiles files, const Progress& progress) : files_(std::
       if (const ReportFile* file = files_.find(kind)) return file->location.open();
       if (files_.report_kind() == ReportKind::SigmaStar)
         throw_not_captured(files_.anchor.display_path(),
-                           "is a SigmaStar log, which records only layers and their times");
+                           files_.has_log()
+                               ? "is a SigmaStar log, which records only layers and their times"
+                               : "describes a SigmaStar model, and is no report of Poplar's");
       throw_not_captured(files_.folder.display_path(), "has no " + std::string(usual_name(kind)),
                          std::string(capture_advice(kind)));
     });

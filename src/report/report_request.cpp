@@ -10,8 +10,15 @@
 namespace tilescope {
 namespace {
 
+/// Newer SDKs name chips so. The tables of other code names are not known.
+constexpr auto code_names = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"maruko", "37X"}, {"opera", "938X"}, {"muffin", "36X"}});
+
 /// Empty for a name that is not known.
 std::string chip_named(const std::string& name) {
+  for (const auto& [code_name, chip] : code_names) {
+    if (code_name == lower_case(name)) return std::string(chip);
+  }
   const auto found = std::ranges::find(known_chips(), lower_case(name), lower_case);
   return found == known_chips().end() ? "" : std::string(*found);
 }
@@ -30,7 +37,14 @@ void validate(const ReportRequest& request) {
     throw std::invalid_argument(
         "The engine numbers of the chip '" + printable(request.chip) +
         "' are not known. The known tables are " + chip_list() +
-        "; the last three are the same. Try each: under the wrong one a log has no layers.");
+        "; the last three are the same. The known code names are muffin (36X), maruko (37X) and "
+        "opera (938X). Try any table: under the wrong one, a log is refused and the one that fits "
+        "is named.");
+  if (request.layers_per_inference == 0U || request.inferences == 0U)
+    throw std::invalid_argument("The number of inferences, or of layers in each, is 1 or more.");
+  if (request.layers_per_inference && request.inferences)
+    throw std::invalid_argument(
+        "Give the number of inferences or that of layers in each, not both.");
   if (const double mhz = request.frequency_mhz.value_or(1);
       std::isnan(mhz) || mhz < 1 || mhz > 100'000)
     throw std::invalid_argument("The frequency is in MHz, from 1 to 100,000.");
@@ -47,6 +61,8 @@ std::vector<ReportFiles> find_reports(const ReportRequest& request, const Progre
   std::vector<ReportFiles> reports = logs.empty() ? find_reports(locate(request.path), progress)
                                                   : std::vector{report_of_logs(logs)};
   LogOptions options{chip_named(request.chip), request.frequency_mhz};
+  options.layers_per_inference = request.layers_per_inference;
+  options.inferences = request.inferences;
   if (!request.operators.empty()) options.operators = locate(request.operators);
   for (const std::string& path : request.printouts) options.printouts.push_back(locate(path));
   for (ReportFiles& report : reports) report.log_options = options;

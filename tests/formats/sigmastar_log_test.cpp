@@ -71,14 +71,60 @@ TEST_CASE("The vendor's command lines carry over") {
 TEST_CASE("A log needs its chip and says when that is wrong") {
   const Path folder = corpus("sigmastar/dual-core");
   for (const CliRun& run : {run_cli({"layers", folder}), run_cli({"trace", folder}),
-                            run_cli({"layers", folder, "--chip", "muffin"})}) {
+                            run_cli({"layers", folder, "--chip", "souffle"})}) {
     CHECK(run.status == 2);
     CHECK_THAT(run.err, Contains("36X, 93X, 37X, 938X"));
   }
   CHECK(run_cli({"layers", folder, "--chip", "36X", "-f", "0"}).status == 2);
-  CHECK_THAT(warnings_of(run_json({"layers", folder, "--chip", "37X"})),
+  CHECK_THAT(run_cli({"layers", folder, "--chip", "37X"}).err,
              Contains("25 layer marks as one of 36X"));
   CHECK_THAT(run_cli({"memory", folder}).err, Contains("is a SigmaStar log"));
+}
+
+TEST_CASE("A log under the wrong table is refused, and the table that fits is named") {
+  const Path older = shared_case("sigmastar-l3");
+  for (const char* chip : {"36X", "Muffin"})
+    CHECK(run_json({"layers", older, "--chip", chip})["layers"].size() == 5);
+  for (const char* command : {"layers", "trace", "insights", "summary"}) {
+    const CliRun run = run_cli({command, older, "--chip", GENERATE("37X", "MARUKO", "opera")});
+    CHECK(run.status == 3);
+    CHECK_THAT(run.err, Contains("Choose 36X"));
+    CHECK(run.out.empty());
+  }
+  CHECK_THAT(run_cli({"layers", corpus("sigmastar/timer-wrap"), "--chip", "muffin"}).err,
+             Contains("Choose 93X, 37X or 938X"));
+  CHECK(run_json({"layers", corpus("sigmastar/timer-wrap"), "--chip", "Opera"})["chip"] == "938X");
+  CHECK_THAT(warnings_of(layers_of(encode_log({{0, 5, 10}, {4, 20, 10}}))),
+             Contains("no layer marks") && Contains("enable_performance_analyse=1"));
+}
+
+TEST_CASE("Findings rank layers by the cycles that could be won, each with its reason") {
+  const Scratch scratch;
+  // Four layers of 1,000 cycles. Without its bound, each takes as long as its next unit.
+  write_file(scratch / "m_core0.bin", encode_log({{mark, 0},
+                                                  {4, 1, 900},
+                                                  {0, 1, 700},
+                                                  {mark, 1000},
+                                                  {5, 1001, 800, true},
+                                                  {0, 1001, 400},
+                                                  {mark, 2000},
+                                                  {2, 2001, 950},
+                                                  {4, 2001, 500},
+                                                  {mark, 3000},
+                                                  {0, 3001, 100},
+                                                  {4, 3201, 150},
+                                                  {mark, 4000}}));
+  const Json result = run_json({"insights", scratch.path(), "-v", "37X"});
+  std::vector<std::pair<std::string, int>> ranked;
+  for (const Json& finding : result["findings"]) {
+    if (finding["rule"] != "transfer_bound_layers")
+      ranked.emplace_back(finding["rule"], finding["at_stake"]);
+  }
+  CHECK(ranked == decltype(ranked){{"waiting_layer", 750},
+                                   {"store_bound_layer", 600},
+                                   {"vector_bound_layer", 500},
+                                   {"load_bound_layer", 300}});
+  CHECK_THAT(result.dump(), Contains("Layer 3 waits") && Contains("No unit works for 750 cycles"));
 }
 
 TEST_CASE("A layer's units are unions but for the vector engines, in any order of records") {
@@ -101,7 +147,9 @@ TEST_CASE("A layer's units are unions but for the vector engines, in any order o
   CHECK(layer["dma_load_cycles"] == 400);
   // It starts on the mark, so it counts whole for the layer that ends there.
   CHECK(layer["dma_store_cycles"] == 40);
-  CHECK(layer["bound"] == "none busy");
+  // Compute runs from 100 to 250, and loads from 400 to 800.
+  CHECK(layer["bound"] == "waiting");
+  CHECK(layer["waiting_cycles"] == 450);
   // All 150 cycles of compute could hide behind the 400 of loading.
   CHECK(layer["overlap_gain"] == 150);
   CHECK(result["layers"].at(1)["dma_store_cycles"] == 0);

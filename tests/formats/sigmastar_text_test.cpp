@@ -26,9 +26,13 @@ TEST_CASE("The YOLOv8s log and its operators give the vendor's two tables") {
   const Path folder = corpus("sigmastar");
   const std::string each = read_file(folder / "yolov8s-each.txt");
   const Scratch scratch;
-  const std::string stamp = GENERATE("", "[  12.345678] ", "2024-05-01 10:00:00.123 -> ");
-  write_file(scratch / "each.txt",
-             stamp.empty() ? each : as_console("$ python3 get_op_time_cost.py\n" + each, stamp));
+  const std::string stamp = GENERATE("", "[  12.345678] ", "2024-05-01 10:00:00.123 -> ",
+                                     "May  1 10:11:12 ", "(10:11:12)", "[10:11:12.123]RX:");
+  write_file(scratch / "each.txt", stamp.empty()
+                                       ? each
+                                       : as_console("$ python3 get_op_time_cost.py\n" + each +
+                                                        read_file(folder / "yolov8s-total.txt"),
+                                                    stamp));
   const auto table = [&](const char* mode) {
     return run_cli({"layers", folder / "yolov8s-shaped", "-v", "37X", "-m", scratch / "each.txt",
                     "--mode", mode})
@@ -113,6 +117,27 @@ TEST_CASE("Printouts give times, buffers and tensors, and times while logging ar
   CHECK((warnings_of(result).find("as large as the board's buffer") != std::string::npos) ==
         logging);
   CHECK_THAT(run_cli(arguments).out, Contains("4,096 bytes") && !Contains("5,120"));
+}
+
+TEST_CASE("A board's printout opens by itself, whatever a terminal put before its lines") {
+  const std::string board = read_file(corpus("sigmastar-models/sypfa5.480302-board.txt"));
+  const std::string stamp =
+      GENERATE("", "May  1 10:11:12 ", "(10:11:12)", "(10:11:12) ",
+               "[10:11:12.123]RX:", "May  1 10:11:12 hostname app[12]: ", "0042| ");
+  const Scratch scratch;
+  const Path file = scratch / GENERATE("board.txt", "pasted.capture");
+  write_file(file, as_console(board, stamp));
+  const Json printouts = run_json({"summary", file})["printouts"];
+  REQUIRE(printouts.size() == 1);
+  CHECK(printouts[0]["model"] == "sypfa5.480302_fixed.sim_sgsimg.img");
+  CHECK(printouts[0]["fields"] ==
+        Json::array({{{"name", "Invoke Time"}, {"value", "8.72117 ms"}, {"unreliable", true}}}));
+  REQUIRE(printouts[0]["tensors"].size() == 4);
+  CHECK(printouts[0]["tensors"][3] == Json{{"role", "Output(2)"},
+                                           {"name", "455"},
+                                           {"dtype", "FLOAT32"},
+                                           {"shape", "[1, 3, 15, 25, 7]"},
+                                           {"size", "31552"}});
 }
 
 }  // namespace tilescope::test

@@ -22,6 +22,7 @@
 #include "tilescope/present/liveness_tables.hpp"
 #include "tilescope/present/mapped_variables.hpp"
 #include "tilescope/present/memory_tables.hpp"
+#include "tilescope/present/model.hpp"
 #include "tilescope/present/operation_tables.hpp"
 #include "tilescope/present/overview.hpp"
 #include "tilescope/present/program_facts.hpp"
@@ -119,6 +120,13 @@ void ask_about_time(const Report& report, std::ostream& out) {
     for (const LayerLog::Core& core : layers.log->cores) engine_lanes(core);
     write_chrome_trace(*layers.log, true, out);
   });
+  answers([&] {
+    const OfflineModel& model = *report.model();
+    show(operator_table(model));
+    graph_of_model(*model.graph);
+    verdict_of(compare_models(model, model));
+  });
+  answers([&] { show(layer_spread_table(load_layers(report))); });
   answers([&] { printout_facts(report); });
   answers([&] { show(tensors_table(report)); });
 }

@@ -74,6 +74,9 @@ Seeds make_seeds() {
             encode_log({{19, 0}, {19, 50}})}},
           {"layer_json", {json("sigmastar/dual-core/expected.json", 12)}},
           {"model", {make_model()}},
+          {"offline_model",
+           {file("sigmastar-models/sypdy_sim_sgsimg.img").substr(0, 512) + make_model(),
+            file("sigmastar-models/sdy48.img").substr(0, 512) + make_model()}},
           {"console",
            {"m(0):\nIPU Time: 1 ms\nInput(0):\n name: a\n shape: [1, 4]\n size: 4\n[ipu0] ctrl "
             "addr=40 total_size=32 used_size=32\nOffline Model Max Batch Numer: 4\n" +

@@ -71,6 +71,17 @@ bool core_log(std::string_view input) {
                   &Report::layer_log, input.size());
 }
 
+/// The input is the header and then the graph, without the unused bytes between them.
+bool offline_model(std::string_view input) {
+  constexpr std::size_t header_bytes = 512;
+  std::string image(input.substr(0, header_bytes));
+  if (input.size() > header_bytes) {
+    image.resize(8192);
+    image.append(input.substr(header_bytes));
+  }
+  return reads(image, "m.img", &Report::layer_types, three_layers());
+}
+
 /// What comes from a server, or names one.
 bool remote(std::string_view input) {
   namespace sftp = storage::sftp;
@@ -125,6 +136,7 @@ constexpr std::array all{
            [](Input input) {
              return reads(input, "fixed.sim", &Report::layer_types, three_layers());
            }},
+    Target{"offline_model", offline_model},
     Target{"console",
            [](Input input) {
              return reads(input, "console.txt", &Report::layer_types, three_layers());

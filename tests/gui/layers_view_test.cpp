@@ -8,7 +8,7 @@ TEST_CASE("A log's chip is asked once and can be corrected") {
   Driver gui(corpus("sigmastar/dual-core"), ViewId::Layers);
   gui.choose("chip", "37X");
   gui.click("open-log");
-  CHECK_THAT(gui.find<Notice>("warnings")->text().toStdString(), Contains("as one of 36X"));
+  CHECK_THAT(gui.find<TablePane>("layers")->message().toStdString(), Contains("as one of 36X"));
   gui.choose("chip", "36X");
   CHECK(gui.row_count("layers") == 45);
   CHECK_THAT(gui.info("layer"), Contains("800 MHz"));
@@ -45,6 +45,38 @@ TEST_CASE("A layer chosen in one view is shown in the others") {
   CHECK_THAT(gui.find<InfoPane>("printouts")->message().toStdString(), Contains("--printout"));
   gui.click_item("longest-layers", 0);
   CHECK(gui.selection().view == ViewId::Layers);
+}
+
+TEST_CASE("A model opens by itself, and an operator is chosen in its graph or its table") {
+  Driver gui;
+  gui.window().open({corpus("sigmastar-models/sypdy_sim_sgsimg.img").string()});
+  gui.settle();
+  CHECK(gui.selection().view == ViewId::Model);
+  CHECK(gui.row_count("operators") == 105);
+  CHECK_THAT(gui.info("model"), Contains("693,760 bytes") && Contains("34,797,040 bytes"));
+  gui.click_item("model-graph", 2);
+  CHECK_THAT(gui.info("model"), Contains("Operator 1: CONV_2D") && Contains("model.1.conv.weight"));
+  gui.click_row("operators", "0");
+  CHECK_THAT(gui.info("model"), Contains("41,472,000"));
+  gui.open_tab("model-tables", "Together");
+  gui.click_row("models", "sdy48.img");
+  gui.click_row("models", "sypdy_sim_sgsimg.img");
+  CHECK_THAT(gui.find<TablePane>("models")->note().toStdString(), Contains("2,897,600 bytes"));
+}
+
+TEST_CASE("A log's inferences are shown one by one, and together") {
+  Driver gui;
+  gui.window().open({shared_case("sigmastar-three-inferences").string(), {}, {.chip = "37X"}});
+  gui.settle();
+  gui.find<QWidget>("layers-per-inference")->setFocus();
+  gui.press(Qt::Key_A, Qt::ControlModifier);
+  for (const Qt::Key key : {Qt::Key_1, Qt::Key_0, Qt::Key_5, Qt::Key_Return}) gui.press(key);
+  gui.choose("inference", "Inference 2");
+  gui.click_item("layer-chart", 213);
+  CHECK(gui.find<InfoPane>("layer")->title() == "Layer 3");
+  gui.open_tab("layer-charts", "Across Inferences");
+  CHECK(gui.row_count("inferences") == 3);
+  CHECK(gui.row_count("layer-spread") == 105);
 }
 
 }  // namespace tilescope::test

@@ -88,8 +88,9 @@ struct Totals {
   bool changed_options_only = false;
   /// Why figures are missing. It is not stored.
   std::vector<std::string> gaps;
-  /// The one that computes most comes first, and is the main one. Empty for a SigmaStar log, and
-  /// for a baseline that does not tell its runs apart.
+  /// The one that computes most comes first, and is the main one. Empty for a SigmaStar log that is
+  /// not split into inferences, and for a baseline that does not tell its runs apart. An inference
+  /// counts with its layers' medians.
   std::vector<RunGroup> run_groups;
   /// Why it has no memory, or no cycles. These are not stored either.
   std::optional<Absence> memory_absence;
@@ -98,6 +99,8 @@ struct Totals {
   /// stored.
   std::optional<std::map<std::string, std::string>> parameters;
 
+  /// A SigmaStar log of which it is not known how many inferences it holds.
+  [[nodiscard]] bool is_unsplit_log() const { return target == "SigmaStar" && !runs; }
   [[nodiscard]] std::optional<bool> fits() const {
     return worst_tile_bytes && bytes_per_tile ? std::optional(*worst_tile_bytes <= *bytes_per_tile)
                                               : std::nullopt;

@@ -45,6 +45,10 @@ struct Layer {
   std::array<Cycles, counted_unit_count> unit_cycles{};
   /// The most that running its transfers during its compute could save.
   Cycles overlap_gain = 0;
+  /// In which none of the four units works. It is 0 without instructions to tell.
+  Cycles waiting_cycles = 0;
+  /// The part of those in which the scalar unit or an L3 DMA works.
+  Cycles scalar_or_l3_cycles = 0;
 };
 
 struct LayerLog {
@@ -73,6 +77,26 @@ struct LayerLog {
   [[nodiscard]] Cycles cycles() const;
   [[nodiscard]] double microseconds(Cycles count) const {
     return static_cast<double>(count) / frequency_mhz;
+  }
+};
+
+/// How a log's layers divide into inferences, as when the board's tool runs the model in a loop.
+struct InferenceSplit {
+  enum class Basis : std::uint8_t { None, Operators, User };
+
+  Basis basis = Basis::None;
+  /// By core. Where it is 0, all of that core's layers are taken as one inference.
+  std::array<std::uint32_t, 2> layers_each{};
+  /// The last may be incomplete.
+  std::uint32_t count = 1;
+
+  [[nodiscard]] std::uint32_t inference_of(const Layer& layer) const {
+    const std::uint32_t each = layers_each.at(layer.core.value);
+    return each == 0 ? 0 : layer.index / each;
+  }
+  /// Its place within its inference.
+  [[nodiscard]] std::uint32_t position_of(const Layer& layer) const {
+    return layer.index - (inference_of(layer) * layers_each.at(layer.core.value));
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tilescope/analysis/comparison/outcome.hpp"
+#include "tilescope/analysis/layers/models.hpp"
 
 namespace tilescope {
 
@@ -25,7 +26,11 @@ struct Comparison {
   /// What could not be compared, and why.
   std::vector<std::string> caveats;
   ChangeOutcome outcome;
+  /// When both are SigmaStar reports with a model.
+  std::optional<ModelComparison> models;
 
+  /// A side has no log, or none that can be read.
+  [[nodiscard]] bool has_only_models() const { return models && !(a.cycles && b.cycles); }
   [[nodiscard]] const Difference* find(Section section) const;
 };
 

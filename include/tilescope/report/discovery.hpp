@@ -49,6 +49,9 @@ struct LogOptions {
   /// A model or a table of operators, in place of any in the folder.
   std::optional<Location> operators;
   std::vector<Location> printouts;
+  /// Either one splits a log of several inferences. Without them, the model's operators do.
+  std::optional<std::uint32_t> layers_per_inference;
+  std::optional<std::uint32_t> inferences;
 };
 
 /// The files that make up one report: at least one, and at most one of each kind.
@@ -76,10 +79,16 @@ struct ReportFiles {
   std::optional<Location> bystander;
   /// A -wal or -journal file of SQLite's with changes that the profile does not have whole.
   std::optional<ReportFile> journal;
+  /// The files in a SigmaStar report's folder that are named like offline models.
+  std::vector<ReportFile> folder_models;
 
   [[nodiscard]] const ReportFile* find(FileKind kind) const;
   [[nodiscard]] ReportKind report_kind() const { return report_kind_of(anchor_kind); }
   [[nodiscard]] bool is_layer_log() const { return report_kind() == ReportKind::SigmaStar; }
+  /// False for a SigmaStar model or printout that has no log beside it.
+  [[nodiscard]] bool has_log() const { return is_layer_log() && anchor_kind < FileKind::Model; }
+  /// The user named the model or a printout, which can be read without the log's chip.
+  [[nodiscard]] bool asks_about_model() const;
   [[nodiscard]] bool needs_chip() const {
     return log_options.chip.empty() &&
            (anchor_kind == FileKind::CoreLog0 || anchor_kind == FileKind::CoreLog1);

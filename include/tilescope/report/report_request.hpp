@@ -13,9 +13,11 @@ struct ReportRequest {
   std::string core0_log, core1_log, control_log;
   std::string chip;
   std::optional<double> frequency_mhz;
-  /// A fixed.sim, or a saved table with a row for each operator.
+  /// A model, or a saved table with a row for each operator.
   std::string operators;
   std::vector<std::string> printouts;
+  std::optional<std::uint32_t> layers_per_inference;
+  std::optional<std::uint32_t> inferences;
 
   [[nodiscard]] bool names_logs() const { return !(core0_log + core1_log + control_log).empty(); }
 };

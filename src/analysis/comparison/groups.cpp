@@ -106,7 +106,8 @@ Listing list_cycles(const Report& report, Grouping grouping, const Progress& pro
 Listing list_operator_types(const Report& report, const Progress& progress) {
   const Layers layers = load_layers(report, progress);
   std::map<std::string, double> sums;
-  for (const Layer& layer : layers.log->layers) {
+  for (const LayerId id : layers.typical) {
+    const Layer& layer = layers[id];
     if (layers.type_of(layer).empty())
       throw_not_captured({}, "The layers' operator types are not known");
     sums[std::string(layers.type_of(layer))] += static_cast<double>(layer.cycles);

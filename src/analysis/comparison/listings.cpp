@@ -198,15 +198,21 @@ Listing list_steps(const Report& report, Runs runs, const Progress& progress) {
   return lister.finish(grouped->groups.front().cycles);
 }
 
-Listing list_layers(const Report& report, const Progress& progress) {
+Listing list_layers(const Report& report, Runs runs, const Progress& progress) {
   const Layers layers = load_layers(report, progress);
   if (layers.log->defect) throw Unavailable(*layers.log->defect);
   Builder builder;
-  for (std::uint32_t id = 0; id < layers.log->layers.size(); ++id) {
-    const Layer& layer = layers.log->layers[id];
-    builder.add("Layer " + std::to_string(layer.index) +
-                    (layer.core.value == 0 ? "" : " of the second core"),
-                layers.type_of(layer), layer.cycles, id);
+  std::vector<LayerId> ids = layers.typical;
+  if (runs == Runs::All) {
+    ids.clear();
+    for (LayerId id; id.value < layers.log->layers.size(); ++id.value) ids.push_back(id);
+  }
+  for (const LayerId id : ids) {
+    const Layer& layer = layers[id];
+    const std::uint32_t number = runs == Runs::All ? layer.index : layers.split.position_of(layer);
+    builder.add(
+        "Layer " + std::to_string(number) + (layer.core.value == 0 ? "" : " of the second core"),
+        layers.type_of(layer), layer.cycles, id.value);
   }
   return builder.finish();
 }
@@ -228,7 +234,7 @@ Listing list_section(const Report& report, Section section, Runs runs, const Pro
     case Section::Steps:
       return list_steps(report, runs, progress);
     default:
-      return list_layers(report, progress);
+      return list_layers(report, runs, progress);
   }
 }
 

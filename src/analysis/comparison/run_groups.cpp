@@ -110,6 +110,8 @@ std::int64_t per_run(std::int64_t total, std::int64_t runs) {
 
 std::vector<RunPair> pair_runs(const Totals& a, const Totals& b) {
   if (!a.cycles || !b.cycles) return {};
+  if (a.is_unsplit_log() || b.is_unsplit_log())
+    return {{{}, {*a.cycles, *a.cycles}, {*b.cycles, *b.cycles}}};
   if (a.run_groups.empty() || b.run_groups.empty())
     return {{{}, mean_of(all_runs_of(a)), mean_of(all_runs_of(b))}};
   std::vector<RunPair> pairs{{{}, mean_of(a.run_groups.front()), mean_of(b.run_groups.front())}};

@@ -3,6 +3,7 @@
 #include "analysis/comparison/listings.hpp"
 #include "analysis/comparison/run_groups.hpp"
 #include "tilescope/analysis/comparison/parameters.hpp"
+#include "tilescope/analysis/layers/layers.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -41,6 +42,12 @@ void add_log(const Report& report, Totals& totals, const Progress& progress) {
     throw_not_captured(report.files().anchor.display_path(), "has no whole layer");
   totals.target = "SigmaStar";
   totals.cycles = totals.device_cycles = log.cycles();
+  const Layers layers = load_layers(report, progress);
+  if (layers.split.basis == InferenceSplit::Basis::None) return;
+  const std::int64_t runs = layers.split.count;
+  const Cycles cycles = layers.typical_cycles() * runs;
+  totals.runs = runs;
+  totals.run_groups = {{"inference", runs, cycles, cycles}};
 }
 
 std::vector<Option> options_of(const PoplarReport& report, const Progress& progress) {

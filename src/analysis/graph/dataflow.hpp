@@ -25,6 +25,8 @@ struct Dataflow {
   std::vector<Edge> edges;
   /// The rows that are nodes, and where each belongs.
   std::map<std::uint32_t, Place> places;
+  /// A level with more is folded into parts.
+  std::size_t most_children = OperationGraph::most_children;
 };
 
 Dataflow find_dataflow(const Report& report, const std::string& layer, const Progress& progress);

@@ -109,11 +109,11 @@ class HierarchyBuilder {
       }
       tidy(child);
     }
-    while (children.size() > OperationGraph::most_children) {
+    while (children.size() > flow_.most_children) {
       std::vector<NodeId> parts;
-      for (std::size_t first = 0; first < children.size(); first += OperationGraph::most_children) {
+      for (std::size_t first = 0; first < children.size(); first += flow_.most_children) {
         const auto part = std::span(children).subspan(
-            first, std::min(OperationGraph::most_children, children.size() - first));
+            first, std::min(flow_.most_children, children.size() - first));
         parts.push_back(add_node(fmt::format("part {}", parts.size() + 1)));
         adopt(parts.back(), part);
       }

@@ -22,7 +22,9 @@ constexpr auto poplar_rules = std::to_array<Rule>({{rules::fit, Depth::Quick},
                                                    {rules::profiling, Depth::Complete},
                                                    {rules::ledger, Depth::Complete},
                                                    {rules::idle_stages, Depth::Complete}});
-constexpr auto log_rules = std::to_array<Rule>({{rules::transfer_bound_layers, Depth::Quick}});
+constexpr auto log_rules = std::to_array<Rule>({{rules::transfer_bound_layers, Depth::Quick},
+                                                {rules::slow_layers, Depth::Quick},
+                                                {rules::convolution_throughput, Depth::Quick}});
 
 }  // namespace
 

@@ -60,6 +60,9 @@ Found profiling(Investigation& known);
 Found ledger(Investigation& known);
 Found idle_stages(Investigation& known);
 Found transfer_bound_layers(Investigation& known);
+Found slow_layers(Investigation& known);
+/// Finds nothing itself: it says when `slow_layers` cannot judge the convolutions.
+Found convolution_throughput(Investigation& known);
 
 /// A tensor of which one tile has far more than its share.
 struct UnevenVariable {

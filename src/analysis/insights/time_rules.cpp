@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/insights/rules.hpp"
-#include "tilescope/analysis/layers/layers.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
 
 namespace tilescope::rules {
@@ -83,32 +82,6 @@ Found idle_stages(Investigation& known) {
       of_cycles(std::move(stages), most - (total / std::ssize(measured)), device);
   observation.place = {.kind = Observation::Place::Kind::Trace,
                        .executed = longest_waits[idlest.value].second};
-  return {observation};
-}
-
-Found transfer_bound_layers(Investigation& known) {
-  const Layers layers = load_layers(known.report, known.progress);
-  const LayerLog& log = *layers.log;
-  if (log.layers.empty())
-    throw_not_captured(known.report.files().anchor.display_path(), "has no whole layer");
-  std::vector<const Layer*> bound;
-  Cycles whole = 0;
-  Cycles cycles = 0;
-  Cycles gain = 0;
-  for (const Layer& layer : log.layers) {
-    whole += layer.cycles;
-    if (bounding_unit(layer) < EngineKind::DmaLoad) continue;
-    bound.push_back(&layer);
-    cycles += layer.cycles;
-    gain += layer.overlap_gain;
-  }
-  if (bound.empty() || cycles * 20 < whole) return {};
-  std::ranges::stable_sort(bound, std::greater(), &Layer::cycles);
-  figures::TransferBoundLayers found{.all_cycles = whole, .overlap_gain = gain};
-  for (const Layer* layer : bound)
-    found.layers.push_back({static_cast<std::uint32_t>(layer - log.layers.data())});
-  Observation observation = of_cycles(found, cycles, whole);
-  observation.place = {.kind = Observation::Place::Kind::Layers, .layer = found.layers.front()};
   return {observation};
 }
 

@@ -7,8 +7,6 @@
 namespace tilescope::formats::sigmastar {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
-
 std::string without_escapes(std::string_view text) {
   std::string plain;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -22,24 +20,6 @@ std::string without_escapes(std::string_view text) {
     }
   }
   return plain;
-}
-
-/// Such as "[  12.345678]", "[Mon Jan 01 10:00:00.123 2024]" or "2024-01-01 10:00:00 ->".
-std::string_view without_timestamps(std::string_view line) {
-  for (bool stamped = false;; stamped = true) {
-    line = trimmed(line);
-    const bool bracketed = line.starts_with('[');
-    const std::size_t length =
-        bracketed ? line.find(']') + 1 : std::min(line.find_first_of(" \t"), line.size());
-    const std::string_view word = line.substr(0, length);
-    const bool has_time = word.find_first_of(digits) != std::string_view::npos &&
-                          word.find_first_of(":.-/") != std::string_view::npos;
-    const bool is_stamp = has_time && (bracketed || word.find_first_not_of("0123456789:.,-/+TZ") ==
-                                                        std::string_view::npos);
-    if (!is_stamp && !(stamped && (word == "->" || word == "|" || word == "-" || word == ":")))
-      return line;
-    line.remove_prefix(length);
-  }
 }
 
 }  // namespace
@@ -59,7 +39,7 @@ std::vector<std::string> read_console_lines(const File& file) {
     std::string_view line = rest.substr(0, end + 1);
     rest.remove_prefix(line.size());
     if (line.ends_with('\r') || line.ends_with('\n')) line.remove_suffix(1);
-    if (line = without_timestamps(line); !line.empty()) lines.emplace_back(line);
+    if (line = trimmed(line); !line.empty()) lines.emplace_back(line);
   }
   return lines;
 }

@@ -7,8 +7,10 @@
 
 namespace tilescope::formats::sigmastar {
 
-/// The lines of a saved console, without colour codes, timestamps in front, spaces around them or
-/// empty ones. Empty for a file too large to be one.
+inline constexpr std::string_view decimal_digits = "0123456789";
+
+/// The lines of a saved console, without colour codes, spaces around them or empty ones. Empty for
+/// a file too large to be one. A terminal may have put anything in front of each line.
 std::vector<std::string> read_console_lines(const File& file);
 
 std::string_view trimmed(std::string_view text);

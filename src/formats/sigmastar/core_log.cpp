@@ -18,6 +18,10 @@ constexpr std::size_t record_bytes = 16;
 constexpr Cycles clock_period = 1 << 24;
 constexpr Cycles longest_instruction = 1 << 18;
 constexpr const char* larger_buffer = "Capture it again with a larger --ipu_log_size.";
+constexpr const char* how_to_get_marks =
+    "Set enable_performance_analyse=1 in the SDK's cfg/IpuConfigS.ini, convert the model again, "
+    "and "
+    "capture a new log.";
 
 struct EngineTable {
   const char* chips;
@@ -95,33 +99,48 @@ struct Union {
 
 void measure(Layer& layer, std::span<const Instruction> instructions) {
   std::array<Union, counted_unit_count> units;
-  Union computing, transferring, either;
+  Union computing, transferring, either, any_engine;
   Cycles vector_sum = 0;
   for (const Instruction& instruction : instructions) {
+    const Cycles end = std::min(instruction.end(), layer.start + layer.cycles);
+    if (instruction.kind != EngineKind::Unknown) any_engine.add(instruction.start, end);
     if (instruction.kind >= EngineKind::Scalar) continue;
     units[static_cast<std::size_t>(instruction.kind)].add(instruction.start, instruction.end());
     if (instruction.kind == EngineKind::Vector) vector_sum += instruction.cycles;
-    const Cycles end = std::min(instruction.end(), layer.start + layer.cycles);
     (instruction.kind < EngineKind::DmaLoad ? computing : transferring).add(instruction.start, end);
     either.add(instruction.start, end);
   }
   std::ranges::transform(units, layer.unit_cycles.begin(), &Union::length);
   layer.unit_cycles[static_cast<std::size_t>(EngineKind::Vector)] = vector_sum;
   layer.overlap_gain = either.length - std::max(computing.length, transferring.length);
+  layer.waiting_cycles = layer.cycles - either.length;
+  layer.scalar_or_l3_cycles = any_engine.length - either.length;
 }
 
-std::vector<std::string> doubts(const Records& records, const EngineTable& table,
-                                const std::string& chip) {
+/// The newer table's layer mark is an L3 DMA in the older, so a log can show layers under the wrong
+/// one. The older table's mark is in no group of the newer, which tells them apart.
+void require_own_table(const File& file, const Records& records, const EngineTable& table,
+                       const std::string& chip) {
+  const bool is_older = records.by_engine[older_table.layer_mark] > 0;
+  const EngineTable& fitting = is_older ? older_table : newer_table;
+  const std::int64_t marks = records.by_engine[fitting.layer_mark];
+  if (&fitting == &table || marks == 0) return;
+  std::string remedy = fmt::format("Choose {} as the chip.", fitting.chips);
+  if (!is_older)
+    remedy += fmt::format(" If it is a {}, the log has no layer marks. {}", chip, how_to_get_marks);
+  throw WrongChip({Absence::Kind::Unreadable, file.display_path(),
+                   fmt::format("is no log of the chip {}: it has {} as one of {}", chip,
+                               format_count(marks, "layer mark"), fitting.chips),
+                   remedy});
+}
+
+std::vector<std::string> doubts(const Records& records) {
   std::vector<std::string> found;
-  const EngineTable& other = &table == &older_table ? newer_table : older_table;
-  if (records.marks.size() < 2 && records.by_engine[other.layer_mark] > std::ssize(records.marks))
-    return {fmt::format("has no layers as a log of {}, but has {} as one of {}. Check the chip.",
-                        chip, format_count(records.by_engine[other.layer_mark], "layer mark"),
-                        other.chips)};
-  if (records.marks.size() < 2) {
-    found.push_back(
-        fmt::format("has no whole layer: a layer lies between two marks, and it has {}. {}",
-                    records.marks.size(), larger_buffer));
+  if (records.marks.empty()) {
+    found.push_back(fmt::format("has no layer marks, and so no layers. {}", how_to_get_marks));
+  } else if (records.marks.size() < 2) {
+    found.push_back(fmt::format(
+        "has no whole layer: a layer lies between two marks, and it has one. {}", larger_buffer));
   } else if (const auto late = std::ranges::count_if(
                  records.instructions,
                  [&](const Instruction& one) { return one.start > records.marks.back(); })) {
@@ -184,6 +203,7 @@ void read_core_log(const File& file, CoreId core, std::optional<Bytes> buffer_by
   const EngineTable& table = log.chip == older_table.chips ? older_table : newer_table;
   log.engine_count = table.count;
   Records records = read_records(file, table, progress);
+  require_own_table(file, records, table, log.chip);
 
   const auto warn = [&](const std::string& text) {
     log.warnings.push_back(file.display_path() + ": " + text);
@@ -193,7 +213,7 @@ void read_core_log(const File& file, CoreId core, std::optional<Bytes> buffer_by
         "is empty. Run the model with --ipu_log DIR, and --ipu_log_size if the board's buffer is "
         "too small.");
   } else {
-    for (const std::string& doubt : doubts(records, table, log.chip)) warn(doubt);
+    for (const std::string& doubt : doubts(records)) warn(doubt);
   }
   const auto note_defect = [&](const char* cause) {
     log.defect = {Absence::Kind::Unreadable, file.display_path(), cause, larger_buffer};

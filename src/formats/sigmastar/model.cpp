@@ -1,136 +1,161 @@
-// fixed.sim is laid out like a TensorFlow Lite model. Only the way to each operator's code is
-// known, so its tables are read by field number, each verified first.
+// An offline model (.img) is a header, then at a fixed offset the FlatBuffer that a fixed.sim is.
 
-#include <flatbuffers/flatbuffers.h>
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
+#include "formats/file_checks.hpp"
 #include "formats/sigmastar/sigmastar.hpp"
-#include "tilescope/core/part.hpp"
+#include "tilescope/core/text.hpp"
 
 namespace tilescope::formats::sigmastar {
 namespace {
 
-using flatbuffers::Table;
-using Tables = flatbuffers::Vector<flatbuffers::Offset<Table>>;
+constexpr std::string_view image_mark = "SGSI";
+constexpr std::size_t graph_offset = 8192;
+constexpr std::size_t model_bytes_offset = 0x10;
+constexpr std::size_t variable_buffer_offset = 0x14;
+constexpr const char* copy_again = "Copy the model again.";
 
-/// TensorFlow Lite's builtin operators, in the order of their codes.
-constexpr std::string_view builtin_names =
-    "ADD AVERAGE_POOL_2D CONCATENATION CONV_2D DEPTHWISE_CONV_2D DEPTH_TO_SPACE DEQUANTIZE "
-    "EMBEDDING_LOOKUP FLOOR FULLY_CONNECTED HASHTABLE_LOOKUP L2_NORMALIZATION L2_POOL_2D "
-    "LOCAL_RESPONSE_NORMALIZATION LOGISTIC LSH_PROJECTION LSTM MAX_POOL_2D MUL RELU RELU_N1_TO_1 "
-    "RELU6 RESHAPE RESIZE_BILINEAR RNN SOFTMAX SPACE_TO_DEPTH SVDF TANH CONCAT_EMBEDDINGS "
-    "SKIP_GRAM CALL CUSTOM EMBEDDING_LOOKUP_SPARSE PAD UNIDIRECTIONAL_SEQUENCE_RNN GATHER "
-    "BATCH_TO_SPACE_ND SPACE_TO_BATCH_ND TRANSPOSE MEAN SUB DIV SQUEEZE "
-    "UNIDIRECTIONAL_SEQUENCE_LSTM STRIDED_SLICE BIDIRECTIONAL_SEQUENCE_RNN EXP TOPK_V2 SPLIT "
-    "LOG_SOFTMAX DELEGATE BIDIRECTIONAL_SEQUENCE_LSTM CAST PRELU MAXIMUM ARG_MAX MINIMUM LESS NEG "
-    "PADV2 GREATER GREATER_EQUAL LESS_EQUAL SELECT SLICE SIN TRANSPOSE_CONV SPARSE_TO_DENSE TILE "
-    "EXPAND_DIMS EQUAL NOT_EQUAL LOG SUM SQRT RSQRT SHAPE POW ARG_MIN FAKE_QUANT REDUCE_PROD "
-    "REDUCE_MAX PACK LOGICAL_OR ONE_HOT LOGICAL_AND LOGICAL_NOT UNPACK REDUCE_MIN FLOOR_DIV "
-    "REDUCE_ANY SQUARE ZEROS_LIKE FILL FLOOR_MOD RANGE RESIZE_NEAREST_NEIGHBOR LEAKY_RELU "
-    "SQUARED_DIFFERENCE MIRROR_PAD ABS SPLIT_V UNIQUE CEIL REVERSE_V2 ADD_N GATHER_ND COS WHERE "
-    "RANK ELU REVERSE_SEQUENCE MATRIX_DIAG QUANTIZE MATRIX_SET_DIAG ROUND HARD_SWISH IF WHILE "
-    "NON_MAX_SUPPRESSION_V4 NON_MAX_SUPPRESSION_V5 SCATTER_ND SELECT_V2 DENSIFY SEGMENT_SUM "
-    "BATCH_MATMUL PLACEHOLDER_FOR_GREATER_OP_CODES CUMSUM CALL_ONCE BROADCAST_TO RFFT2D CONV_3D "
-    "IMAG REAL COMPLEX_ABS HASHTABLE HASHTABLE_FIND HASHTABLE_IMPORT HASHTABLE_SIZE REDUCE_ALL "
-    "CONV_3D_TRANSPOSE VAR_HANDLE READ_VARIABLE ASSIGN_VARIABLE BROADCAST_ARGS "
-    "RANDOM_STANDARD_NORMAL BUCKETIZE RANDOM_UNIFORM MULTINOMIAL GELU ";
-constexpr std::int32_t custom_code = 32;
+/// The offsets that differ between SDKs. The version's text tells which apply.
+struct HeaderLayout {
+  std::string_view version_start;
+  std::size_t macs, version, extension, file_bytes;
+};
+constexpr std::array header_layouts{HeaderLayout{"S1.", 0xd2, 0xda, 0x174, 0x1b0},
+                                    HeaderLayout{"S3.", 0xd8, 0xe0, 0x17c, 0x1b8}};
+constexpr std::size_t known_header_bytes = 0x1bc;
 
-std::string builtin_name(std::int32_t code) {
-  std::string_view rest = builtin_names;
-  for (std::int32_t skipped = 0; skipped < code && !rest.empty(); ++skipped)
-    rest.remove_prefix(rest.find(' ') + 1);
-  return rest.empty() || code < 0 ? "BUILTIN_" + std::to_string(code)
-                                  : std::string(rest.substr(0, rest.find(' ')));
+template <typename Number>
+Number number_at(std::string_view bytes, std::size_t offset) {
+  Number number = 0;
+  std::memcpy(&number, bytes.substr(offset).data(), sizeof number);
+  return number;
 }
 
-class ModelReader {
- public:
-  explicit ModelReader(const File& file)
-      : file_(file),
-        bytes_(file.read_string(0, file.size_bytes())),
-        verifier_(data(), bytes_.size()) {}
+std::string version_at(std::string_view header, std::size_t offset) {
+  const std::string_view field = header.substr(offset, 64);
+  return std::string(field.substr(0, field.find('\0')));
+}
 
-  std::vector<std::string> operator_types() {
-    require(verifier_.VerifyOffset(0) != 0);
-    const Table* model = checked(flatbuffers::GetRoot<Table>(data()));
-    std::vector<std::string> codes;
-    for (const Table* code : tables(model, 1)) codes.push_back(name_of(code));
-    const std::vector<const Table*> graphs = tables(model, 2);
-    require(!graphs.empty());
-    std::vector<std::string> types;
-    for (const Table* operation : tables(graphs.front(), 3)) {
-      const auto index = scalar<std::uint32_t>(operation, 0);
-      require(index < codes.size());
-      types.push_back(codes[index]);
+/// No model needs 0 bytes, so that means that the figure is not stored.
+std::optional<Bytes> size_at(std::string_view bytes, std::size_t offset) {
+  const Bytes size = number_at<std::uint32_t>(bytes, offset);
+  return size > 0 ? std::optional(size) : std::nullopt;
+}
+
+bool has_graph_mark(std::string_view bytes) {
+  return bytes.size() >= 8 && (bytes.substr(4, 4) == "SIM2" || bytes.substr(4, 4) == "TFL3");
+}
+
+/// The verifier needs the weights too, since the tables lie among them.
+ModelGraph graph_from(const File& file, std::size_t offset) {
+  const std::string bytes =
+      file.size_bytes() > offset ? file.read_string(offset, file.size_bytes() - offset) : "";
+  if (!has_graph_mark(bytes))
+    throw_unreadable(file.display_path(), "has no graph of operators where known models have it");
+  return read_model_graph(bytes, file.display_path());
+}
+
+std::int64_t counted_macs(const ModelGraph& graph) {
+  std::int64_t sum = 0;
+  for (const ModelGraph::Operator& operation : graph.operators) sum += operation.macs.value_or(0);
+  return sum;
+}
+
+std::optional<Bytes> dram_traffic(const File& file, std::uint32_t extension_offset) {
+  constexpr std::size_t traffic_offset = 32;
+  constexpr std::uint32_t first_version_with_traffic = 6;
+  const std::string extension = file.read_string(extension_offset, traffic_offset + 4);
+  if (extension.size() < traffic_offset + 4 || !extension.starts_with("EXTH") ||
+      number_at<std::uint32_t>(extension, 4) < first_version_with_traffic)
+    return std::nullopt;
+  return size_at(extension, traffic_offset);
+}
+
+void read_known_image(const File& file, std::string_view header, const HeaderLayout& layout,
+                      OfflineModel& model) {
+  const std::string path = file.display_path();
+  model.sdk_version = version_at(header, layout.version);
+  model.model_bytes = size_at(header, model_bytes_offset);
+  model.variable_buffer_bytes = size_at(header, variable_buffer_offset);
+  model.dram_traffic_bytes = dram_traffic(file, number_at<std::uint32_t>(header, layout.extension));
+  if (const auto macs = number_at<std::int64_t>(header, layout.macs); macs >= 0) model.macs = macs;
+  const auto whole_bytes = number_at<std::uint32_t>(header, layout.file_bytes);
+  if (file.size_bytes() < whole_bytes) {
+    const Absence cut{Absence::Kind::Unreadable, path,
+                      fmt::format("is cut short: it has {} of the {} that its header states",
+                                  format_count(static_cast<Bytes>(file.size_bytes())),
+                                  format_count(whole_bytes, "byte")),
+                      copy_again};
+    if (model.graph) {
+      model.warnings.push_back(cut.message());
+    } else {
+      model.graph = Part<ModelGraph>(cut);
     }
-    return types;
   }
-
- private:
-  [[nodiscard]] const std::uint8_t* data() const {
-    return reinterpret_cast<const std::uint8_t*>(bytes_.data());
+  if (model.graph && model.macs && counted_macs(*model.graph) != *model.macs) {
+    model.warnings.push_back(fmt::format(
+        "{}: states {} multiply-accumulates, but its convolutions have {}. The operators' figures "
+        "do not account for the total.",
+        path, format_count(*model.macs), format_count(counted_macs(*model.graph))));
   }
+}
 
-  void require(bool holds) const {
-    if (!holds)
-      throw_unreadable(file_.display_path(),
-                       "is damaged, or is not laid out like a TensorFlow Lite model",
-                       "Give the table that get_op_time_cost.py prints for each operator instead.");
+void note_unknown_version(const File& file, std::string_view header, OfflineModel& model) {
+  for (const HeaderLayout& layout : header_layouts) {
+    const std::string text = version_at(header, layout.version);
+    if (text.size() > 3 && text[1] >= '0' && text[1] <= '9' && text[2] == '.') {
+      model.sdk_version = text;
+      break;
+    }
   }
-
-  const Table* checked(const Table* table) {
-    require(table->VerifyTableStart(verifier_) && verifier_.EndTable());
-    return table;
-  }
-
-  template <typename T>
-  T scalar(const Table* table, flatbuffers::voffset_t field) {
-    require(table->VerifyField<T>(verifier_, flatbuffers::FieldIndexToOffset(field), sizeof(T)));
-    return table->GetField<T>(flatbuffers::FieldIndexToOffset(field), 0);
-  }
-
-  template <typename T>
-  const T* pointer(const Table* table, flatbuffers::voffset_t field) {
-    require(table->VerifyOffset(verifier_, flatbuffers::FieldIndexToOffset(field)));
-    return table->GetPointer<const T*>(flatbuffers::FieldIndexToOffset(field));
-  }
-
-  std::vector<const Table*> tables(const Table* table, flatbuffers::voffset_t field) {
-    const auto* list = pointer<Tables>(table, field);
-    require(list != nullptr && verifier_.VerifyVector(list));
-    std::vector<const Table*> result;
-    for (const Table* entry : *list) result.push_back(checked(entry));
-    return result;
-  }
-
-  std::string name_of(const Table* code) {
-    constexpr std::size_t longest_name = 200;
-    // Codes over 127 came later, in a field of their own.
-    const std::int32_t builtin =
-        std::max<std::int32_t>(scalar<std::int8_t>(code, 0), scalar<std::int32_t>(code, 3));
-    const auto* custom = builtin == custom_code ? pointer<flatbuffers::String>(code, 1) : nullptr;
-    require(verifier_.VerifyString(custom));
-    return custom != nullptr && custom->size() > 0
-               ? std::string(custom->string_view().substr(0, longest_name))
-               : builtin_name(builtin);
-  }
-
-  const File& file_;
-  std::string bytes_;
-  flatbuffers::Verifier verifier_;
-};
+  const char* cause = "is a model of an unknown SDK version: only those of S1.x and S3.x are known";
+  if (!model.graph)
+    throw_unreadable(file.display_path(), cause,
+                     "Neither its header nor its operators could be read.");
+  model.macs = counted_macs(*model.graph);
+  model.warnings.push_back(fmt::format(
+      "{}: {}. Its inputs, outputs and operators could be read, and its multiply-accumulates are "
+      "their sum. The sizes in its header could not.",
+      file.display_path(), cause));
+}
 
 }  // namespace
 
-std::vector<std::string> read_model_operators(const File& file) {
-  if (const std::string identifier = file.read_string(4, 4);
-      identifier != "SIM2" && identifier != "TFL3")
-    return {};
-  if (file.size_bytes() >= FLATBUFFERS_MAX_BUFFER_SIZE)
-    throw_unreadable(file.display_path(), "is larger than 2 GiB, the limit for a model");
-  return ModelReader(file).operator_types();
+bool looks_like_model(std::string_view head) {
+  return head.starts_with(image_mark) || has_graph_mark(head);
+}
+
+OfflineModel read_model(const File& file) {
+  constexpr std::uint64_t largest_model = (1U << 31U) - 1;
+  const std::string path = file.display_path();
+  const std::string header = file.read_string(0, known_header_bytes);
+  reject_placeholder(file, header);
+  if (!looks_like_model(header))
+    throw_unreadable(path, "is neither an offline model (.img) of a known kind nor a fixed.sim");
+  if (file.size_bytes() >= largest_model)
+    throw_unreadable(path, "is larger than 2 GiB, the limit for a model");
+  OfflineModel model{.name = path.substr(path.rfind('/') + 1)};
+  if (!header.starts_with(image_mark)) {
+    model.graph = Part(graph_from(file, 0));
+    model.macs = counted_macs(*model.graph);
+    return model;
+  }
+  if (header.size() < known_header_bytes)
+    throw_unreadable(path, "is cut short: it ends inside its header", copy_again);
+  model.graph = Part<ModelGraph>::from([&] { return graph_from(file, graph_offset); });
+  const auto* layout = std::ranges::find_if(header_layouts, [&](const HeaderLayout& known) {
+    return version_at(header, known.version).starts_with(known.version_start);
+  });
+  if (layout == header_layouts.end()) {
+    note_unknown_version(file, header, model);
+  } else {
+    read_known_image(file, header, *layout, model);
+  }
+  if (!model.graph) model.warnings.push_back(model.graph.absence().message());
+  return model;
 }
 
 }  // namespace tilescope::formats::sigmastar

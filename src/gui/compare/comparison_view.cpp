@@ -31,11 +31,18 @@ ComparisonView::ComparisonView(Pairing& pairing, const ViewInfo& view)
 }
 
 ChartPane* ComparisonView::main_chart() {
+  if (model_changes_ != nullptr) return model_changes_->chart();
   if (pairing_.mode() == Pairing::Mode::SideBySide) pairing_.set_mode(Pairing::Mode::Difference);
   return changes_->chart();
 }
 
 void ComparisonView::follow_mode() {
+  const ReportFiles& files = pairing_.a().report().files();
+  if (view_.id == ViewId::Model || (files.is_layer_log() && !files.has_log())) {
+    if (model_changes_ == nullptr)
+      stack_->addWidget(model_changes_ = new ModelChangesPage(pairing_));
+    return;
+  }
   // The Summary's own page has both sides already.
   if (pairing_.mode() == Pairing::Mode::SideBySide && view_.id != ViewId::Summary) {
     if (sides_ == nullptr) stack_->addWidget(sides_ = make_sides());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/compare/changes_page.hpp"
+#include "gui/compare/model_changes_page.hpp"
 #include "gui/details/view.hpp"
 
 namespace tilescope::gui {
@@ -23,6 +24,7 @@ class ComparisonView : public View {
   /// Each is made when it is first shown.
   QWidget* sides_ = nullptr;
   ChangesPage* changes_ = nullptr;
+  ModelChangesPage* model_changes_ = nullptr;
 };
 
 }  // namespace tilescope::gui

@@ -22,6 +22,8 @@ struct ViewInfo {
   ForEachKind<View* (*)(Session&)> makers;
 
   [[nodiscard]] bool suits(const ReportFiles& files) const {
+    const bool needs_log = id != ViewId::Summary && id != ViewId::Model;
+    if (files.is_layer_log() && !files.has_log() && needs_log) return false;
     return makers[files.report_kind()] != nullptr;
   }
   /// A view that does not suit the report says why in its panes.
@@ -32,6 +34,7 @@ struct ViewInfo {
   [[nodiscard]] QString shortcut() const {
     if (id == ViewId::Pipeline) return "Ctrl+P";
     if (id == ViewId::Sweep) return "Ctrl+E";
+    if (id == ViewId::Model) return "Ctrl+M";
     return QString("Ctrl+%1").arg((static_cast<int>(id) + 1) % 10);
   }
 };

@@ -1,10 +1,8 @@
 #include "gui/graph/graph_plot.hpp"
 
 #include "gui/charts/axes.hpp"
-#include "gui/details/cost_panes.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
-#include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -24,15 +22,15 @@ Window window_around(const QRectF& rect) {
 
 }  // namespace
 
-GraphPlot::GraphPlot(std::shared_ptr<const GraphLayout> layout, const CostColumn* metric,
+GraphPlot::GraphPlot(std::shared_ptr<const GraphLayout> layout, BoxFigures figures,
                      std::optional<NodeId> focus)
-    : layout_(std::move(layout)), metric_(metric), focus_(focus) {
+    : layout_(std::move(layout)), figures_(std::move(figures)), focus_(focus) {
   for (const GraphLayout::Arrow& arrow : layout_->arrows)
     label_points_.push_back(arrow.path.pointAtPercent(0.42));
   colours_ = {.ramp = ColourScale::Ramp::Cividis, .high = 0};
   for (const GraphLayout::Box& box : layout_->boxes) {
-    if (metric_ != nullptr && !box.open)
-      colours_.high = std::max(colours_.high, metric_->get(graph()[box.node].costs));
+    if (figures_.value && !box.open)
+      colours_.high = std::max(colours_.high, figures_.value(graph()[box.node]));
   }
 }
 
@@ -55,22 +53,23 @@ Window GraphPlot::bounds_of(Item item) const {
 }
 
 QString GraphPlot::scale_name(bool high) const {
-  return metric_text(*metric_, high ? colours_.high : 0);
+  return figures_.value_text(high ? colours_.high : 0);
 }
 
 QString GraphPlot::subtitle(const OperationGraph::Node& node) const {
   const QString what = node.children.empty() && node.row
-                           ? qs(graph().operations.rows[*node.row].type)
+                           ? figures_.subtitle(node)
                            : "⊞ " + qs(format_count(node.operation_count, "op"));
-  return metric_ == nullptr ? what : what + " · " + metric_text(*metric_, metric_->get(node.costs));
+  if (!figures_.value) return what;
+  return (what.isEmpty() ? what : what + " · ") + figures_.value_text(figures_.value(node));
 }
 
 void GraphPlot::paint_box(QPainter& painter, const GraphLayout::Box& box, bool with_text) const {
   const OperationGraph::Node& node = graph()[box.node];
-  const bool coloured = metric_ != nullptr && !box.open && !is_hidden(scale_name(true)) &&
-                        !is_hidden(scale_name(false));
+  const bool coloured =
+      figures_.value && !box.open && !is_hidden(scale_name(true)) && !is_hidden(scale_name(false));
   QColor fill = box.open ? theme().raised : theme().selected;
-  if (coloured) fill = colours_.colour_of(metric_->get(node.costs));
+  if (coloured) fill = colours_.colour_of(figures_.value(node));
   const bool chosen = std::ranges::count(selected(), Item{box.node.value}) > 0;
   const double radius = node.children.empty() ? 12 : 3;
   painter.setPen(QPen(theme().muted, 1));
@@ -169,7 +168,7 @@ void GraphPlot::paint_overview(QPainter& painter, const Frame& frame) const {
 std::vector<LegendEntry> GraphPlot::legend() const {
   std::vector<LegendEntry> entries{{tr("Edges"), theme().muted, true},
                                    {tr("Shapes"), theme().neutral}};
-  if (metric_ != nullptr)
+  if (figures_.value)
     entries.insert(entries.end(),
                    {{scale_name(false), colours_.at(0)}, {scale_name(true), colours_.at(1)}});
   return entries;
@@ -207,11 +206,7 @@ QString GraphPlot::describe(Item item) const {
   }
   const NodeId id{static_cast<std::uint32_t>(item)};
   Tooltip tooltip(qs(graph().path(id)));
-  for (const CostColumn& column : cost_columns()) {
-    if (const auto value = column.of(graph()[id].costs, graph().operations.attribution->coverage))
-      tooltip.add(qs(column.title),
-                  column.unit == Unit::Size ? exact_bytes_text(*value) : count_text(*value));
-  }
+  figures_.describe(graph()[id], tooltip);
   if (!graph()[id].children.empty()) tooltip.add(tr("Double-click to open or close."), {});
   return tooltip.html();
 }

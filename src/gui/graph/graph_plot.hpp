@@ -3,15 +3,26 @@
 #include "gui/charts/colour_scale.hpp"
 #include "gui/charts/plot.hpp"
 #include "gui/graph/graph_layout.hpp"
-#include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
+
+/// What the boxes of a graph say beside their names.
+struct BoxFigures {
+  using Node = OperationGraph::Node;
+
+  /// Colours the closed boxes. Without it they are plain.
+  std::function<std::int64_t(const Node&)> value;
+  std::function<QString(std::int64_t)> value_text;
+  /// The second line of an operation's box.
+  std::function<QString(const Node&)> subtitle;
+  std::function<void(const Node&, Tooltip&)> describe;
+};
 
 /// Draws a GraphLayout. Items from 0 up are nodes, by id; those below are arrows.
 class GraphPlot : public Plot {
  public:
-  /// `metric` colours the closed boxes; null leaves them plain. `focus` is shown first.
-  GraphPlot(std::shared_ptr<const GraphLayout> layout, const CostColumn* metric,
+  /// `focus` is shown first.
+  GraphPlot(std::shared_ptr<const GraphLayout> layout, BoxFigures figures,
             std::optional<OperationGraph::NodeId> focus);
 
   [[nodiscard]] Window extent() const override;
@@ -37,7 +48,7 @@ class GraphPlot : public Plot {
   void paint_arrows(QPainter& painter, const QRectF& visible, double scale) const;
 
   std::shared_ptr<const GraphLayout> layout_;
-  const CostColumn* metric_;
+  BoxFigures figures_;
   std::optional<OperationGraph::NodeId> focus_;
   ColourScale colours_;
   /// For each arrow.

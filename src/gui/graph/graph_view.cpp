@@ -4,6 +4,31 @@
 #include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
+namespace {
+
+/// `metric` may be null.
+BoxFigures cost_figures(const std::shared_ptr<const OperationGraph>& graph,
+                        const CostColumn* metric) {
+  using Node = OperationGraph::Node;
+  BoxFigures figures;
+  if (metric != nullptr) {
+    figures.value = [metric](const Node& node) { return metric->get(node.costs); };
+    figures.value_text = [metric](std::int64_t value) { return metric_text(*metric, value); };
+  }
+  figures.subtitle = [graph](const Node& node) {
+    return qs(graph->operations.rows[node.row.value_or(0)].type);
+  };
+  figures.describe = [graph](const Node& node, Tooltip& tooltip) {
+    for (const CostColumn& column : cost_columns()) {
+      if (const auto value = column.of(node.costs, graph->operations.attribution->coverage))
+        tooltip.add(qs(column.title),
+                    column.unit == Unit::Size ? exact_bytes_text(*value) : count_text(*value));
+    }
+  };
+  return figures;
+}
+
+}  // namespace
 
 GraphView::GraphView(Session& session)
     : session_(session),
@@ -117,9 +142,9 @@ void GraphView::lay_out(std::optional<NodeId> focus) {
 
 void GraphView::draw(std::optional<NodeId> focus) {
   if (!layout_) return;
-  chart_->set_plot(
-      std::make_shared<GraphPlot>(layout_, metric_named(metric_->currentText()), focus),
-      tr("Operations: %1, %2").arg(layer_->currentText(), metric_->currentText()));
+  chart_->set_plot(std::make_shared<GraphPlot>(
+                       layout_, cost_figures(graph_, metric_named(metric_->currentText())), focus),
+                   tr("Operations: %1, %2").arg(layer_->currentText(), metric_->currentText()));
   chart_->set_note(qs(graph_->describe_edges()));
   if (selected_) chart_->set_selected({selected_->value});
 }

@@ -16,7 +16,9 @@ namespace {
 
 constexpr double points_per_inch = 72;
 /// dot cannot be interrupted, and its time grows steeply with edges. Any more are drawn straight.
-constexpr std::size_t most_routed_links = 128;
+std::size_t most_routed_links(std::size_t boxes) {
+  return std::max<std::size_t>(128, boxes * 3 / 2);
+}
 
 // Graphviz 2.42 takes its strings as char*.
 void declare(Agraph_t* graph, int kind, std::string name, std::string value) {
@@ -84,7 +86,7 @@ LevelLayout lay_out_level(const std::vector<QSizeF>& sizes,
   std::ranges::stable_sort(order, {}, [&](std::size_t i) {
     return std::max(links[i].first, links[i].second) - std::min(links[i].first, links[i].second);
   });
-  order.resize(std::min(order.size(), most_routed_links));
+  order.resize(std::min(order.size(), most_routed_links(sizes.size())));
   std::vector<Agedge_t*> edges(links.size());
   // Gradients run against most edges of a training graph. dot would break each such cycle at
   // random, so it is given the way back as a second edge forwards.

@@ -25,7 +25,7 @@ std::vector<LegendEntry> engine_legend(std::size_t count) {
   for (std::size_t kind = 0; kind < count; ++kind)
     entries.push_back(
         {engine_name(static_cast<EngineKind>(kind)), engine_colour(static_cast<EngineKind>(kind))});
-  entries.push_back({QObject::tr("None busy"), engine_colour(std::nullopt)});
+  entries.push_back({QObject::tr("Waiting"), engine_colour(std::nullopt)});
   return entries;
 }
 

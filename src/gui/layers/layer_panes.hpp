@@ -9,7 +9,7 @@
 namespace tilescope::gui {
 
 QString engine_name(EngineKind kind);
-/// Without a unit, the colour of a layer in which none is busy.
+/// Without a unit, the colour of a layer that mostly waits.
 QColor engine_colour(std::optional<EngineKind> kind);
 /// The first `count` kinds.
 std::vector<LegendEntry> engine_legend(std::size_t count);

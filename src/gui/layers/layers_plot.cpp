@@ -13,10 +13,10 @@ constexpr double whole_share = 1e6;
 
 }  // namespace
 
-LayersPlot::LayersPlot(Layers layers, CoreId core)
+LayersPlot::LayersPlot(Layers layers, CoreId core, std::uint32_t inference)
     : layers_(std::move(layers)),
-      shown_(layers_.log->layers_of(core)),
-      first_(shown_.data() - layers_.log->layers.data()) {
+      shown_(layers_.layers_of(core, inference)),
+      first_(shown_.empty() ? 0 : shown_.data() - layers_.log->layers.data()) {
   for (std::size_t row = 0; row <= counted_unit_count; ++row) {
     std::vector<std::int64_t> values;
     values.reserve(shown_.size());
@@ -42,8 +42,7 @@ void LayersPlot::paint_row(QPainter& painter, const Frame& frame, std::size_t ro
     const std::size_t tallest = rows_[row].find(first, std::min(shown_.size(), first + together));
     const std::optional<EngineKind> unit =
         row == 0 ? bounding_unit(shown_[tallest]) : static_cast<EngineKind>(row - 1);
-    if (rows_[row][tallest] == 0 || is_hidden(unit ? engine_name(*unit) : tr("None busy")))
-      continue;
+    if (rows_[row][tallest] == 0 || is_hidden(unit ? engine_name(*unit) : tr("Waiting"))) continue;
     const QRectF rect =
         frame.visible_rect({{static_cast<double>(first), static_cast<double>(first + together)},
                             {1 - (static_cast<double>(rows_[row][tallest]) / top), 1}});

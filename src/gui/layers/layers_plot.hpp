@@ -10,7 +10,7 @@ namespace tilescope::gui {
 /// work in parallel, so their shares are never stacked. Items are LayerIds.
 class LayersPlot : public Plot {
  public:
-  LayersPlot(Layers layers, CoreId core);
+  LayersPlot(Layers layers, CoreId core, std::uint32_t inference);
 
   [[nodiscard]] Window extent() const override {
     return {{0, std::max(1.0, static_cast<double>(shown_.size()))}, {0, 1}};

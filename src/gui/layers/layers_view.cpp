@@ -2,6 +2,7 @@
 
 #include "gui/charts/bars_plot.hpp"
 #include "gui/layers/layers_plot.hpp"
+#include "tilescope/analysis/layers/inferences.hpp"
 #include "tilescope/present/layer_tables.hpp"
 
 namespace tilescope::gui {
@@ -12,9 +13,13 @@ LayersView::LayersView(Session& session)
                            tr("Each layer's cycles, and each unit's share of them"))),
       type_chart_(new ChartPane(session, "type-chart", tr("Cycles by operator type"))),
       type_table_(new TablePane(session, "types", tr("Operator types"))),
-      core_(make_combo("core", tr("Core"), {}, this, [this] { chart_->invalidate(); })) {
-  chart_->add_control(core_);
-  core_->hide();
+      core_(make_combo("core", tr("Core"), {}, this, [this] { chart_->invalidate(); })),
+      inference_(
+          make_combo("inference", tr("Inference"), {}, this, [this] { chart_->invalidate(); })) {
+  for (QComboBox* combo : {core_, inference_}) {
+    chart_->add_control(combo);
+    combo->hide();
+  }
   chart_->set_loader([this] { load_chart(); });
   type_table_->set_loader([this] {
     load_totals(type_table_, [this] { type_table_->set_table(totals_table(totals_)); });
@@ -30,27 +35,65 @@ LayersView::LayersView(Session& session)
           std::make_shared<BarsPlot>(std::move(bars), AxisUnit::Count, tr("Cycles")));
     });
   });
-  charts_ =
-      make_tabs("layer-charts", {{tr("By Layer"), chart_}, {tr("By Operator Type"), type_chart_}});
+  auto* inferences = new TablePane(session, "inferences", tr("Each inference"));
+  inferences->set_loader([inferences] {
+    inferences->load_table([](const Report& report, const Progress& progress) {
+      return inference_table(load_layers(report, progress));
+    });
+  });
+  charts_ = make_tabs("layer-charts", {{tr("By Layer"), chart_},
+                                       {tr("By Operator Type"), type_chart_},
+                                       {tr("Across Inferences"), inferences}});
   auto* tables = new QStackedWidget;
   tables->addWidget(make_layer_table(session));
   tables->addWidget(type_table_);
+  tables->addWidget(make_spread_table());
   connect(charts_, &QTabWidget::currentChanged, tables, &QStackedWidget::setCurrentIndex);
   QSplitter* top = make_splitter("layers-top", Qt::Horizontal,
                                  {{charts_, 68}, {make_layer_details(session), 32}});
   setLayout(column({make_splitter("layers-split", Qt::Vertical, {{top, 60}, {tables, 40}})}));
 
   link_layer_chart(session, chart_);
-  connect(&session, &Session::step_changed, this, [this] {
-    const std::optional<LayerId> id = session_.selection().layer;
-    if (id && log_ && id->value < log_->layers.size())
-      core_->setCurrentText(tr("Core %1").arg(log_->layers[id->value].core.value));
-  });
+  connect(&session, &Session::step_changed, this, &LayersView::follow_layer);
   connect(type_chart_->widget(), &ChartWidget::item_clicked, this,
           [this](Item item) { choose_type(static_cast<std::size_t>(item)); });
   connect(type_table_, &TablePane::selection_changed, this, [this] {
     if (type_table_->selected_rows().size() == 1) choose_type(type_table_->selected_rows().front());
   });
+}
+
+TablePane* LayersView::make_spread_table() {
+  auto* table = new TablePane(session_, "layer-spread", tr("Each layer over all inferences"));
+  const auto typical = std::make_shared<std::vector<LayerId>>();
+  table->set_loader([table, typical] {
+    table->load(
+        [](const Report& report, const Progress& progress) {
+          const Layers layers = load_layers(report, progress);
+          if (layers.split.count == 1)
+            throw_not_captured({}, tr("The log is taken as one inference").toStdString(),
+                               tr("If it holds several, add its model or set the layers per "
+                                  "inference, at the top.")
+                                   .toStdString());
+          return std::pair(layer_spread_table(layers), layers.typical);
+        },
+        [table, typical](std::pair<Table, std::vector<LayerId>> loaded) {
+          *typical = std::move(loaded.second);
+          table->set_table(std::move(loaded.first));
+        });
+  });
+  connect(table, &TablePane::selection_changed, this, [this, table, typical] {
+    if (table->selected_rows().size() == 1)
+      select_layer(session_, typical->at(table->selected_rows().front()));
+  });
+  return table;
+}
+
+void LayersView::follow_layer() {
+  const std::optional<LayerId> id = session_.selection().layer;
+  if (!id || !layers_.log || id->value >= layers_.log->layers.size()) return;
+  const Layer& layer = layers_[*id];
+  core_->setCurrentText(tr("Core %1").arg(layer.core.value));
+  inference_->setCurrentIndex(static_cast<int>(layers_.split.inference_of(layer)));
 }
 
 ChartPane* LayersView::main_chart() {
@@ -60,19 +103,27 @@ ChartPane* LayersView::main_chart() {
 
 void LayersView::load_chart() {
   chart_->load(
-      [position = static_cast<std::size_t>(std::max(0, core_->currentIndex()))](
+      [position = static_cast<std::size_t>(std::max(0, core_->currentIndex())),
+       inference = static_cast<std::uint32_t>(std::max(0, inference_->currentIndex()))](
           const Report& report, const Progress& progress) {
         const Layers layers = load_layers(report, progress);
         if (layers.log->layers.empty())
           throw_not_captured({}, QObject::tr("The log has no whole layer").toStdString(),
                              QObject::tr("The notice above says why.").toStdString());
         const CoreId core = layers.log->cores[std::min(position, layers.log->cores.size() - 1)].id;
-        return std::pair(layers.log, std::make_shared<LayersPlot>(layers, core));
+        return std::pair(layers, std::make_shared<LayersPlot>(
+                                     layers, core, inference < layers.split.count ? inference : 0));
       },
-      [this](std::pair<Part<LayerLog>, std::shared_ptr<LayersPlot>> loaded) {
-        log_ = std::move(loaded.first);
+      [this](std::pair<Layers, std::shared_ptr<LayersPlot>> loaded) {
+        const bool is_first = !layers_.log;
+        layers_ = std::move(loaded.first);
+        QStringList inferences;
+        for (std::uint32_t number = 0; number < layers_.split.count; ++number)
+          inferences.append(tr("Inference %1").arg(number));
+        set_items(inference_, inferences);
+        inference_->setVisible(inferences.size() > 1);
         QStringList cores;
-        for (const LayerLog::Core& core : log_->cores)
+        for (const LayerLog::Core& core : layers_.log->cores)
           cores.append(tr("Core %1").arg(core.id.value));
         set_items(core_, cores);
         core_->setVisible(cores.size() > 1);
@@ -81,6 +132,7 @@ void LayersView::load_chart() {
             tr("Cycles have the colour of the unit that bounds the layer. The units work in "
                "parallel."));
         mark_layer(session_, chart_);
+        if (is_first) follow_layer();
       });
 }
 

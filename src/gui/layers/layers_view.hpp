@@ -16,6 +16,8 @@ class LayersView : public View {
  private:
   void load_chart();
   void load_totals(DataPane* pane, const Callback& show);
+  TablePane* make_spread_table();
+  void follow_layer();
   void choose_type(std::size_t row);
 
   Session& session_;
@@ -23,8 +25,9 @@ class LayersView : public View {
   ChartPane* type_chart_;
   TablePane* type_table_;
   QComboBox* core_;
+  QComboBox* inference_;
   QTabWidget* charts_ = nullptr;
-  Part<LayerLog> log_;
+  Layers layers_;
   std::vector<TypeTotal> totals_;
 };
 

@@ -24,7 +24,8 @@ enum class ViewId : std::uint8_t {
   Trace,
   Layers,
   Pipeline,
-  Sweep
+  Sweep,
+  Model
 };
 
 /// More than this could not be told apart in a table or a chart.

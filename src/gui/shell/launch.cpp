@@ -63,10 +63,12 @@ void declare(QCommandLineParser& parser, const QString& view_names) {
        {"theme", "light or dark, for this run.", "NAME"},
        {"ssh-config", "An SSH configuration file, as ssh -F.", "FILE"},
        {{"v", "chip", "ipu_version"},
-        "The chip that wrote a SigmaStar log: " + qs(chip_list()) + ".",
+        "The chip that wrote a SigmaStar log: " + qs(chip_list()) + ", or its code name.",
         "CHIP"},
+       {"layers-per-inference", "Split the log into inferences of this many layers.", "N"},
+       {"inferences", "Or into this many inferences.", "N"},
        {{"f", "frequency"}, "Its clock.", "MHZ"},
-       {{"m", "model"}, "Its operator types: a fixed.sim, or a saved table.", "FILE"},
+       {{"m", "model"}, "Its model: the .img or fixed.sim, or a saved table of operators.", "FILE"},
        {"printout", "Saved output of the board or of show_img_info.py.", "FILE"},
        {"core0", "Also -c0. Core 0's log, in place of REPORT.", "FILE"},
        {"core1", "Also -c1. Core 1's log.", "FILE"},
@@ -83,6 +85,9 @@ ReportRequest parse_logs(const QCommandLineParser& parser) {
                      .chip = path("chip"),
                      .operators = path("model")};
   if (parser.isSet("frequency")) logs.frequency_mhz = parser.value("frequency").toDouble();
+  if (parser.isSet("layers-per-inference"))
+    logs.layers_per_inference = parser.value("layers-per-inference").toUInt();
+  if (parser.isSet("inferences")) logs.inferences = parser.value("inferences").toUInt();
   for (const QString& file : parser.values("printout"))
     logs.printouts.push_back(QFile::encodeName(file).toStdString());
   try {

@@ -19,10 +19,15 @@ void recall_log_options(ReportFiles& files) {
 
 LogControls::LogControls(const ReportFiles& files, bool offers_files)
     : options_(files.log_options),
-      is_binary_(files.anchor_kind != FileKind::LayerTimeline),
+      is_binary_(files.has_log() && files.anchor_kind != FileKind::LayerTimeline),
       chip_(make_combo("chip", tr("The chip that wrote the log"), {}, this,
                        [this] { Q_EMIT changed(); })) {
   set_items(chip_, to_texts({known_chips().begin(), known_chips().end()}), qs(options_.chip));
+  if (offers_files && options_.chip.empty()) {
+    const QSignalBlocker blocker(chip_);
+    chip_->setPlaceholderText(tr("Choose"));
+    chip_->setCurrentIndex(-1);
+  }
   frequency_->setObjectName("frequency");
   frequency_->setAccessibleName(tr("The IPU's clock"));
   frequency_->setToolTip(tr("The IPU's clock. On the board: cat /sys/dla/clk_rate"));
@@ -42,10 +47,14 @@ LogControls::LogControls(const ReportFiles& files, bool offers_files)
   questions->setVisible(is_binary_);
   if (!offers_files) return;
   auto* menu = new QMenu(this);
-  menu->addAction(tr("Operator types from a model or a table…"), this, [this] {
-    choose_file(tr("Choose a fixed.sim, or a saved table of operators"),
-                [this](Location file) { options_.operators = std::move(file); });
-  });
+  if (files.has_log()) {
+    layout()->addWidget(make_label(tr("Layers per inference"), "muted"));
+    layout()->addWidget(make_split_box());
+    menu->addAction(tr("The model, or a table of operators…"), this, [this] {
+      choose_file(tr("Choose the model's .img or fixed.sim, or a saved table of operators"),
+                  [this](Location file) { options_.operators = std::move(file); });
+    });
+  }
   menu->addAction(tr("A printout…"), this, [this] {
     choose_file(tr("Choose the saved output of the board or of show_img_info.py"),
                 [this](Location file) { options_.printouts.push_back(std::move(file)); });
@@ -56,8 +65,27 @@ LogControls::LogControls(const ReportFiles& files, bool offers_files)
   layout()->addWidget(add);
 }
 
+QWidget* LogControls::make_split_box() {
+  auto* box = new QSpinBox;
+  box->setObjectName("layers-per-inference");
+  box->setAccessibleName(tr("Layers per inference"));
+  box->setToolTip(tr(
+      "Splits a log of several inferences. Left automatic, the model's number of operators does."));
+  box->setRange(0, 99'999);
+  box->setSpecialValueText(tr("Automatic"));
+  box->setKeyboardTracking(false);
+  box->setValue(static_cast<int>(options_.layers_per_inference.value_or(0)));
+  connect(box, &QSpinBox::valueChanged, this, [this](int layers) {
+    options_.inferences.reset();
+    options_.layers_per_inference.reset();
+    if (layers > 0) options_.layers_per_inference = layers;
+    Q_EMIT changed();
+  });
+  return box;
+}
+
 LogOptions LogControls::confirm() {
-  if (!is_binary_) return options_;
+  if (!is_binary_ || chip_->currentIndex() < 0) return options_;
   options_.chip = chip_->currentText().toStdString();
   settings::set_chip(options_.chip, options_.frequency_mhz);
   return options_;

@@ -25,6 +25,7 @@ class LogControls : public QWidget {
   void changed();
 
  private:
+  QWidget* make_split_box();
   void choose_file(const QString& title, const std::function<void(Location)>& take);
 
   LogOptions options_;

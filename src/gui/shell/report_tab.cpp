@@ -14,6 +14,8 @@ namespace {
 
 /// Throws why the report's main file cannot be read, unless another of its files can.
 void require_something_readable(const Report& report, const Progress& progress) {
+  // The chip can be corrected above any view.
+  if (report.has_wrong_chip(progress)) return;
   for (const ReportFile& file : report.files().files) {
     const bool substantial = file.kind != FileKind::Framework && file.kind != FileKind::App;
     if (substantial &&
@@ -27,6 +29,8 @@ void require_something_readable(const Report& report, const Progress& progress) 
 
 /// The Summary would have little to show but what is missing.
 ViewId view_without_profile(const ReportFiles& files) {
+  if (files.anchor_kind == FileKind::Note) return ViewId::Summary;
+  if (files.asks_about_model() && files.find(FileKind::Model) != nullptr) return ViewId::Model;
   if (files.report_kind() == ReportKind::SigmaStar) return ViewId::Layers;
   for (const auto& [kind, view] : {std::pair(FileKind::Trace, ViewId::Trace),
                                    {FileKind::DebugInfo, ViewId::Operations},
@@ -58,7 +62,9 @@ OtherSide open_other_side(const ReportFiles& files, const OpenRequest& request,
         QObject::tr(
             "cannot be compared with this report: one is a SigmaStar log, and the other is not")
             .toStdString());
-  found.front().log_options = {files.log_options.chip, files.log_options.frequency_mhz, {}, {}};
+  found.front().log_options = files.log_options;
+  found.front().log_options.operators.reset();
+  found.front().log_options.printouts.clear();
   recall_log_options(found.front());
   const auto report = std::make_shared<const Report>(found.front(), progress);
   require_something_readable(*report, progress);
@@ -219,7 +225,8 @@ void ReportTab::ask(QWidget* page) {
 
 void ReportTab::open(ReportFiles files) {
   recall_log_options(files);
-  asks_for_chip_ = files.needs_chip();
+  asks_for_chip_ =
+      files.needs_chip() && !files.asks_about_model() && request_.selection.view != ViewId::Model;
   if (asks_for_chip_) {
     ask(make_chip_question(files, this, [this, files](LogOptions options) {
       ReportFiles answered = files;

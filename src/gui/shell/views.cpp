@@ -5,6 +5,7 @@
 #include "gui/layers/layers_view.hpp"
 #include "gui/liveness/liveness_view.hpp"
 #include "gui/memory/memory_view.hpp"
+#include "gui/model/model_view.hpp"
 #include "gui/operations/operations_view.hpp"
 #include "gui/pipeline/pipeline_view.hpp"
 #include "gui/programs/programs_view.hpp"
@@ -60,6 +61,7 @@ constexpr auto views = std::to_array<ViewInfo>({
      QT_TRANSLATE_NOOP("View", "Pipeline"),
      {.poplar = make<PipelineView>}},
     {ViewId::Sweep, "sweep", QT_TRANSLATE_NOOP("View", "Sweep"), {.poplar = make<SweepView>}},
+    {ViewId::Model, "model", QT_TRANSLATE_NOOP("View", "Model"), {.sigmastar = make<ModelView>}},
 });
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "gui/layers/layer_panes.hpp"
 #include "tilescope/present/layer_facts.hpp"
 #include "tilescope/present/layer_tables.hpp"
+#include "tilescope/present/model.hpp"
 #include "tilescope/present/report_tables.hpp"
 
 namespace tilescope::gui {
@@ -17,8 +18,7 @@ std::pair<std::shared_ptr<Plot>, std::vector<LayerId>> rank_layers(const Report&
   if (all.empty())
     throw_not_captured({}, QObject::tr("The log has no whole layer").toStdString(),
                        QObject::tr("The notice above says why.").toStdString());
-  std::vector<LayerId> ids;
-  for (LayerId id; id.value < all.size(); ++id.value) ids.push_back(id);
+  std::vector<LayerId> ids = layers.typical;
   std::ranges::stable_sort(ids, std::greater(), [&](LayerId id) { return all[id.value].cycles; });
   ids.resize(std::min(ids.size(), most_ranked));
   std::vector<BarsPlot::Bar> bars;
@@ -27,7 +27,7 @@ std::pair<std::shared_ptr<Plot>, std::vector<LayerId>> rank_layers(const Report&
     const Layer& layer = all[id.value];
     bars.push_back(
         {qs(layers.name_of(layer)), static_cast<double>(layer.cycles),
-         qs(display_text(layers.share_of(layer), Unit::Fraction)) + ", " + qs(bound_name(layer))});
+         qs(display_text(layers.share_of(layer), Unit::Fraction)) + ", " + qs(bound_text(layer))});
   }
   return {std::make_shared<BarsPlot>(std::move(bars), AxisUnit::Count, QObject::tr("Cycles")), ids};
 }
@@ -58,10 +58,18 @@ LogSummaryView::LogSummaryView(Session& session)
   tabs_ =
       make_tabs("log-summary-tabs",
                 {{tr("Longest Layers"), longest_}, {tr("Tensors"), tensors}, {tr("Files"), files}});
-  QSplitter* facts =
-      make_splitter("log-summary-facts", Qt::Horizontal,
-                    {{make_facts_pane(session, "log", tr("Log"), log_facts), 4},
-                     {make_facts_pane(session, "printouts", tr("Printouts"), printout_facts), 5}});
+  const bool has_log = session.report().files().has_log();
+  if (!has_log) tabs_->setCurrentWidget(tensors);
+  tabs_->setTabVisible(0, has_log);
+  InfoPane* overview = has_log
+                           ? make_facts_pane(session, "log", tr("Log"), log_facts)
+                           : make_facts_pane(session, "model", tr("Model"),
+                                             [](const Report& report, const Progress& progress) {
+                                               return model_facts(*report.model(progress));
+                                             });
+  QSplitter* facts = make_splitter(
+      "log-summary-facts", Qt::Horizontal,
+      {{overview, 4}, {make_facts_pane(session, "printouts", tr("Printouts"), printout_facts), 5}});
   setLayout(column({make_splitter("log-summary", Qt::Vertical, {{facts, 40}, {tabs_, 60}})}));
 }
 

@@ -61,7 +61,8 @@ LaneRows::Look LogPlot::look() const {
     const Item item = items_[place.lane][place.bar];
     if (item < 0) return QString();
     const Layer& layer = layers_.log->layers[static_cast<std::size_t>(item)];
-    return (QString::number(layer.index) + " " + qs(layers_.type_of(layer))).trimmed();
+    return (QString::number(layers_.split.position_of(layer)) + " " + qs(layers_.type_of(layer)))
+        .trimmed();
   };
   return look;
 }

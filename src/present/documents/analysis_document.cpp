@@ -14,6 +14,7 @@
 #include "tilescope/present/layer_facts.hpp"
 #include "tilescope/present/layer_tables.hpp"
 #include "tilescope/present/liveness_tables.hpp"
+#include "tilescope/present/model.hpp"
 #include "tilescope/present/operation_tables.hpp"
 #include "tilescope/present/overview.hpp"
 #include "tilescope/present/pipeline.hpp"
@@ -39,6 +40,7 @@ class Writer {
     if (report_.kind() == ReportKind::SigmaStar) {
       section("Layers", &Writer::layers);
       section("Operator types", &Writer::types);
+      section("Model", &Writer::model);
       section("Printouts", &Writer::printouts);
     } else {
       section("Memory", &Writer::memory);
@@ -165,14 +167,20 @@ class Writer {
     add(log_facts(report_, progress_));
     const Layers all = load_layers(report_, progress_);
     Document::Bars bars;
-    for (const Layer& layer : all.log->layers)
-      bars.bars.push_back(
-          {all.name_of(layer), layer.cycles,
-           format_count(layer.cycles, "cycle") + ", " + std::string(bound_name(layer))});
+    for (const LayerId id : all.typical)
+      bars.bars.push_back({all.name_of(all[id]), all[id].cycles,
+                           format_count(all[id].cycles, "cycle") + ", " + bound_text(all[id])});
     std::ranges::stable_sort(bars.bars, std::greater(), &Document::Bars::Bar::value);
     bars.bars.resize(std::min<std::size_t>(bars.bars.size(), 15));
     add(std::move(bars));
-    add(Document::Rows{layers_table(all), 1000});
+    if (all.split.count > 1) add(Document::Rows{inference_table(all), most_rows});
+    add(Document::Rows{all.split.count > 1 ? layer_spread_table(all) : layers_table(all), 1000});
+  }
+
+  void model() {
+    const OfflineModel& read = *report_.model(progress_);
+    add(model_facts(read));
+    if (read.graph) add(Document::Rows{operator_table(read), 1000});
   }
 
   void types() {

@@ -4,6 +4,7 @@
 #include "tilescope/present/comparison_series.hpp"
 #include "tilescope/present/comparison_tables.hpp"
 #include "tilescope/present/document.hpp"
+#include "tilescope/present/model.hpp"
 
 namespace tilescope {
 
@@ -14,6 +15,10 @@ Document comparison_document(const Comparison& comparison, std::size_t most_rows
   };
   Document document{"From A, " + name(comparison.a) + ", to B, " + name(comparison.b), {}};
   auto& blocks = document.blocks;
+  if (comparison.models && comparison.has_only_models()) {
+    blocks = model_comparison_blocks(*comparison.models, most_rows);
+    return document;
+  }
   blocks.emplace_back(Document::Paragraph{verdict_of(comparison.outcome)});
   blocks.emplace_back(Document::Rows{totals_table(comparison.a, comparison.b)});
   for (const std::string& caveat : comparison.caveats)
@@ -40,6 +45,11 @@ Document comparison_document(const Comparison& comparison, std::size_t most_rows
                            delta_text(row.delta(), counts_cycles(difference->section))});
     blocks.emplace_back(std::move(bars));
     blocks.emplace_back(Document::Rows{table, most_rows});
+  }
+  if (comparison.models) {
+    blocks.emplace_back(Document::Heading{"Models"});
+    std::ranges::move(model_comparison_blocks(*comparison.models, most_rows),
+                      std::back_inserter(blocks));
   }
   return document;
 }

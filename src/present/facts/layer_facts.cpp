@@ -8,26 +8,55 @@
 #include "present/shares.hpp"
 #include "tilescope/core/text.hpp"
 #include "tilescope/present/insights.hpp"
+#include "tilescope/present/model.hpp"
 
 namespace tilescope {
+
+std::string bound_text(const Layer& layer) {
+  if (bounding_unit(layer)) return std::string(bound_name(layer));
+  return "waits for " + format_count(waiting_cycles(layer), "cycle");
+}
+
+std::vector<Fact> operator_facts(const Layers& layers, const Layer& layer) {
+  const ModelGraph::Operator* operation = layers.operator_of(layer);
+  if (operation == nullptr) return {};
+  std::vector<Fact> facts = operator_facts(*layers.graph, *operation);
+  if (const std::optional<double> rate = layers.macs_per_cycle(layer))
+    facts.push_back({"In a cycle", fmt::format("{:.1f}, {} of the best layer's", *rate,
+                                               display_text(layers.against_best(layer).value_or(0),
+                                                            Unit::Fraction))});
+  return facts;
+}
 
 std::vector<Fact> layer_facts(const Layers& layers, LayerId id) {
   const LayerLog& log = *layers.log;
   const Layer& layer = log.layers.at(id.value);
   std::vector<Fact> facts{{"Takes", duration_text(log, layer.cycles)},
-                          {"Of the run", display_text(layers.share_of(layer), Unit::Fraction)},
+                          {layers.split.count > 1 ? "Of its inference" : "Of the run",
+                           display_text(layers.share_of(layer), Unit::Fraction)},
                           {"Starts at", duration_text(log, layer.start)},
                           {"Bound by", std::string(bound_name(layer))}};
+  if (layers.split.count > 1)
+    facts.insert(facts.begin(), {"Inference", std::to_string(layers.split.inference_of(layer))});
+  if (const std::optional<Cycles> winnable = layers.winnable_cycles(layer))
+    facts.push_back({"Could win at most", duration_text(log, *winnable)});
   constexpr std::array titles{"Conv", "Vector, both engines", "DMA load", "DMA store"};
   for (std::size_t unit = 0; unit < counted_unit_count; ++unit)
     facts.push_back({titles.at(unit), percent(layer.unit_cycles.at(unit), layer.cycles) + ", " +
                                           format_count(layer.unit_cycles.at(unit), "cycle")});
+  facts.push_back({log.chip.empty() ? "Waits for at least" : "Waits for",
+                   duration_text(log, waiting_cycles(layer))});
+  if (layer.scalar_or_l3_cycles > 0)
+    facts.push_back(
+        {"Scalar or L3 DMA meanwhile", format_count(layer.scalar_or_l3_cycles, "cycle")});
   facts.push_back({"Overlap saves at most", duration_text(log, layer.overlap_gain)});
+  std::ranges::move(operator_facts(layers, layer), std::back_inserter(facts));
   return facts;
 }
 
 std::vector<Fact> log_facts(const Report& report, const Progress& progress) {
-  const LayerLog& log = *report.layer_log(progress);
+  const Layers layers = load_layers(report, progress);
+  const LayerLog& log = *layers.log;
   const char* clock_origin =
       log.chip.empty() ? "from the JSON" : "the default; the log does not say";
   std::vector<Fact> facts{
@@ -42,10 +71,18 @@ std::vector<Fact> log_facts(const Report& report, const Progress& progress) {
                                        duration_text(log, core.cycles)});
   }
   if (log.layers.empty()) return facts;
+  if (layers.split.count > 1) {
+    facts.push_back({"Inferences", fmt::format("{}, {}", layers.split.count,
+                                               layers.split.basis == InferenceSplit::Basis::User
+                                                   ? "as given"
+                                                   : "by the model's number of operators")});
+    facts.push_back({"Median inference", duration_text(log, layers.typical_cycles())});
+  }
   std::map<std::optional<EngineKind>, Cycles> by_bound;
   Cycles whole = 0;
   Cycles gain = 0;
-  for (const Layer& layer : log.layers) {
+  for (const LayerId id : layers.typical) {
+    const Layer& layer = layers[id];
     by_bound[bounding_unit(layer)] += layer.cycles;
     whole += layer.cycles;
     gain += layer.overlap_gain;
@@ -56,7 +93,7 @@ std::vector<Fact> log_facts(const Report& report, const Progress& progress) {
   for (const auto& [unit, cycles] : by_bound) {
     if (unit) add_share("Bound by " + std::string(to_string(*unit)), cycles);
   }
-  add_share("No unit busy", by_bound[std::nullopt]);
+  add_share("Mostly waiting", by_bound[std::nullopt]);
   facts.push_back(
       {"Overlap saves at most", percent(gain, whole) + ", " + duration_text(log, gain)});
   return facts;

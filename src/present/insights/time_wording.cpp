@@ -4,7 +4,6 @@
 #include <algorithm>
 #include "present/insights/wording.hpp"
 #include "present/shares.hpp"
-#include "tilescope/analysis/layers/layers.hpp"
 #include "tilescope/core/text.hpp"
 #include "tilescope/present/titles.hpp"
 
@@ -70,30 +69,6 @@ void word(const figures::IdleStages& figures, const Context& /*context*/, Findin
     finding.evidence.push_back({Scope(ipu).name(), "works for " +
                                                        percent(cycles, figures.device_cycles) +
                                                        " of device time, on its average tile"});
-}
-
-void word(const figures::TransferBoundLayers& figures, const Context& context, Finding& finding) {
-  const Layers layers = load_layers(context.report);
-  const LayerLog& log = *layers.log;
-  finding.rule = "transfer_bound_layers";
-  finding.title = "Layers are bound by transfers";
-  finding.message = fmt::format(
-      "Loading or storing bounds {}, which take {} of the time: {}. Overlapping their transfers "
-      "with compute could save at most {}.",
-      format_count(std::ssize(figures.layers), "layer"),
-      percent(finding.at_stake, figures.all_cycles), duration_text(log, finding.at_stake),
-      duration_text(log, figures.overlap_gain));
-  for (const LayerId id :
-       std::span(figures.layers).first(std::min(figures.layers.size(), Observation::most_cited))) {
-    const Layer& layer = log.layers[id.value];
-    finding.evidence.push_back(
-        {format_count(layer.cycles, "cycle"),
-         fmt::format("{}, {} for {}", layers.name_of(layer), bound_name(layer),
-                     display_text(unit_share(layer, *bounding_unit(layer)), Unit::Fraction))});
-  }
-  finding.advice =
-      "Move less data: smaller inputs, and fewer transposes, concatenations and slices. SigmaStar "
-      "advises a channel count that is a multiple of 16 for those operators.";
 }
 
 }  // namespace tilescope::wording

@@ -25,6 +25,7 @@ void word(const figures::Profiling& figures, const Context& context, Finding& fi
 void word(const figures::LedgerCause& figures, const Context& context, Finding& finding);
 void word(const figures::IdleStages& figures, const Context& context, Finding& finding);
 void word(const figures::TransferBoundLayers& figures, const Context& context, Finding& finding);
+void word(const figures::SlowLayer& figures, const Context& context, Finding& finding);
 
 Advice word(const Remedy& remedy, Framework framework);
 std::string word(const Tradeoff& tradeoff);

@@ -12,6 +12,15 @@ const Difference* Comparison::find(Section section) const {
 
 Comparison compare_all(const Subject& a, const Subject& b, const Progress& progress) {
   Comparison comparison{a.totals(true, progress), b.totals(true, progress), {}, {}};
+  if (a.report() != nullptr && b.report() != nullptr) {
+    const Part<OfflineModel>& first = a.report()->model(progress);
+    const Part<OfflineModel>& second = b.report()->model(progress);
+    if (first && second) comparison.models = compare_models(*first, *second);
+    // Someone who names logs is told why they cannot be compared.
+    if (comparison.has_only_models() &&
+        (a.report()->files().asks_about_model() || b.report()->files().asks_about_model()))
+      return comparison;
+  }
   for (const Totals* side : {&comparison.a, &comparison.b}) {
     if (!side->worst_tile_bytes && !side->cycles)
       throw std::runtime_error(side->gaps.empty() ? side->title + " has neither memory nor cycles."

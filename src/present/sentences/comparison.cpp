@@ -38,6 +38,11 @@ std::vector<std::string> caveats(const Totals& a, const Totals& b) {
   if (a.runs && b.runs && a.runs != b.runs)
     found.push_back(fmt::format("A has {} and B has {}. Cycles are compared per run.",
                                 format_count(*a.runs, "run"), *b.runs));
+  if ((a.is_unsplit_log() && b.runs > 1) || (b.is_unsplit_log() && a.runs > 1))
+    found.emplace_back(
+        "One side is split into inferences and the other is not, so the whole logs are compared. "
+        "To "
+        "compare one inference, put the model beside both logs, and make any baseline again.");
   const std::size_t groups = std::max(a.run_groups.size(), b.run_groups.size());
   if (a.cycles && b.cycles && groups > 1) {
     if (a.run_groups.empty() || b.run_groups.empty()) {

@@ -1,6 +1,8 @@
 #include "tilescope/present/layer_tables.hpp"
 
 #include "present/tables/columns.hpp"
+#include "tilescope/analysis/layers/inferences.hpp"
+#include "tilescope/present/layer_facts.hpp"
 
 namespace tilescope {
 namespace {
@@ -31,7 +33,10 @@ void add_unit_columns(TableOf<Layer>& table) {
 Table layers_table(const Layers& layers) {
   const auto shared = std::make_shared<const Layers>(layers);
   TableOf table(shared, layers.log->layers);
-  table.add("index", "Layer", Unit::Id, &Layer::index);
+  const auto position = [shared](const Layer& layer) { return shared->split.position_of(layer); };
+  const auto inference = [shared](const Layer& layer) { return shared->split.inference_of(layer); };
+  table.add_shown("index", "Layer", Unit::Id, position).add_data("index", Unit::Id, &Layer::index);
+  if (layers.split.count > 1) table.add_shown("inference", "Inference", Unit::Id, inference);
   if (layers.log->cores.size() > 1) table.add_shown("core", "Core", Unit::Id, &Layer::core);
   table.add_data("core", Unit::Id, &Layer::core)
       .add("type", "Type", Unit::Text,
@@ -44,10 +49,72 @@ Table layers_table(const Layers& layers) {
       .add("cycles", "Cycles", Unit::Count, &Layer::cycles)
       .add("share", "Of the run", Unit::Fraction,
            [shared](const Layer& layer) { return shared->share_of(layer); });
+  const auto winnable = [shared](const Layer& layer) { return shared->winnable_cycles(layer); };
+  const auto against_best = [shared](const Layer& layer) { return shared->against_best(layer); };
+  const auto rate = [shared](const Layer& layer) { return shared->macs_per_cycle(layer); };
+  const auto tensor = [shared](const Layer& layer) {
+    return missing_if_empty(shared->tensor_name_of(layer));
+  };
+  table.add_shown("bound", "Bound by", Unit::Text, bound_text)
+      .add_shown("winnable_cycles", "Could win", Unit::Count, winnable);
+  if (layers.graph) {
+    table.add_shown("macs_per_cycle", "MACs a cycle", Unit::Rate, rate)
+        .add_shown("share_of_best", "Of the best", Unit::Fraction, against_best);
+  }
   add_unit_columns(table);
-  return table.add("bound", "Bound by", Unit::Text, bound_name)
-      .add("overlap_gain", "Cycles to gain", Unit::Count, &Layer::overlap_gain)
+  table.add_data("bound", Unit::Text, bound_name)
+      .add("overlap_gain", "Overlap saves", Unit::Count, &Layer::overlap_gain);
+  if (layers.graph) table.add_shown("tensor", "Weight or output", Unit::Text, tensor);
+  return table.add_data("inference", Unit::Id, inference)
+      .add_data("macs", Unit::Count,
+                [shared](const Layer& layer) { return shared->macs_of(layer); })
+      .add_data("position", Unit::Id, position)
+      .add_data("macs_per_cycle", Unit::Rate, rate)
+      .add_data("share_of_best", Unit::Fraction, against_best)
+      .add_data("waiting_cycles", Unit::Count, waiting_cycles)
+      .add_data("winnable_cycles", Unit::Count, winnable)
+      .add_data("tensor", Unit::Text, tensor)
       .order_data({"core", "index"})
+      .table();
+}
+
+Table layer_spread_table(const Layers& layers) {
+  const auto shared = std::make_shared<const Layers>(layers);
+  const auto of_layer = [shared](auto get) {
+    return [shared, get](const LayerSpread& row) { return get(*shared, (*shared)[row.typical]); };
+  };
+  TableOf table(layer_spreads(layers));
+  table.add("position", "Layer", Unit::Id, of_layer([](const Layers& all, const Layer& layer) {
+              return all.split.position_of(layer);
+            }));
+  const auto core = of_layer([](const Layers&, const Layer& layer) { return layer.core; });
+  if (layers.log->cores.size() > 1) table.add_shown("core", "Core", Unit::Id, core);
+  return table.add_data("core", Unit::Id, core)
+      .add("type", "Type", Unit::Text, of_layer([](const Layers& all, const Layer& layer) {
+             return missing_if_empty(all.type_of(layer));
+           }))
+      .add("median_cycles", "Median cycles", Unit::Count, &LayerSpread::median)
+      .add("min_cycles", "Least", Unit::Count, &LayerSpread::least)
+      .add("max_cycles", "Most", Unit::Count, &LayerSpread::most)
+      .add("spread", "Spread", Unit::Fraction, &LayerSpread::spread)
+      .add("first_cycles", "First inference", Unit::Count, &LayerSpread::first)
+      .add("bound", "Bound by", Unit::Text,
+           of_layer([](const Layers&, const Layer& layer) { return bound_name(layer); }))
+      .add("winnable_cycles", "Could win", Unit::Count,
+           of_layer(std::mem_fn(&Layers::winnable_cycles)))
+      .add("macs_per_cycle", "MACs a cycle", Unit::Rate,
+           of_layer(std::mem_fn(&Layers::macs_per_cycle)))
+      .table();
+}
+
+Table inference_table(const Layers& layers) {
+  return TableOf(inference_totals(layers))
+      .add("inference", "Inference", Unit::Id, &InferenceTotal::inference)
+      .add("core", "Core", Unit::Id, &InferenceTotal::core)
+      .add("layers", "Layers", Unit::Count, &InferenceTotal::layers)
+      .add("start", "Starts at cycle", Unit::Count, &InferenceTotal::start)
+      .add("cycles", "Cycles", Unit::Count, &InferenceTotal::cycles)
+      .add("share_of_median", "Of the median", Unit::Fraction, &InferenceTotal::against_typical)
       .table();
 }
 
@@ -71,7 +138,7 @@ Table totals_table(std::vector<TypeTotal> totals) {
       .add("layers", "Layers", Unit::Count, &TypeTotal::layers)
       .add("cycles", "Cycles", Unit::Count, &TypeTotal::cycles)
       .add("share", "Of the run", Unit::Fraction, &TypeTotal::share)
-      .add_shown("overlap_gain", "Cycles to gain", Unit::Count, &TypeTotal::overlap_gain)
+      .add_shown("overlap_gain", "Overlap saves", Unit::Count, &TypeTotal::overlap_gain)
       .table();
 }
 

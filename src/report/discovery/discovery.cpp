@@ -5,6 +5,7 @@
 
 #include "report/discovery/file_kinds.hpp"
 #include "report/discovery/logs.hpp"
+#include "report/discovery/models.hpp"
 #include "report/discovery/poplar_files.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
@@ -82,7 +83,7 @@ std::vector<ReportFiles> search(const Location& start, int depth_limit, const Pr
   }
   throw_unreadable(folder.display_path(),
                    "holds no report: there is no profile.pop, and no SigmaStar log, in it or in "
-                   "the folders below",
+                   "the folders below, and no SigmaStar model in it",
                    std::string(capture_advice(FileKind::Profile)));
 }
 
@@ -110,6 +111,7 @@ std::optional<FileKind> kind_of_named(const Location& file, const FileInfo& info
   if (const std::optional<FileKind> kind = kind_by_content(content)) return kind;
   if (by_name) return by_name;
   if (const std::optional<FileKind> kind = kind_by_likeness(name)) return kind;
+  if (is_named_like_model(info)) return FileKind::Model;
   if (name.ends_with(".a")) return FileKind::Archive;
   if (name.ends_with(".bin")) return FileKind::CoreLog0;
   if (content == formats::Content::Placeholder && !is_note(info)) return FileKind::Profile;
@@ -174,13 +176,17 @@ std::vector<ReportFiles> reports_of_file(const Location& file, const FileInfo& i
   const ReportFile named{kind.value_or(FileKind::Profile), file, info};
   // A file can be readable in a folder that cannot be listed.
   const auto entries = Part<std::vector<FileInfo>>::from([&] { return file.parent().list(); });
-  if (kind >= FileKind::CoreLog0)
-    return {log_report_of(named, entries ? *entries : std::vector<FileInfo>())};
-  if (!entries) return {poplar_report_of(named, {})};
-  if (!kind) {
+  const std::vector<FileInfo> beside = entries ? *entries : std::vector<FileInfo>();
+  if (kind == FileKind::Model) return {report_of_model(named, beside)};
+  if (kind >= FileKind::CoreLog0) return {log_report_of(named, beside)};
+  if (!kind && entries) {
     if (std::vector<ReportFiles> reports = reports_beside(file, progress); !reports.empty())
       return reports;
   }
+  if (!kind) {
+    if (auto report = report_of_printout({FileKind::Note, file, info}, beside)) return {*report};
+  }
+  if (!entries) return {poplar_report_of(named, {})};
   if (named.kind == FileKind::Profile) return {poplar_report_of(named, *entries)};
   return reports_of_companion(named, *entries, progress);
 }
@@ -190,6 +196,16 @@ std::vector<ReportFiles> reports_of_file(const Location& file, const FileInfo& i
 const ReportFile* ReportFiles::find(FileKind kind) const {
   const auto found = std::ranges::find(files, kind, &ReportFile::kind);
   return found == files.end() ? nullptr : &*found;
+}
+
+bool ReportFiles::asks_about_model() const {
+  if (!has_log()) return is_layer_log();
+  const ReportFile* model = find(FileKind::Model);
+  const auto is_bystander = [&](const ReportFile& note) {
+    return bystander && note.location.path == bystander->path;
+  };
+  return (model != nullptr && named && named->path == model->location.path) ||
+         std::ranges::any_of(notes, is_bystander);
 }
 
 std::vector<ReportFiles> find_reports(const Location& start, const Progress& progress) {
@@ -203,6 +219,7 @@ std::vector<ReportFiles> find_reports(const Location& start, const Progress& pro
             : "");
   if (info->kind != FileInfo::Kind::Folder) return reports_of_file(start, *info, progress);
   std::vector<ReportFiles> reports = search(start, deepest_search, progress);
+  if (reports.empty()) reports = models_among(start, start.list());
   if (reports.empty()) explain_no_report(start);
   return reports;
 }
@@ -225,6 +242,7 @@ ReportFiles find_again(const ReportFiles& files, const Progress& progress) {
     ReportFiles again = files.named_one_by_one ? report_of_logs(logs)
                                                : find_reports(files.anchor, progress).front();
     again.log_options = files.log_options;
+    again.named = files.named;
     return again;
   }
   // Only a temporary profile is looked for under another name. The folder's report is not the one

@@ -88,8 +88,11 @@ constexpr auto kinds = std::to_array<KindInfo>({
     {.kind = FileKind::Model,
      .report = ReportKind::SigmaStar,
      .usual_name = "fixed.sim",
-     .advice = "Put the model's fixed.sim, or the table that get_op_time_cost.py prints for each "
-               "operator, in the folder, or name it with --model."},
+     .content = Content::Model,
+     .advice =
+         "Put the model (the .img that the log is named after, or its fixed.sim) in the "
+         "folder, or name it with --model. The table that get_op_time_cost.py prints for each "
+         "operator gives the types too."},
     {.kind = FileKind::Note,
      .report = ReportKind::SigmaStar,
      .usual_name = "printouts",

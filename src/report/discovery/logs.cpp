@@ -4,14 +4,12 @@
 #include <map>
 
 #include "formats/sigmastar/sigmastar.hpp"
+#include "report/discovery/models.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
 namespace {
-
-/// Files are told by their contents only up to this many in a folder.
-constexpr std::size_t most_sniffed = 32;
 
 struct LogName {
   FileKind kind;
@@ -69,8 +67,6 @@ std::vector<FileInfo> list_if_possible(const Location& folder) {
   }
 }
 
-/// With several models in the folder, a model or a table is taken only if its name says whose it
-/// is.
 ReportFiles assemble(std::vector<ReportFile> files, const std::vector<FileInfo>& entries,
                      bool alone) {
   std::ranges::stable_sort(files, {}, &ReportFile::kind);
@@ -83,22 +79,9 @@ ReportFiles assemble(std::vector<ReportFile> files, const std::vector<FileInfo>&
   if (anchor.kind != FileKind::LayerTimeline && (!name || name->is_copy()))
     report.title = report.folder.name() + "/" + anchor.info.name;
   report.shares_folder = !alone;
-  std::vector<FileInfo> models;
-  for (const FileInfo& entry : entries) {
-    if (is_note(entry) && report.notes.size() < most_sniffed)
-      report.notes.push_back({FileKind::Note, report.folder.child(entry.name), entry});
-    if (entry.name.ends_with(".sim") && !entry.name.ends_with("float.sim") &&
-        entry.kind == FileInfo::Kind::Regular)
-      models.push_back(entry);
-  }
-  // The toolchain names the image after the model: x_fixed.sim gives x_fixed.sim_sgsimg.img.
-  if (!alone || models.size() > 1)
-    std::erase_if(models, [&](const FileInfo& entry) {
-      return !model.starts_with(entry.name) && entry.name != model + "_fixed.sim";
-    });
-  if (models.size() == 1)
-    report.files.push_back(
-        {FileKind::Model, report.folder.child(models.front().name), models.front()});
+  add_notes_and_models(report, entries);
+  if (const std::optional<FileInfo> own = model_for_log(model, entries, alone))
+    report.files.push_back({FileKind::Model, report.folder.child(own->name), *own});
   return report;
 }
 
@@ -112,13 +95,6 @@ bool is_timeline(const Location& file, const FileInfo& info) {
 }
 
 }  // namespace
-
-bool is_note(const FileInfo& entry) {
-  const std::string name = lower_case(entry.name);
-  return entry.kind == FileInfo::Kind::Regular && !name.starts_with('.') &&
-         (name.ends_with(".txt") || name.ends_with(".log") || name.ends_with(".out") ||
-          name.ends_with(".cap") || name.find('.') == std::string::npos);
-}
 
 std::optional<FileKind> log_kind_by_name(const std::string& name) {
   const std::optional<LogName> parsed = parse_log_name(name);

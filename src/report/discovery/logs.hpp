@@ -18,9 +18,6 @@ std::optional<FileKind> log_kind_by_name(const std::string& name);
 /// The report that `file`, a log or a timeline, is read in. `entries` are those of its folder.
 ReportFiles log_report_of(const ReportFile& file, const std::vector<FileInfo>& entries);
 
-/// Whether it is named like a text file, which may hold a printout or a table of operators.
-bool is_note(const FileInfo& entry);
-
 /// The model's name in the name of one of its logs.
 std::string model_name_of(const ReportFiles& report);
 

@@ -1,99 +1,76 @@
 #include "tilescope/report/sigmastar_report.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <atomic>
 
 #include "formats/sigmastar/sigmastar.hpp"
 #include "report/discovery/logs.hpp"
 #include "report/lazy.hpp"
 #include "report/open_files.hpp"
-#include "tilescope/core/text.hpp"
+#include "report/sigmastar/operator_list.hpp"
 
 namespace tilescope {
 namespace {
 
 namespace sigmastar = formats::sigmastar;
 
-struct OperatorList {
-  std::string file;
-  std::vector<std::string> types;
-  /// Of a table that was found among the folder's text files.
-  std::optional<Location> found_at;
-};
+/// The file that gives the operators, unless that is a table found among the notes.
+std::shared_ptr<const File> operators_file(OpenFiles& open) {
+  if (const std::optional<Location>& named = open.files().log_options.operators) {
+    std::shared_ptr<const File> file = named->open();
+    open.note_read(*named);
+    return file;
+  }
+  if (open.files().find(FileKind::Model) == nullptr) return nullptr;
+  open.file(FileKind::Model);
+  return open.handle(FileKind::Model);
+}
 
-OperatorList require_operators(const File& file) {
-  OperatorList list{file.display_path(), sigmastar::read_operator_types(file)};
+bool holds_table(const OpenFiles& open, const File& file) {
+  return open.files().log_options.operators && !sigmastar::looks_like_model(file.read_string(0, 8));
+}
+
+OperatorList load_operators(const SigmaStarReport& report, OpenFiles& open,
+                            const Progress& progress) {
+  const LayerLog& log = *report.layer_log(progress);
+  const std::shared_ptr<const File> file = operators_file(open);
+  if (!file) {
+    OperatorList list = find_saved_table(open.files(), log);
+    if (list.found_at) open.note_read(*list.found_at);
+    return list;
+  }
+  if (holds_table(open, *file)) return read_saved_table(*file);
+  OperatorList list{file->display_path()};
+  for (const ModelGraph::Operator& operation : report.model(progress)->graph->operators)
+    list.types.push_back(operation.type);
   if (list.types.empty())
-    throw_unreadable(list.file,
-                     "is neither a fixed.sim model nor a table with a row for each operator",
-                     "Save the output of get_op_time_cost.py in its mode 'each'.");
+    throw_unreadable(list.file, "lists no operators, so the layers' types are not known");
   return list;
 }
 
-bool fits_a_core(const LayerLog& log, const OperatorList& list) {
-  return std::ranges::any_of(log.cores, [&](const LayerLog::Core& core) {
-    return log.layers_of(core.id).size() == list.types.size();
-  });
-}
-
-OperatorList find_saved_table(const ReportFiles& files, const LayerLog& log) {
-  const std::string model = model_name_of(files);
-  std::vector<OperatorList> tables;
-  for (const ReportFile& note : files.notes) {
-    if (files.shares_folder && !note.info.name.starts_with(model.substr(0, model.find("_fixed"))))
-      continue;
-    const auto table =
-        Part<OperatorList>::from([&] { return require_operators(*note.location.open()); });
-    if (!table) continue;
-    tables.push_back(*table);
-    tables.back().found_at = note.location;
-  }
-  if (tables.empty())
-    throw_not_captured(files.folder.display_path(), "has no operator types for these layers",
-                       std::string(capture_advice(FileKind::Model)));
-  const auto rest = std::ranges::stable_partition(
-      tables, [&](const OperatorList& list) { return fits_a_core(log, list); });
-  for (const OperatorList& other : std::span(tables.begin(), rest.begin())) {
-    if (other.types != tables.front().types)
-      throw_unreadable(files.folder.display_path(),
-                       "has several tables of operators that could be this log's",
-                       "Name one with --model.");
-  }
-  return tables.front();
-}
-
-/// Indexed by LayerId. The vendor renumbers layers by rules that are not known, so a list of
-/// another length is not used.
-std::vector<std::string> assign_types(const LayerLog& log, const OperatorList& list,
-                                      std::vector<std::string>& warnings) {
-  std::vector<std::string> types;
-  for (const LayerLog::Core& core : log.cores) {
-    const std::size_t count = log.layers_of(core.id).size();
-    if (count == list.types.size()) {
-      types.insert(types.end(), list.types.begin(), list.types.end());
-      continue;
-    }
-    const std::string cause =
-        fmt::format("has {}, but core {} ran {}, so their types are not known",
-                    format_count(std::ssize(list.types), "operator"), core.id.value,
-                    format_count(static_cast<std::int64_t>(count), "layer"));
-    if (!fits_a_core(log, list))
-      throw_unreadable(
-          list.file, cause,
-          "Check that it belongs to this model, and that the log holds one whole run.");
-    warnings.push_back(list.file + ": " + cause + ".");
-    types.resize(types.size() + count);
-  }
-  return types;
+/// Whether a printout is about the model that a report without a log is of.
+bool describes_model(const ModelPrintout& printout, const ReportFiles& files) {
+  if (printout.model.empty()) return !files.shares_folder;
+  return printout.model.substr(printout.model.rfind('/') + 1) == files.anchor.name();
 }
 
 }  // namespace
 
 struct SigmaStarReport::State {
   Lazy<LayerLog> layer_log;
+  std::atomic<bool> wrong_chip = false;
+  Lazy<OperatorList> operators;
+  Lazy<InferenceSplit> inferences;
   Lazy<std::vector<std::string>> layer_types;
+  Lazy<OfflineModel> model;
+  Lazy<std::vector<OfflineModel>> folder_models;
   Lazy<std::vector<ModelPrintout>> printouts;
+
+  const Part<OperatorList>& operators_of(const SigmaStarReport& report, const Progress& progress) {
+    return operators.get(progress, [&](const Progress& shared) {
+      return load_operators(report, *report.open_, shared);
+    });
+  }
 };
 
 SigmaStarReport::SigmaStarReport(std::shared_ptr<OpenFiles> open)
@@ -103,7 +80,11 @@ SigmaStarReport::~SigmaStarReport() = default;
 
 FileState SigmaStarReport::sigmastar_file_state(FileKind kind, const Progress& progress) const {
   const std::string prefix = open_->handle(kind)->display_path() + ":";
-  if (kind == FileKind::Model) layer_types(progress).require();
+  if (kind == FileKind::Model) {
+    const std::vector<std::string>& doubts = model(progress)->warnings;
+    if (layer_log(progress)) layer_types(progress).require();
+    if (!doubts.empty()) return {FileState::Status::Partial, doubts.front()};
+  }
   if (kind == FileKind::CoreLog0 || kind == FileKind::CoreLog1 || kind == FileKind::LayerTimeline) {
     for (const std::string& warning : layer_log(progress)->warnings) {
       if (warning.starts_with(prefix)) return {FileState::Status::Partial, warning};
@@ -118,6 +99,9 @@ const Part<LayerLog>& SigmaStarReport::layer_log(const Progress& progress) const
     if (open_->files().report_kind() != ReportKind::SigmaStar)
       throw_not_captured(open_->files().folder.display_path(),
                          "has no layers: only SigmaStar logs do");
+    if (!open_->files().has_log())
+      throw_not_captured(open_->files().anchor.display_path(), "has no log beside it",
+                         std::string(capture_advice(FileKind::CoreLog0)));
     if (open_->files().anchor_kind == FileKind::LayerTimeline) {
       LayerLog log = sigmastar::read_timeline_json(open_->file(FileKind::LayerTimeline), shared);
       log.frequency_mhz = options.frequency_mhz.value_or(log.frequency_mhz);
@@ -129,7 +113,7 @@ const Part<LayerLog>& SigmaStarReport::layer_log(const Progress& progress) const
                          "Copy the log that ends in _core0.bin from the board too.");
     if (std::ranges::count(known_chips(), options.chip) == 0)
       throw_unreadable(open_->files().anchor.display_path(), "does not say which chip wrote it",
-                       "Choose the chip.");
+                       "Choose the chip, or give --chip.");
     LayerLog log{.chip = options.chip,
                  .frequency_mhz = options.frequency_mhz.value_or(default_frequency_mhz)};
     const auto* printed = printouts(shared).get();
@@ -140,6 +124,9 @@ const Part<LayerLog>& SigmaStarReport::layer_log(const Progress& progress) const
         sigmastar::read_core_log(
             open_->file(kind), core,
             printed != nullptr ? printed->front().log_buffer_bytes : std::nullopt, log, shared);
+      } catch (const sigmastar::WrongChip&) {
+        state_->wrong_chip = true;
+        throw;
       } catch (const Unavailable& error) {
         const bool other_core =
             !log.cores.empty() ||
@@ -153,22 +140,64 @@ const Part<LayerLog>& SigmaStarReport::layer_log(const Progress& progress) const
   });
 }
 
+bool SigmaStarReport::has_wrong_chip(const Progress& progress) const {
+  return !layer_log(progress) && state_->wrong_chip;
+}
+
+const Part<InferenceSplit>& SigmaStarReport::inferences(const Progress& progress) const {
+  return state_->inferences.get(progress, [&](const Progress& shared) {
+    const LayerLog& log = *layer_log(shared);
+    const Part<OperatorList>& list = state_->operators_of(*this, shared);
+    std::vector<std::string> warnings;
+    const InferenceSplit split =
+        split_inferences(open_->files(), log, list ? list->types.size() : 0, warnings);
+    open_->warn(warnings);
+    return split;
+  });
+}
+
+const Part<OfflineModel>& SigmaStarReport::model(const Progress& progress) const {
+  return state_->model.get(progress, [&](const Progress& shared) {
+    const ReportFiles& files = open_->files();
+    if (files.report_kind() != ReportKind::SigmaStar)
+      throw_not_captured(files.anchor.display_path(), "is no SigmaStar model");
+    if (const auto file = operators_file(*open_); file && !holds_table(*open_, *file))
+      return open_->noting_warnings(sigmastar::read_model(*file));
+    if (files.anchor_kind == FileKind::Note)
+      return sigmastar::model_as_printed(printouts(shared)->front());
+    throw_not_captured(files.folder.display_path(), "has no model for this log",
+                       std::string(capture_advice(FileKind::Model)));
+  });
+}
+
+const Part<std::vector<OfflineModel>>& SigmaStarReport::folder_models(
+    const Progress& progress) const {
+  return state_->folder_models.get(progress, [&](const Progress& shared) {
+    const std::vector<ReportFile>& files = open_->files().folder_models;
+    std::vector<OfflineModel> models;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+      shared.report("Reading the models", index, files.size());
+      const auto read = Part<OfflineModel>::from(
+          [&] { return sigmastar::read_model(*files[index].location.open()); });
+      if (!read) {
+        open_->warn({read.absence().message()});
+        continue;
+      }
+      open_->note_read(files[index].location);
+      models.push_back(open_->noting_warnings(*read));
+    }
+    if (models.empty())
+      throw_not_captured(open_->files().folder.display_path(), "has no offline model (.img)");
+    return models;
+  });
+}
+
 const Part<std::vector<std::string>>& SigmaStarReport::layer_types(const Progress& progress) const {
   const LayerLog* log = layer_log(progress).get();
   const auto& part = state_->layer_types.get(progress, [&](const Progress& shared) {
-    layer_log(shared).require();
-    OperatorList list;
-    if (const std::optional<Location>& named = open_->files().log_options.operators) {
-      list = require_operators(*named->open());
-      open_->note_read(*named);
-    } else {
-      list = open_->files().find(FileKind::Model) != nullptr
-                 ? require_operators(open_->file(FileKind::Model))
-                 : find_saved_table(open_->files(), *log);
-    }
-    if (list.found_at) open_->note_read(*list.found_at);
+    const OperatorList& list = *state_->operators_of(*this, shared);
     std::vector<std::string> warnings;
-    std::vector<std::string> types = assign_types(*log, list, warnings);
+    std::vector<std::string> types = assign_types(*log, *inferences(shared), list, warnings);
     open_->warn(warnings);
     return types;
   });
@@ -195,8 +224,10 @@ const Part<std::vector<ModelPrintout>>& SigmaStarReport::printouts(const Progres
                            "is no printout of the board or of show_img_info.py");
         return found;
       });
-      if (read) {
-        models.insert(models.end(), read->begin(), read->end());
+      const bool takes_all = i < asked_for || open_->files().anchor_kind != FileKind::Model;
+      for (const ModelPrintout& printout : read ? *read : std::vector<ModelPrintout>()) {
+        if (!takes_all && !describes_model(printout, open_->files())) continue;
+        models.push_back(printout);
         open_->note_read(named[i]);
       }
       if (!read && i < asked_for) open_->warn({read.absence().message()});

@@ -36,7 +36,8 @@ struct OperationGraph {
     std::vector<std::uint32_t> edges;
   };
 
-  /// No node has more children than this, so that each level is quick to lay out and to read.
+  /// No node of a Poplar program's graph has more children than this, so that each level is quick
+  /// to lay out and to read.
   static constexpr std::size_t most_children = 64;
   static constexpr NodeId root{0};
 

@@ -115,7 +115,12 @@ struct TransferBoundLayers {
   Cycles overlap_gain = 0;
 };
 
+/// One layer that could be much shorter. What is at stake is its winnable cycles.
+struct SlowLayer {
+  LayerId layer;
+};
+
 using Any = std::variant<Capacity, Gaps, UnevenMapping, LiveAtPeak, Overhead, Profiling,
-                         LedgerCause, IdleStages, TransferBoundLayers>;
+                         LedgerCause, IdleStages, TransferBoundLayers, SlowLayer>;
 
 }  // namespace tilescope::figures

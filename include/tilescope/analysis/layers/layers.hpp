@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "tilescope/report/report.hpp"
 
 namespace tilescope {
@@ -7,22 +9,55 @@ namespace tilescope {
 /// "conv", "vector", "load", "store", "scalar", "L3 DMA" or "unknown".
 std::string_view to_string(EngineKind kind);
 
-/// Its busiest unit, unless that works for less than half of it.
+/// In which none of its units works. Without instructions, it is the least that this can be.
+Cycles waiting_cycles(const Layer& layer);
+/// Its busiest unit. Empty when that works for less than half of it, and the layer waits for
+/// longer.
 std::optional<EngineKind> bounding_unit(const Layer& layer);
-/// That unit's name, or "none busy".
+/// That unit's name, or "waiting".
 std::string_view bound_name(const Layer& layer);
 
 /// A log with its operator types, if they are known.
 struct Layers {
   Part<LayerLog> log;
   Part<std::vector<std::string>> types;
+  InferenceSplit split;
+  /// Present when the types come from a model.
+  Part<ModelGraph> graph;
+  /// For each core and each place in an inference, the layer with the median cycles.
+  std::vector<LayerId> typical;
+  /// By core, then by inference.
+  std::array<std::vector<Cycles>, 2> inference_cycles;
+  /// By operator type, the typical layer with the most multiply-accumulates in a cycle. The empty
+  /// type stands for all.
+  std::map<std::string, LayerId, std::less<>> best_by_type;
 
+  [[nodiscard]] const Layer& operator[](LayerId id) const { return log->layers.at(id.value); }
   /// Empty when it is not known.
   [[nodiscard]] std::string_view type_of(const Layer& layer) const;
-  /// "Layer 3: CONV_2D", with the core if there are two.
+  /// Null when it is not known.
+  [[nodiscard]] const ModelGraph::Operator* operator_of(const Layer& layer) const;
+  /// The name of its operator's weight, or else of its output. Empty when that is not known.
+  [[nodiscard]] std::string_view tensor_name_of(const Layer& layer) const;
+  /// "Layer 3: CONV_2D", by its place in its inference, and with the core if there are two.
   [[nodiscard]] std::string name_of(const Layer& layer) const;
-  /// Of its core's cycles.
+  /// Of its inference's cycles on its core.
   [[nodiscard]] double share_of(const Layer& layer) const;
+  [[nodiscard]] std::optional<std::int64_t> macs_of(const Layer& layer) const;
+  /// Empty for a layer with no multiply-accumulates, as is the next.
+  [[nodiscard]] std::optional<double> macs_per_cycle(const Layer& layer) const;
+  /// That over the best layer's, of all or of one type.
+  [[nodiscard]] std::optional<double> against_best(const Layer& layer,
+                                                   std::string_view type = {}) const;
+  /// The most that removing its bound could save. Empty for a layer that its convolution bounds,
+  /// when there is no model to say how fast that could be.
+  [[nodiscard]] std::optional<Cycles> winnable_cycles(const Layer& layer) const;
+  /// Those of one core in one inference.
+  [[nodiscard]] std::span<const Layer> layers_of(CoreId core, std::uint32_t inference) const;
+  /// The sum of a core's typical layers.
+  [[nodiscard]] Cycles typical_cycles(CoreId core) const;
+  /// That of the core that takes longer.
+  [[nodiscard]] Cycles typical_cycles() const;
 };
 
 /// Throws Unavailable when the report has no log.
@@ -41,7 +76,7 @@ struct TypeTotal {
   LayerId longest;
 };
 
-/// Largest first. Throws Unavailable when the types are not known.
+/// Over the typical layers, largest first. Throws Unavailable when the types are not known.
 std::vector<TypeTotal> totals_by_type(const Layers& layers);
 
 /// "1,234 cycles (1.54 µs)"

@@ -1,0 +1,106 @@
+// Where a SigmaStar inference's cycles are lost.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "present/insights/wording.hpp"
+#include "present/shares.hpp"
+#include "tilescope/core/text.hpp"
+#include "tilescope/present/layer_facts.hpp"
+
+namespace tilescope::wording {
+namespace {
+
+struct LayerReason {
+  const char* rule;
+  const char* title;
+  const char* advice;
+};
+
+/// By EngineKind.
+constexpr std::array<LayerReason, counted_unit_count> unit_reasons{
+    {{"slow_convolution", "is a convolution with low throughput",
+      "Compare its shapes with those of the best layer. Few channels leave much of the convolution "
+      "unit unused, so fewer and wider convolutions often take no longer."},
+     {"vector_bound_layer", "is bound by the vector unit",
+      "Use a simpler operator here, such as ReLU for an activation, or apply it to a smaller "
+      "tensor."},
+     {"load_bound_layer", "is bound by loads",
+      "Give it less to read: a smaller input, fewer weights, or 8-bit in place of 16-bit tensors."},
+     {"store_bound_layer", "is bound by stores",
+      "Give it less to write: a smaller output, or 8-bit in place of 16-bit tensors."}}};
+constexpr LayerReason waiting_reason{
+    "waiting_layer", "waits",
+    "The log does not say what it waits for. Open it in the Trace to see what runs before and "
+    "after "
+    "the gap, and capture several inferences to see whether it always waits."};
+
+std::string inference_basis(const Layers& layers) {
+  return layers.split.count > 1 ? "in the median inference" : "over all runs";
+}
+
+std::string throughput_sentence(const Layers& layers, const Layer& layer) {
+  const std::string_view type = layers.type_of(layer);
+  const Layer& best = layers[layers.best_by_type.find(type)->second];
+  return fmt::format(
+      "It does {:.1f} multiply-accumulates in a cycle, {} of the {:.1f} that layer {}, the best "
+      "{}, does.",
+      layers.macs_per_cycle(layer).value_or(0),
+      display_text(layers.against_best(layer, type).value_or(0), Unit::Fraction),
+      layers.macs_per_cycle(best).value_or(0), layers.split.position_of(best), type);
+}
+
+}  // namespace
+
+void word(const figures::TransferBoundLayers& figures, const Context& context, Finding& finding) {
+  const Layers layers = load_layers(context.report);
+  const LayerLog& log = *layers.log;
+  finding.rule = "transfer_bound_layers";
+  finding.basis = inference_basis(layers);
+  finding.title = "Layers are bound by transfers";
+  finding.message = fmt::format(
+      "Loading or storing bounds {}, which take {} of the time: {}. Overlapping their transfers "
+      "with compute could save at most {}.",
+      format_count(std::ssize(figures.layers), "layer"),
+      percent(finding.at_stake, figures.all_cycles), duration_text(log, finding.at_stake),
+      duration_text(log, figures.overlap_gain));
+  for (const LayerId id :
+       std::span(figures.layers).first(std::min(figures.layers.size(), Observation::most_cited))) {
+    const Layer& layer = log.layers[id.value];
+    finding.evidence.push_back(
+        {format_count(layer.cycles, "cycle"),
+         fmt::format("{}, {} for {}", layers.name_of(layer), bound_name(layer),
+                     display_text(unit_share(layer, *bounding_unit(layer)), Unit::Fraction))});
+  }
+  finding.advice =
+      "Move less data: smaller inputs, and fewer transposes, concatenations and slices. SigmaStar "
+      "advises a channel count that is a multiple of 16 for those operators.";
+}
+
+void word(const figures::SlowLayer& figures, const Context& context, Finding& finding) {
+  const Layers layers = load_layers(context.report);
+  const Layer& layer = layers[figures.layer];
+  const std::optional<EngineKind> unit = bounding_unit(layer);
+  const LayerReason& reason =
+      unit ? unit_reasons.at(static_cast<std::size_t>(*unit)) : waiting_reason;
+  finding.rule = reason.rule;
+  finding.basis = inference_basis(layers);
+  finding.title = fmt::format("{} {}", layers.name_of(layer), reason.title);
+  std::string cause =
+      fmt::format("No unit works for {} of it.", format_count(waiting_cycles(layer), "cycle"));
+  if (unit == EngineKind::Conv) {
+    cause = throughput_sentence(layers, layer);
+  } else if (unit) {
+    cause = fmt::format("The {} unit works for {} of it.", to_string(*unit),
+                        display_text(unit_share(layer, *unit), Unit::Fraction));
+  }
+  finding.message = fmt::format(
+      "{}, and takes {}. {} At most {} could be won, {} of the inference.", finding.title,
+      duration_text(*layers.log, layer.cycles), cause, format_count(finding.at_stake, "cycle"),
+      display_text(finding.share, Unit::Fraction));
+  finding.evidence = operator_facts(layers, layer);
+  finding.advice = reason.advice;
+}
+
+}  // namespace tilescope::wording
