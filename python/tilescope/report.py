@@ -26,9 +26,11 @@ class Report:
     Threads may share it. In a notebook it shows its findings and charts.
     """
 
-    def __init__(self, native: _native.Report, ssh_config: Optional[Path] = None) -> None:
+    def __init__(self, native: _native.Report, ssh_config: Optional[Path] = None,
+                 ssh_client: object = None) -> None:
         self._native = native
         self._ssh_config = ssh_config
+        self._ssh_client = ssh_client
 
     @property
     def path(self) -> str:
@@ -93,12 +95,12 @@ Source = Union[Report, Path]
 def open(path: Path, *, ssh_config: Optional[Path] = None, **options: object) -> Report:
     """Opens a report's folder, any file in it, or a folder above it; or ``[user@]host:path``.
 
-    ``ssh_config`` is a file, as for ``ssh -F``. The options of a SigmaStar log are ``chip``,
-    ``frequency``, ``model`` and ``printout``. Raises Unavailable when there is no report, and
-    UsageError when there are several.
+    ``ssh_config`` is a file, as for ``ssh -F``, and ``ssh_client`` is ``"auto"``, ``"libssh"``
+    or ``"openssh"``. The options of a SigmaStar log are ``chip``, ``frequency``, ``model`` and
+    ``printout``. Raises Unavailable when there is no report, and UsageError when there are several.
     """
     arguments = arguments_for("summary", [path], {"ssh_config": ssh_config, **options})
-    return Report(_native.open_report(arguments), ssh_config)
+    return Report(_native.open_report(arguments), ssh_config, options.get("ssh_client"))
 
 
 def run(command: str, sources: Sequence[Source], options: Mapping[str, object]) -> Answer:
@@ -112,6 +114,7 @@ def run(command: str, sources: Sequence[Source], options: Mapping[str, object]) 
     reports = [source for source in inputs if isinstance(source, Report)]
     for report in reports:
         options["ssh_config"] = options.get("ssh_config") or report._ssh_config
+        options["ssh_client"] = options.get("ssh_client") or report._ssh_client
     already_open = [source._native if isinstance(source, Report) else None for source in inputs]
     try:
         return Answer(_native.run(arguments_for(command, paths, options), already_open))

@@ -7,6 +7,18 @@
 namespace tilescope::cli {
 namespace {
 
+/// These may stand before the command or after it.
+void declare_common(CLI::App& app, Invocation& invocation) {
+  app.add_option("--ssh-config", invocation.ssh_config, "An SSH configuration file, as ssh -F");
+  app.add_option_function<std::string>(
+         "--ssh-client",
+         [&invocation](const std::string& name) {
+           invocation.ssh_client = ssh_client_named(name).value_or(SshClientKind::Automatic);
+         },
+         "What connects; auto takes libssh unless the host's set-up needs the ssh program")
+      ->check(CLI::IsMember({"auto", "libssh", "openssh"}));
+}
+
 /// One command, as its options are declared.
 class Declared {
  public:
@@ -16,7 +28,7 @@ class Declared {
     app_->add_option(
         "REPORT", invocation.report.path,
         "A report's folder, any file in it, or a folder above it; local, or [user@]host:path");
-    app_->add_option("--ssh-config", invocation.ssh_config, "An SSH configuration file, as ssh -F");
+    declare_common(*app_, invocation);
     format("--json", Format::Json, "Print JSON").format("--csv", Format::Csv, "Print CSV");
     app_->callback([&invocation, run, own = app_] {
       invocation.command = run;
@@ -133,7 +145,7 @@ void declare_comparisons(CLI::App& app, Invocation& invocation) {
       ->type_name("KEY");
   add("baseline", "Save a small summary to check later reports against", baseline)
       .logs()
-      ->add_option("-o,--output", options.output_path, "The file")
+      ->add_option("-o,--output", options.output_path, "The file, or - for standard output")
       ->required();
   const Declared gate =
       add("check", "Exit 1 if it stops fitting, or the fullest tile or device time per run grows",
@@ -275,7 +287,7 @@ void declare_commands(CLI::App& app, Invocation& invocation) {
   declare_comparisons(app, invocation);
   add("html", "Write the whole analysis as one HTML file", html)
       .logs()
-      ->add_option("-o,--output", options.output_path, "The file")
+      ->add_option("-o,--output", options.output_path, "The file, or - for standard output")
       ->required();
   add("copy", "Save a local copy of a remote report; run it again to resume", copy)
       ->add_option("-o,--output", options.output_path, "The folder")
@@ -310,7 +322,7 @@ std::variant<Invocation, ExitStatus> parse_arguments(std::vector<std::string> ar
       "cannot be read.");
   app.require_subcommand(0, 1);
   Invocation invocation;
-  app.add_option("--ssh-config", invocation.ssh_config, "An SSH configuration file, as ssh -F");
+  declare_common(app, invocation);
   declare_commands(app, invocation);
   std::ranges::transform(arguments, arguments.begin(), long_form_of);
   // The vendor's scripts have no command.

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "tilescope/report/report_request.hpp"
+#include "tilescope/storage/ssh.hpp"
 
 namespace tilescope::cli {
 
@@ -17,6 +18,7 @@ struct Invocation {
   /// The command reads a SigmaStar log's layers, if the report is one.
   bool reads_logs = false;
   std::string ssh_config;
+  SshClientKind ssh_client = SshClientKind::Automatic;
   Format format = Format::Text;
   Options options;
 };

@@ -76,6 +76,12 @@ ExitStatus execute(const Invocation& invocation, std::ostream& out, std::ostream
     }
   }
   print_warnings(result.warnings, err);
+  if (result.file) {
+    // Inputs leaves unwritten only the file that is standard output.
+    result.file->write(out);
+    if (!out.flush()) throw_unreadable("standard output", "cannot be written");
+    return result.status;
+  }
   print(result, invocation.format, invocation.options.top, out);
   print_files_read(result.fields["files_read"].get<std::vector<std::string>>(), result,
                    invocation.format, out, err);
@@ -92,8 +98,9 @@ int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
     const std::variant<Invocation, ExitStatus> parsed = parse_arguments(arguments, out, err);
     if (const auto* early = std::get_if<ExitStatus>(&parsed)) return static_cast<int>(*early);
     const auto& invocation = std::get<Invocation>(parsed);
-    set_ssh_options(
-        {.config_file = invocation.ssh_config, .ask = may_ask ? ask_on_terminal : nullptr});
+    set_ssh_options({.config_file = invocation.ssh_config,
+                     .ask = may_ask ? ask_on_terminal : nullptr,
+                     .client = invocation.ssh_client});
     status = execute(invocation, out, err, show_progress);
   } catch (const UsageError& error) {
     err << program_name << ": " << error.what() << '\n';

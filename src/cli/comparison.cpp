@@ -10,7 +10,6 @@
 #include "tilescope/present/insights.hpp"
 #include "tilescope/present/model.hpp"
 #include "tilescope/report/baseline_file.hpp"
-#include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::cli {
 namespace {
@@ -110,8 +109,8 @@ Result diff(const PairRequest& request) {
   if (request.format == Format::Json) result.fields = comparison_json(comparison, result);
   const Document document = comparison_document(comparison, request.options.top);
   if (!request.options.output_path.empty())
-    write_atomically(request.options.output_path,
-                     [&](std::ostream& out) { write_html(document, out); });
+    result.file = {request.options.output_path,
+                   [document](std::ostream& out) { write_html(document, out); }};
   std::ostringstream markdown;
   if (request.format == Format::Markdown) write_markdown(document, markdown);
   result.heading = request.format == Format::Text ? plain_text(document) : markdown.str();
@@ -159,8 +158,8 @@ Result baseline(const Request& request) {
   // The request's report outlives the subject.
   const Subject subject({std::shared_ptr<void>(), &request.report});
   const Baseline made = make_baseline(subject, request.progress);
-  write_baseline(made, request.options.output_path);
-  Result result = written(request.options.output_path);
+  Result result = written(request.options.output_path,
+                          [made](std::ostream& out) { write_baseline(made, out); });
   for (const std::string& gap : made.totals.gaps)
     result.warnings.push_back("Left out of the baseline: " + gap);
   return result;

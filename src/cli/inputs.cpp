@@ -4,25 +4,10 @@
 
 #include "tilescope/core/text.hpp"
 #include "tilescope/report/baseline_file.hpp"
+#include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::cli {
 namespace {
-
-/// Whether it is a JSON file that merely lies beside a report. Any file leads to its folder's
-/// report, so a baseline broken past recognition would have the gate compare that report with
-/// itself.
-bool is_stray_json(const Location& location, const Progress& progress) {
-  const std::optional<FileInfo> info = location.stat();
-  if (!info || info->kind != FileInfo::Kind::Regular || !info->name.ends_with(".json"))
-    return false;
-  return std::ranges::none_of(find_reports(location, progress), [&](const ReportFiles& report) {
-    const auto own = std::ranges::find(report.files, info->name,
-                                       [](const ReportFile& file) { return file.info.name; });
-    // An unknown file is tried as a profile, so that kind alone shows nothing.
-    return own != report.files.end() &&
-           (own->kind != FileKind::Profile || Report(report, progress).provenance());
-  });
-}
 
 void add_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
   for (const std::string& text : more) {
@@ -46,9 +31,30 @@ Scope Request::scope() const {
 }
 
 Result Inputs::answer(const Progress& progress) {
-  Result result = run_command(progress);
+  Result result;
+  try {
+    result = run_command(progress);
+  } catch (const Unavailable&) {
+    // That a file has changed is the cause of whatever else went wrong.
+    for (const auto& report : reports_) report->require_unchanged();
+    throw;
+  }
+  for (const auto& report : reports_) report->require_unchanged();
+  if (result.file && !is_standard_output(result.file->path)) {
+    write_atomically(result.file->path, result.file->write);
+    result.file.reset();
+  }
   annotate(result);
   return result;
+}
+
+void Inputs::protect_from_outputs() const {
+  try {
+    require_not_input(invocation_.options.output_path);
+    require_not_input(invocation_.options.chrome_path);
+  } catch (const Unavailable& error) {
+    throw UsageError(printable(error.what()));
+  }
 }
 
 Result Inputs::run_command(const Progress& progress) {
@@ -57,6 +63,7 @@ Result Inputs::run_command(const Progress& progress) {
   if (const auto* command = std::get_if<Command>(&invocation_.command)) {
     std::shared_ptr<const Report> report = take_open(0);
     if (!report) report = open(path, progress);
+    protect_from_outputs();
     return (*command)[report->kind()]({*report, options, invocation_.format, progress});
   }
   if (const auto* command = std::get_if<ManyCommand>(&invocation_.command)) {
@@ -72,6 +79,7 @@ Result Inputs::run_command(const Progress& progress) {
   }
   const Subject first = open_subject(0, path, progress);
   const Subject second = open_subject(1, invocation_.other, progress);
+  protect_from_outputs();
   return std::get<PairCommand>(invocation_.command)(
       {first, second, options, invocation_.format, progress});
 }
@@ -113,10 +121,11 @@ Subject Inputs::open_subject(std::size_t position, const std::string& path,
   // While it is held, so is its connection.
   const std::optional<Location> location =
       path.empty() ? std::nullopt : std::optional(locate(path));
-  if (location && (is_baseline(*location) || is_stray_json(*location, progress))) {
+  if (location && is_meant_as_baseline(*location, progress)) {
     Baseline baseline = read_baseline(*location);
     synthetic_baseline_ = synthetic_baseline_ || baseline.totals.synthetic;
     baselines_.push_back(*location);
+    baseline_files_.push_back(location->open());
     return Subject(std::move(baseline));
   }
   open(path, progress);

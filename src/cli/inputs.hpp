@@ -13,7 +13,7 @@ class Inputs {
                   std::vector<std::shared_ptr<const Report>> already_open = {})
       : invocation_(std::move(invocation)), already_open_(std::move(already_open)) {}
 
-  /// Opens them, and runs the command.
+  /// Opens them, runs the command, and writes its file unless that is standard output.
   Result answer(const Progress& progress);
   /// Throws UsageError unless the path leads to one report.
   std::shared_ptr<const Report> open(const std::string& path, const Progress& progress);
@@ -21,6 +21,8 @@ class Inputs {
 
  private:
   Result run_command(const Progress& progress);
+  /// Throws UsageError, before any long work, if an output would replace one of them.
+  void protect_from_outputs() const;
   /// Null unless the input at this position is open already.
   std::shared_ptr<const Report> take_open(std::size_t position);
   void open_all(std::size_t position, const std::string& path, const Progress& progress);
@@ -35,6 +37,8 @@ class Inputs {
   Invocation invocation_;
   std::vector<std::shared_ptr<const Report>> already_open_;
   std::vector<Location> baselines_;
+  /// They stay open so that no output replaces them.
+  std::vector<std::shared_ptr<const File>> baseline_files_;
   std::vector<std::shared_ptr<const Report>> reports_;
   bool synthetic_baseline_ = false;
 };

@@ -7,7 +7,6 @@
 #include "tilescope/present/document.hpp"
 #include "tilescope/present/insight_tables.hpp"
 #include "tilescope/present/what_if.hpp"
-#include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::cli {
 namespace {
@@ -128,9 +127,8 @@ Result what_if(const Request& request) {
 
 Result html(const Request& request) {
   const Document document = analysis_document(request.report, request.progress);
-  write_atomically(request.options.output_path,
-                   [&](std::ostream& out) { write_html(document, out); });
-  return written(request.options.output_path);
+  return written(request.options.output_path,
+                 [document](std::ostream& out) { write_html(document, out); });
 }
 
 }  // namespace tilescope::cli

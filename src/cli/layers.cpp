@@ -6,7 +6,6 @@
 #include "tilescope/present/chrome_trace.hpp"
 #include "tilescope/present/layer_facts.hpp"
 #include "tilescope/present/layer_tables.hpp"
-#include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::cli {
 namespace {
@@ -65,6 +64,14 @@ Table rows_for_people(Table rows, const Layers& layers) {
   return rows;
 }
 
+std::optional<OutputFile> chrome_file(const Request& request, const Layers& layers) {
+  if (request.options.chrome_path.empty()) return std::nullopt;
+  return OutputFile{request.options.chrome_path,
+                    [layers, instructions = request.options.instructions](std::ostream& out) {
+                      write_chrome_trace(*layers.log, instructions, out);
+                    }};
+}
+
 }  // namespace
 
 Result layers(const Request& request) {
@@ -88,10 +95,7 @@ Result layers(const Request& request) {
   }
   result.fields["operator_types"] =
       layers.types ? to_json(totals_table(totals_by_type(layers))) : Json();
-  if (!request.options.chrome_path.empty())
-    write_atomically(request.options.chrome_path, [&](std::ostream& out) {
-      write_chrome_trace(*layers.log, request.options.instructions, out);
-    });
+  result.file = chrome_file(request, layers);
   const LayerMode mode = request.options.layer_mode;
   if (mode == LayerMode::Layers) return result;
   // JSON has the layers even without types, and its warnings say why.
@@ -111,12 +115,8 @@ Result layer_trace(const Request& request) {
   const Layers layers = load_layers(request.report, request.progress);
   const LayerLog& log = *layers.log;
   Result result = log_result(request, log);
-  if (!request.options.chrome_path.empty()) {
-    write_atomically(request.options.chrome_path, [&](std::ostream& out) {
-      write_chrome_trace(log, request.options.instructions, out);
-    });
-    result.heading_only = true;
-  }
+  result.file = chrome_file(request, layers);
+  result.heading_only = result.file.has_value();
   result.rows_key = "steps";
   result.rank_key = "cycles";
   result.rows = data_of(layer_step_table(log));

@@ -41,12 +41,15 @@ Json Result::placeholder(LazyArray array) {
   return array_placeholder(arrays.size() - 1);
 }
 
-Result written(const std::string& path) {
-  return {.fields = {{"file", path}},
-          .rows = data_of(
-              TableOf(std::vector{path}).add_data("file", Unit::Text, std::identity()).table()),
-          .heading = "Wrote " + printable(path) + ".\n",
-          .heading_only = true};
+Result written(const std::string& path, std::function<void(std::ostream&)> write) {
+  Result result{
+      .fields = {{"file", path}},
+      .rows =
+          data_of(TableOf(std::vector{path}).add_data("file", Unit::Text, std::identity()).table()),
+      .heading = "Wrote " + printable(path) + ".\n",
+      .heading_only = true};
+  if (write) result.file = {path, std::move(write)};
+  return result;
 }
 
 Json parameter_json(const std::optional<std::string>& text) {

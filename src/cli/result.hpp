@@ -10,6 +10,11 @@ namespace tilescope::cli {
 enum class Format : std::uint8_t { Text, Json, Csv, Markdown };
 enum class ExitStatus : std::uint8_t { Done = 0, CheckFailed = 1, BadUsage = 2, Unreadable = 3 };
 
+struct OutputFile {
+  std::string path;
+  std::function<void(std::ostream&)> write;
+};
+
 /// What a command found, before a format is chosen.
 struct Result {
   /// The JSON's keys other than the rows.
@@ -34,6 +39,8 @@ struct Result {
   std::vector<LazyArray> arrays;
   /// Without a `rows_key`: the key of `fields` that has the rows, with lists that CSV cannot hold.
   std::string fuller_rows_key;
+  /// A file that the command makes, until it has been written.
+  std::optional<OutputFile> file;
 
   /// A value for `fields` that stands for an array too long to hold as JSON. Its elements are made
   /// as they are written.
@@ -41,7 +48,7 @@ struct Result {
 };
 
 /// That of a command whose product is a file.
-Result written(const std::string& path);
+Result written(const std::string& path, std::function<void(std::ostream&)> write = {});
 
 template <typename T>
 Json or_null(const std::optional<T>& value) {

@@ -10,7 +10,6 @@
 #include "tilescope/present/titles.hpp"
 #include "tilescope/present/trace_facts.hpp"
 #include "tilescope/present/trace_tables.hpp"
-#include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::cli {
 namespace {
@@ -89,9 +88,10 @@ Result trace(const Request& request) {
       add_throughput(request, *timeline, {}, end, timeline->device_cycles(), result.fields);
   result.fields["throughput_missing"] = no_flops ? Json(no_flops->message()) : Json();
   if (!request.options.chrome_path.empty()) {
-    write_atomically(request.options.chrome_path, [&](std::ostream& out) {
-      write_chrome_trace(*timeline, request.report.synthetic(), out);
-    });
+    result.file = {request.options.chrome_path,
+                   [timeline, synthetic = request.report.synthetic()](std::ostream& out) {
+                     write_chrome_trace(*timeline, synthetic, out);
+                   }};
     result.heading_only = true;
   }
   if (trace.steps.empty()) {

@@ -13,8 +13,12 @@ void reject_placeholder(const File& file, std::string_view head) {
     throw_unreadable(file.display_path(), "is a Git LFS pointer, not the file itself",
                      "Fetch the file with 'git lfs pull'.");
   }
-  if (head.starts_with("\x1f\x8b") || head.starts_with("PK\x03\x04")) {
-    throw_unreadable(file.display_path(), "is a compressed archive", "Unpack it first.");
+  for (const std::string_view magic :
+       {"\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd", "\375\067zXZ"}) {
+    if (!head.starts_with(magic)) continue;
+    throw_unreadable(file.display_path(),
+                     "is a compressed archive, though its name does not say so",
+                     "Give it its ending, such as .gz, .tar.gz or .zip, or unpack it first.");
   }
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iostream>
 #include <sstream>
 
 #include "cli/inputs.hpp"
@@ -35,14 +36,15 @@ cli::Invocation parse(const std::vector<std::string>& arguments) {
   return std::move(*invocation);
 }
 
-void use_ssh_config(const std::string& file) {
-  set_ssh_options(
-      {.config_file = file, .ask = isatty(STDIN_FILENO) != 0 ? ask_on_terminal : nullptr});
+void apply_common_options(const cli::Invocation& invocation) {
+  set_ssh_options({.config_file = invocation.ssh_config,
+                   .ask = isatty(STDIN_FILENO) != 0 ? ask_on_terminal : nullptr,
+                   .client = invocation.ssh_client});
 }
 
 OpenReport open_report(const std::vector<std::string>& arguments) {
   const cli::Invocation invocation = parse(arguments);
-  use_ssh_config(invocation.ssh_config);
+  apply_common_options(invocation);
   return {long_call([&](const Progress& progress) {
     return cli::Inputs(invocation).open(invocation.report.path, progress);
   })};
@@ -57,10 +59,14 @@ Answer run_command(const std::vector<std::string>& arguments,
     reports.push_back(open != nullptr ? open->report : nullptr);
   if (std::holds_alternative<cli::ManyCommand>(invocation.command) || reports.empty() ||
       std::ranges::count(reports, nullptr) > 0)
-    use_ssh_config(invocation.ssh_config);
+    apply_common_options(invocation);
   Answer answer{std::make_shared<cli::Inputs>(invocation, std::move(reports))};
   cli::Result& result = answer.result;
   result = long_call([&](const Progress& progress) { return answer.inputs->answer(progress); });
+  if (result.file) {
+    result.file->write(std::cout);
+    if (!std::cout.flush()) throw_unreadable("standard output", "cannot be written");
+  }
   if (!result.rows_key.empty()) result.fields[result.rows_key] = result.placeholder(result.rows);
   result.fields["warnings"] = result.warnings;
   return answer;

@@ -1,23 +1,55 @@
 #include "tilescope/report/baseline_file.hpp"
 
+#include <algorithm>
+
 #include "formats/baseline/baseline.hpp"
+#include "tilescope/core/text.hpp"
+#include "tilescope/report/report.hpp"
 #include "tilescope/storage/atomic_file.hpp"
+#include "tilescope/storage/interruption.hpp"
 
 namespace tilescope {
 
-bool is_baseline(const Location& location) {
+namespace {
+
+bool is_stray_json(const Location& location, const Progress& progress) {
   const std::optional<FileInfo> info = location.stat();
+  if (!info || info->kind != FileInfo::Kind::Regular || !lower_case(info->name).ends_with(".json"))
+    return false;
+  return std::ranges::none_of(find_reports(location, progress), [&](const ReportFiles& report) {
+    const auto own = std::ranges::find(report.files, info->name,
+                                       [](const ReportFile& file) { return file.info.name; });
+    // An unknown file is tried as a profile, so that kind alone shows nothing.
+    return own != report.files.end() &&
+           (own->kind != FileKind::Profile || Report(report, progress).provenance());
+  });
+}
+
+}  // namespace
+
+bool is_baseline(const Location& location) {
+  const Location plain = unpacked(location);
+  const std::optional<FileInfo> info = plain.stat();
   return info && info->kind == FileInfo::Kind::Regular &&
-         (info->name.ends_with("baseline.json") ||
-          (info->size_bytes > 0 && formats::baseline::is_baseline(*location.open())));
+         (lower_case(info->name).ends_with("baseline.json") ||
+          (info->size_bytes > 0 && formats::baseline::is_baseline(*plain.open())));
+}
+
+bool is_meant_as_baseline(const Location& location, const Progress& progress) {
+  const Interruption interruption(progress);
+  return is_baseline(location) || is_stray_json(unpacked(location), progress);
 }
 
 Baseline read_baseline(const Location& location) {
-  return formats::baseline::read(*location.open());
+  return formats::baseline::read(*unpacked(location).open());
+}
+
+void write_baseline(const Baseline& baseline, std::ostream& out) {
+  formats::baseline::write(baseline, out);
 }
 
 void write_baseline(const Baseline& baseline, const std::string& path) {
-  write_atomically(path, [&](std::ostream& out) { formats::baseline::write(baseline, out); });
+  write_atomically(path, [&](std::ostream& out) { write_baseline(baseline, out); });
 }
 
 }  // namespace tilescope

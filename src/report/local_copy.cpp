@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
@@ -62,6 +63,20 @@ CopiedFile copy_file(const ReportFile& source, const Location& folder,
   return {info.name, info.size_bytes, resumed};
 }
 
+/// What is packed is copied packed, and an archive once.
+std::vector<ReportFile> as_stored(const std::vector<ReportFile>& files) {
+  std::vector<ReportFile> stored;
+  for (ReportFile file : files) {
+    if (const auto packed = file.location.file_system->packed_in(file.location.path))
+      file = {file.kind, *packed, packed->stat().value_or(FileInfo{.name = packed->name()})};
+    const auto is_same = [&](const ReportFile& other) {
+      return other.location.path == file.location.path;
+    };
+    if (std::ranges::none_of(stored, is_same)) stored.push_back(std::move(file));
+  }
+  return stored;
+}
+
 }  // namespace
 
 std::vector<CopiedFile> save_local_copy(const ReportFiles& files, const std::string& folder,
@@ -75,6 +90,7 @@ std::vector<CopiedFile> save_local_copy(const ReportFiles& files, const std::str
   if (files.anchor_kind != FileKind::Note)
     sources.insert(sources.end(), files.notes.begin(), files.notes.end());
   if (files.journal) sources.push_back(*files.journal);
+  sources = as_stored(sources);
   std::uint64_t total = 0;
   for (const ReportFile& source : sources) total += source.info.size_bytes;
   std::vector<CopiedFile> copied;

@@ -20,6 +20,22 @@ OpenFiles::OpenFiles(ReportFiles files, const Progress& progress) : files_(std::
                          std::string(capture_advice(kind)));
     });
   }
+  std::vector<Location> others = files_.log_options.printouts;
+  for (const ReportFile& note : files_.notes) others.push_back(note.location);
+  for (const ReportFile& model : files_.folder_models) others.push_back(model.location);
+  if (files_.journal) others.push_back(files_.journal->location);
+  if (files_.bystander) others.push_back(*files_.bystander);
+  if (files_.log_options.operators) others.push_back(*files_.log_options.operators);
+  for (const Location& other : others) {
+    if (!other.is_remote())
+      held_.push_back(Part<std::shared_ptr<const File>>::from([&] { return other.open(); }));
+  }
+}
+
+void OpenFiles::require_unchanged() const {
+  for (const auto& [kind, handle] : handles_) {
+    if (handle) (*handle)->require_unchanged();
+  }
 }
 
 const File& OpenFiles::file(FileKind kind) {

@@ -20,6 +20,7 @@ class OpenFiles {
   }
   /// The same, noting that it is read.
   const File& file(FileKind kind);
+  void require_unchanged() const;
   void note_read(const Location& location);
   [[nodiscard]] std::vector<Location> files_read() const;
 
@@ -34,6 +35,8 @@ class OpenFiles {
  private:
   ReportFiles files_;
   std::map<FileKind, Part<std::shared_ptr<const File>>> handles_;
+  /// The other inputs, which are open only so that no output replaces them.
+  std::vector<Part<std::shared_ptr<const File>>> held_;
   mutable std::mutex mutex_;
   std::vector<std::string> warnings_;
   std::vector<Location> files_read_;

@@ -41,6 +41,10 @@ std::vector<Location> Report::files_read() const {
   return state_->open->files_read();
 }
 
+void Report::require_unchanged() const {
+  state_->open->require_unchanged();
+}
+
 std::vector<std::string> Report::warnings() const {
   return state_->open->warnings();
 }

@@ -56,15 +56,16 @@ std::vector<ReportFiles> find_reports(const ReportRequest& request, const Progre
   for (const auto& [kind, path] : {std::pair(FileKind::CoreLog0, request.core0_log),
                                    {FileKind::CoreLog1, request.core1_log},
                                    {FileKind::ControlLog, request.control_log}}) {
-    if (!path.empty()) logs.emplace_back(kind, locate(path));
+    if (!path.empty()) logs.emplace_back(kind, unpacked(locate(path)));
   }
   std::vector<ReportFiles> reports = logs.empty() ? find_reports(locate(request.path), progress)
                                                   : std::vector{report_of_logs(logs)};
   LogOptions options{chip_named(request.chip), request.frequency_mhz};
   options.layers_per_inference = request.layers_per_inference;
   options.inferences = request.inferences;
-  if (!request.operators.empty()) options.operators = locate(request.operators);
-  for (const std::string& path : request.printouts) options.printouts.push_back(locate(path));
+  if (!request.operators.empty()) options.operators = unpacked(locate(request.operators));
+  for (const std::string& path : request.printouts)
+    options.printouts.push_back(unpacked(locate(path)));
   for (ReportFiles& report : reports) report.log_options = options;
   return reports;
 }

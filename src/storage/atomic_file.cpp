@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 
 #include "storage/descriptor.hpp"
+#include "storage/local_file.hpp"
 #include "tilescope/core/part.hpp"
 
 namespace tilescope {
@@ -34,7 +36,28 @@ bool reaches_disk(const std::string& path) {
 
 }  // namespace
 
+void require_not_input(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) return;
+  if (const std::optional<std::string> input = storage::path_of_open_file(status))
+    throw_unreadable(path, "is one of the inputs, and Tilescope does not overwrite those",
+                     "It is " + *input + ". Choose another name for the output.");
+}
+
+bool is_standard_output(const std::string& path) {
+  struct stat named {};
+  struct stat output {};
+  return path == "-" ||
+         (::stat(path.c_str(), &named) == 0 && ::fstat(STDOUT_FILENO, &output) == 0 &&
+          named.st_dev == output.st_dev && named.st_ino == output.st_ino);
+}
+
+void survive_file_size_limit() {
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+}
+
 void write_atomically(const std::string& path, const std::function<void(std::ostream&)>& write) {
+  require_not_input(path);
   std::error_code error;
   const fs::file_status old = fs::status(path, error);
   if (fs::exists(old) && !fs::is_regular_file(old)) {

@@ -15,6 +15,10 @@ std::string File::read_string(std::uint64_t offset, std::size_t length) const {
   return bytes;
 }
 
+std::optional<Location> FileSystem::packed_in(const std::string& /*path*/) const {
+  return std::nullopt;
+}
+
 Location Location::child(std::string_view name) const {
   return {file_system, (path.ends_with('/') ? path : path + '/') + std::string(name)};
 }

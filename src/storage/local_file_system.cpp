@@ -1,12 +1,11 @@
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 
+#include "storage/local_file.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/storage/file_system.hpp"
 
@@ -27,49 +26,10 @@ FileInfo info_of(std::string name, const struct stat& status) {
   return info;
 }
 
-class LocalFile final : public File {
- public:
-  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-  explicit LocalFile(std::string path)
-      : path_(std::move(path)),
-        descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (descriptor_ < 0) fail(path_, "cannot be opened", errno);
-    struct stat status {};
-    if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
-      ::close(descriptor_);
-      throw_unreadable(path_, "is not a regular file");
-    }
-    size_bytes_ = static_cast<std::uint64_t>(status.st_size);
-  }
-  LocalFile(const LocalFile&) = delete;
-  LocalFile& operator=(const LocalFile&) = delete;
-  ~LocalFile() override { ::close(descriptor_); }
-
-  [[nodiscard]] const std::string& display_path() const override { return path_; }
-  [[nodiscard]] std::uint64_t size_bytes() const override { return size_bytes_; }
-
-  [[nodiscard]] std::size_t read(std::uint64_t offset, std::span<char> buffer) const override {
-    std::size_t done = 0;
-    while (done < buffer.size()) {
-      const ssize_t count = ::pread(descriptor_, &buffer[done], buffer.size() - done,
-                                    static_cast<off_t>(offset + done));
-      if (count == 0) break;
-      if (count < 0 && errno != EINTR) fail(path_, "cannot be read", errno);
-      if (count > 0) done += static_cast<std::size_t>(count);
-    }
-    return done;
-  }
-
- private:
-  std::string path_;
-  int descriptor_;
-  std::uint64_t size_bytes_ = 0;
-};
-
 class LocalFileSystem final : public FileSystem {
  public:
   [[nodiscard]] std::shared_ptr<const File> open(const std::string& path) const override {
-    return std::make_shared<LocalFile>(path);
+    return storage::open_local_file(path);
   }
 
   [[nodiscard]] std::optional<FileInfo> stat(const std::string& path) const override {

@@ -113,7 +113,7 @@ TEST_CASE("A report that is being written says so, keeps what it has read, and o
   // The compiler starts again, in the same file.
   std::filesystem::resize_file(scratch / "profile_ab12.pop", 100'000);
   CHECK_THAT(report->variable_totals().absence().message(),
-             Catch::Contains("profile_ab12.pop: was cut short after it was opened"));
+             Catch::Contains("profile_ab12.pop: has changed since it was opened"));
   CHECK(report->tile_memory()->total.at(0) == 8281);
 
   write_file(scratch / "profile_ab12.pop", whole);

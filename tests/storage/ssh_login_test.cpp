@@ -16,7 +16,8 @@ using Catch::Contains;
 
 /// Reads a file of the server "box", giving `answers` in turn. Returns the questions.
 std::vector<SshQuestion> log_in(const SshServer& server, const std::string& configuration,
-                                std::deque<std::string> answers) {
+                                std::deque<std::string> answers,
+                                SshClientKind kind = SshClientKind::Automatic) {
   const SshClient client(configuration);
   std::vector<SshQuestion> questions;
   set_ssh_options(
@@ -27,7 +28,8 @@ std::vector<SshQuestion> log_in(const SshServer& server, const std::string& conf
          std::string answer = answers.front();
          answers.pop_front();
          return answer;
-       }});
+       },
+       .client = kind});
   const std::string contents =
       locate("box:" + (server / "key.pub").string()).open()->read_string(0, 1000);
   CHECK(contents == read_file(server / "key.pub"));
@@ -141,6 +143,36 @@ TEST_CASE("An unknown host is asked about, and a changed or revoked key is refus
   CHECK_THAT(failure_of(entry), Contains("revoked"));
 }
 
+TEST_CASE("The ssh program's questions reach whoever asks, also for a jump host") {
+  constexpr SshClientKind program = SshClientKind::OpenSsh;
+  const SshServer server(
+      "KbdInteractiveAuthentication yes\nAuthenticationMethods publickey,keyboard-interactive");
+  const SshServer gate("PasswordAuthentication yes\nPubkeyAuthentication no");
+  const std::string passphrase = R"(-n $(a) 'b' \c)";
+  write_file(server / "phrase", passphrase);
+  const Path locked =
+      server.add_key("locked", "-t ed25519 -N \"$(cat " + quoted(server / "phrase") + ")\"");
+  const std::string entries =
+      server.host_entry("box", "ProxyJump gate\nIdentityFile " + locked.string()) +
+      gate.host_entry("gate");
+  write_file(server / "known_hosts", "");
+  CHECK_THROWS_WITH(log_in(server, entries, {SshServer::password, "no"}, program),
+                    Contains("was not accepted"));
+  CHECK(read_file(server / "known_hosts").empty());
+  const auto questions = log_in(
+      server, entries, {SshServer::password, "yes", passphrase, SshServer::password}, program);
+  REQUIRE(questions.size() == 4);
+  CHECK(questions[1].kind == SshQuestion::Kind::Confirmation);
+  CHECK_THAT(questions[1].text, Contains("SHA256:"));
+  CHECK_THAT(questions[2].text, Contains("passphrase"));
+  CHECK(questions[3].kind == SshQuestion::Kind::Secret);
+  CHECK_THROWS_WITH(log_in(server, entries, {}, program), Contains("authentication failed"));
+
+  write_file(gate / "known_hosts", "server " + read_file(gate / "key.pub"));
+  CHECK_THROWS_WITH(log_in(gate, gate.host_entry("box", "StrictHostKeyChecking no"), {}, program),
+                    Contains("host key has changed"));
+}
+
 TEST_CASE("Jump hosts and proxy commands lead to the host") {
   const SshServer server;
   const SshServer gate("PasswordAuthentication yes");
@@ -192,6 +224,8 @@ TEST_CASE("Connecting and reading can be cancelled while the server is silent") 
   const SshServer server;
   Relay relay(server.port());
   const SshClient client(server.host_entry("box", "ConnectTimeout 250", relay.port()));
+  set_ssh_options({.config_file = client.config(),
+                   .client = GENERATE(SshClientKind::Libssh, SshClientKind::OpenSsh)});
   const auto cancel = [](const std::function<void()>& action) {
     const std::stop_source source;
     const Progress progress(source.get_token());

@@ -51,7 +51,7 @@ Daemon::~Daemon() {
   ::waitpid(id_, nullptr, 0);
 }
 
-void shell(const std::string& command) {
+int status_of(const std::string& command) {
   const std::array<const char*, 4> arguments{"sh", "-c", command.c_str(), nullptr};
   pid_t id = 0;
   int status = -1;
@@ -59,7 +59,12 @@ void shell(const std::string& command) {
   REQUIRE(::posix_spawn(&id, "/bin/sh", nullptr, nullptr, const_cast<char**>(arguments.data()),
                         environ) == 0);
   ::waitpid(id, &status, 0);
-  REQUIRE(status == 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+void shell(const std::string& command) {
+  INFO(command);
+  REQUIRE(status_of(command) == 0);
 }
 
 std::string quoted(const Path& path) {

@@ -21,6 +21,8 @@ class Daemon {
 
 /// Runs a shell command, and fails the test unless it succeeds.
 void shell(const std::string& command);
+/// The same, for a command that may fail. Returns its exit status, or -1 if it was killed.
+int status_of(const std::string& command);
 std::string quoted(const Path& path);
 
 /// A socket that listens on a free port of loopback.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "tilescope/core/part.hpp"
 #include "tilescope/core/progress.hpp"
 #include "tilescope/report/report_kind.hpp"
 #include "tilescope/storage/file_system.hpp"
@@ -81,6 +82,8 @@ struct ReportFiles {
   std::optional<ReportFile> journal;
   /// The files in a SigmaStar report's folder that are named like offline models.
   std::vector<ReportFile> folder_models;
+  /// On the first of the reports in a folder's archives: why other archives there gave none.
+  std::vector<Absence> unread_archives;
 
   [[nodiscard]] const ReportFile* find(FileKind kind) const;
   [[nodiscard]] ReportKind report_kind() const { return report_kind_of(anchor_kind); }
@@ -96,9 +99,12 @@ struct ReportFiles {
 };
 
 /// The reports at `start`: a report's folder, any file in one, or a folder some levels above
-/// several. A named file that holds a part of a report is that part, whatever its name. Never
-/// empty: it throws Unavailable when there are none.
+/// several. A named file that holds a part of a report is that part, whatever its name. An
+/// archive counts as a folder. Never empty: it throws Unavailable when there are none.
 std::vector<ReportFiles> find_reports(const Location& start, const Progress& progress = {});
+
+/// The same file, readable as a plain one if it is compressed or lies within an archive.
+Location unpacked(const Location& file);
 
 /// Whether a folder with these entries holds a report, as far as their names tell.
 bool holds_report(const std::vector<FileInfo>& entries);

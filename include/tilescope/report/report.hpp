@@ -30,6 +30,9 @@ class Report : public PoplarReport, public SigmaStarReport {
   [[nodiscard]] FileState file_state(FileKind kind, const Progress& progress = {}) const;
   /// The files that the parts loaded so far came from.
   [[nodiscard]] std::vector<Location> files_read() const;
+  /// Throws Unavailable if a part could not be read because its file had changed. An answer made
+  /// since then may lack that part.
+  void require_unchanged() const;
   /// What is doubtful about the parts loaded so far.
   [[nodiscard]] std::vector<std::string> warnings() const;
   /// The `T` called `key` that follows from this report, which `make` computes when it is first

@@ -33,9 +33,17 @@ class File {
   /// Fills `buffer`, and returns less than its size only at the end of the file.
   [[nodiscard]] virtual std::size_t read(std::uint64_t offset, std::span<char> buffer) const = 0;
 
+  /// Text that only this version of this file has, under which to keep what is derived from it.
+  /// Empty when a change could go unnoticed.
+  [[nodiscard]] virtual std::string identity() const { return {}; }
+  /// Throws what a read threw on finding that the file had changed, if any has.
+  virtual void require_unchanged() const {}
+
   /// Up to `length` bytes from `offset`.
   [[nodiscard]] std::string read_string(std::uint64_t offset, std::size_t length) const;
 };
+
+struct Location;
 
 /// Read-only access to one machine's files, by absolute path with '/' between names.
 /// Safe to use from several threads. Failures throw Unavailable, or ConnectionError.
@@ -56,6 +64,8 @@ class FileSystem {
   enum class Reach : std::uint8_t { Local, Connected, Disconnected };
   /// It never waits. Using a disconnected one connects again, and may ask the user for a secret.
   [[nodiscard]] virtual Reach reach() const { return Reach::Local; }
+  /// The archive or the compressed file that a path's bytes come from, if they do.
+  [[nodiscard]] virtual std::optional<Location> packed_in(const std::string& path) const;
 };
 
 /// A path on some file system.

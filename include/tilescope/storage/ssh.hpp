@@ -58,20 +58,28 @@ struct SshQuestion {
   std::string text;
 };
 
+/// What makes the connection. Automatic takes libssh, unless the host's set-up needs the `ssh`
+/// program.
+enum class SshClientKind : std::uint8_t { Automatic, Libssh, OpenSsh };
+
+/// For "auto", "libssh" and "openssh".
+std::optional<SshClientKind> ssh_client_named(std::string_view name);
+
 struct SshOptions {
   /// As `ssh -F`. Empty for the user's own.
   std::string config_file;
   /// Tried before the keys of the configuration.
   std::string identity_file;
   bool use_agent = true;
-  /// For each step of connecting, for silence from the server, and for reconnecting. The
-  /// configuration's ConnectTimeout comes first.
+  /// For connecting and reconnecting, unless the configuration has a ConnectTimeout. Also for
+  /// silence from the server, unless its ConnectTimeout is longer.
   std::chrono::seconds timeout{20};
   /// 0 turns the cache on disk off.
   std::uint64_t cache_limit_bytes = std::uint64_t{4} << 30U;
   /// Called on the working thread. It gives nothing when the user declines. Without it, whatever
   /// needs an answer is refused.
   std::function<std::optional<std::string>(const SshQuestion&, const Progress&)> ask;
+  SshClientKind client = SshClientKind::Automatic;
 };
 
 /// For the remote files that are located from now on, in the whole process.

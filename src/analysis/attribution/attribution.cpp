@@ -143,6 +143,11 @@ void add_programs(const Report& report, Attribution& result, const Progress& pro
   add_steps(report, result, progress);
 }
 
+void note_if_unreadable(const Absence& absence, Coverage& coverage) {
+  if (absence.kind == Absence::Kind::Unreadable && !coverage.unreadable)
+    coverage.unreadable = absence;
+}
+
 Attribution attribute(const Report& report, const Progress& progress) {
   Attribution result;
   try {
@@ -150,18 +155,23 @@ Attribution attribute(const Report& report, const Progress& progress) {
       result.total[measure_of(category.name)] +=
           std::reduce(category.total.begin(), category.total.end());
   } catch (const Unavailable& error) {
-    return {.warnings = {error.what()}};
+    result = {.warnings = {error.what()}};
+    note_if_unreadable(error.absence(), result.coverage);
+    return result;
   }
   result.coverage.bytes = true;
   for (const auto add : {add_variables, add_programs}) {
     try {
       add(report, result, progress);
     } catch (const Unavailable& error) {
+      if (add == add_programs) note_if_unreadable(error.absence(), result.coverage);
       result.warnings.push_back(std::string(error.what()) +
                                 (add == add_variables ? " Variables" : " Programs") +
                                 " are left unattributed.");
     }
   }
+  if (const Part<Trace>& trace = report.trace(progress); !trace)
+    note_if_unreadable(trace.absence(), result.coverage);
   Costs attributed;
   for (const CostItem& item : result.items) attributed += item.costs;
   for (const Measure measure :

@@ -26,18 +26,20 @@ std::int64_t rank_of(const CostItem& item, ItemListing listing) {
 std::vector<CostItem> list_items(const Attribution& attribution,
                                  std::span<const std::uint32_t> items, ItemListing listing) {
   const Coverage& coverage = attribution.coverage;
+  const auto refuse = [&](const char* cause, const char* remedy) {
+    if (coverage.unreadable) throw Unavailable(*coverage.unreadable);
+    throw_not_captured({}, cause, remedy);
+  };
   if (!coverage.bytes && (!coverage.executions || listing != ItemListing::ByCycles))
-    throw_not_captured({}, "This needs a profile");
+    refuse("This needs a profile", "");
   if (listing == ItemListing::ByFlops && !coverage.flops) {
-    throw_not_captured(
-        {}, "The profile has no FLOP estimates",
-        "Capture the report with the engine option profiler.includeFlopEstimates set to true.");
+    refuse("The profile has no FLOP estimates",
+           "Capture the report with the engine option profiler.includeFlopEstimates set to true.");
   }
   if (listing == ItemListing::ByCycles && !coverage.compute_cycles && !coverage.transfer_cycles &&
       !coverage.measured_cycles) {
-    throw_not_captured(
-        {}, "The profile has no cycle estimates",
-        "Capture the report with the engine option profiler.includeCycleEstimates set to true.");
+    refuse("The profile has no cycle estimates",
+           "Capture the report with the engine option profiler.includeCycleEstimates set to true.");
   }
   std::vector<CostItem> listed;
   for (const std::uint32_t position : items) {

@@ -129,6 +129,10 @@ Sweep read_sweep(const std::vector<std::string>& paths, const Progress& progress
       return ::strverscmp(path_of(a).c_str(), path_of(b).c_str()) < 0;
     });
     for (ReportFiles& report : reports) {
+      for (const Absence& absence : report.unread_archives) {
+        sweep.rows.push_back({.path = absence.file, .error = absence.message()});
+        found.emplace_back();
+      }
       const Location& anchor = report.anchor;
       const std::string real = anchor.file_system->real_path(anchor.path).value_or(anchor.path);
       if (!seen.insert(Location{anchor.file_system, real}.display_path()).second) continue;

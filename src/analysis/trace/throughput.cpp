@@ -59,7 +59,9 @@ PeakRate peak_rate_of(const Report& report, const Progress& progress) {
 std::shared_ptr<const std::vector<double>> program_flops(const Report& report,
                                                          const Progress& progress) {
   return report.derived<std::vector<double>>("flops", progress, [&](const Progress& shared) {
-    const ProgramCosts* costs = report.program_costs(shared).get();
+    const Part<ProgramCosts>& read = report.program_costs(shared);
+    if (!read && read.absence().kind == Absence::Kind::Unreadable) read.require();
+    const ProgramCosts* costs = read.get();
     if (costs == nullptr || std::ranges::none_of(costs->compute_sets, [](const auto& set) {
           return set.flops.has_value();
         })) {

@@ -93,12 +93,13 @@ Listing read_listing(const Json& json, std::int64_t all_runs) {
 }  // namespace
 
 bool is_baseline(const File& file) {
-  // A tool that sorts keys moves the version towards the end.
-  constexpr std::size_t largest_bytes = 4U << 20U;
-  if (file.size_bytes() > largest_bytes) return false;
-  const std::string text = TextReader(file).read(64);
-  return text.find('{') == text.find_first_not_of(" \t\r\n") &&
-         read_text(file).find('"' + std::string(version_key) + '"') != std::string::npos;
+  // A tool that sorts keys moves the version towards the end. Of a larger file, the start is read.
+  constexpr std::size_t most_bytes = 4U << 20U;
+  const std::string start = TextReader(file).read(64);
+  const std::size_t first = start.find_first_not_of(" \t\r\n");
+  return first != std::string::npos && start[first] == '{' &&
+         TextReader(file).read(most_bytes).find('"' + std::string(version_key) + '"') !=
+             std::string::npos;
 }
 
 Baseline read(const File& file) {

@@ -52,7 +52,36 @@ ValueTree to_tree(std::string key, const Json& value) {
   return tree;
 }
 
-Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& progress) {
+/// Ends a list of events that was never closed after its last whole event. The list is the whole
+/// text, or a member of the object that is. Returns whether it had to.
+bool close_event_list(std::string& text) {
+  std::string open;
+  std::size_t whole_until = 0;
+  const char* closing = "";
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"') in_string = !in_string;
+    if (in_string) {
+      at += c == '\\' ? 1 : 0;
+    } else if (c == '[' || c == '{') {
+      open += c;
+    } else if ((c == ']' || c == '}') && !open.empty()) {
+      open.pop_back();
+      if (open.empty()) return false;
+      if (open != "[" && open != "{[") continue;
+      whole_until = at + 1;
+      closing = open == "[" ? "]" : "]}";
+    }
+  }
+  if (whole_until == 0) return false;
+  text.replace(whole_until, std::string::npos, closing);
+  return true;
+}
+
+/// With `unclosed`, a list of events may lack its end, and that is set if it does.
+Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& progress,
+                bool* unclosed = nullptr) {
   if (file.size_bytes() > most_bytes) {
     throw_unreadable(file.display_path(), "is larger than " +
                                               format_bytes(static_cast<Bytes>(most_bytes)) +
@@ -61,6 +90,7 @@ Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& prog
   std::string bytes = read_text(file);
   NonFiniteQuoter().quote(bytes, true);
   check_shape(file, bytes);
+  if (unclosed != nullptr) *unclosed = close_event_list(bytes);
   Json root;
   progress.throw_if_cancelled();
   try {
@@ -87,10 +117,10 @@ Json parse_json(const File& file, std::uint64_t most_bytes, const Progress& prog
 }  // namespace
 
 void decode_json(const File& file, std::string_view expected, const Progress& progress,
-                 const std::function<void(const Json&)>& decode) {
+                 const std::function<void(const Json&)>& decode, bool* unclosed) {
   // The parsed document takes up to twenty times the file's size.
   constexpr std::uint64_t most_bytes = 256U << 20U;
-  const Json root = parse_json(file, most_bytes, progress);
+  const Json root = parse_json(file, most_bytes, progress, unclosed);
   try {
     decode(root);
   } catch (const Json::exception& error) {

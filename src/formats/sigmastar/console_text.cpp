@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/text_file.hpp"
+#include "tilescope/core/part.hpp"
 
 namespace tilescope::formats::sigmastar {
 namespace {
@@ -31,7 +32,11 @@ std::string_view trimmed(std::string_view text) {
 
 std::vector<std::string> read_console_lines(const File& file) {
   constexpr std::uint64_t most_bytes = 16U << 20U;
-  if (file.size_bytes() == 0 || file.size_bytes() > most_bytes) return {};
+  if (file.size_bytes() == 0) return {};
+  if (file.size_bytes() > most_bytes)
+    throw_unreadable(file.display_path(),
+                     "is larger than 16 MiB, the limit for saved console output",
+                     "Save only the part about the model.");
   const std::string text = without_escapes(read_text(file));
   std::vector<std::string> lines;
   for (std::string_view rest = text; !rest.empty();) {

@@ -56,9 +56,13 @@ bool is_timeline_json(const File& file) {
 
 LayerLog read_timeline_json(const File& file, const Progress& progress) {
   LayerLog log;
-  decode_json(file, "the timeline of a SigmaStar log", progress, [&](const Json& root) {
+  bool unclosed = false;
+  // The vendor's script writes the names of the lanes after all other events.
+  bool reaches_lane_names = false;
+  const auto decode = [&](const Json& root) {
     std::vector<const Json*> events;
     for (const Json& event : root.is_array() ? root : root.at("traceEvents")) {
+      reaches_lane_names = event.at("ph") == "M";
       if (event.at("ph") == "X" && event.contains("args") &&
           event.at("args").contains("total_cycle"))
         events.push_back(&event);
@@ -68,7 +72,18 @@ LayerLog read_timeline_json(const File& file, const Progress& progress) {
     log.engine_count =
         static_cast<std::uint32_t>(whole_cycles(events.front()->at("tid").get<double>()) % 100);
     for (const Json* event : events) log.layers.push_back(read_layer(*event, log.frequency_mhz));
-  });
+  };
+  decode_json(file, "the timeline of a SigmaStar log", progress, decode, &unclosed);
+  if (unclosed && !reaches_lane_names) {
+    log.defect = {.file = file.display_path(),
+                  .cause =
+                      "has no closing bracket, so it may be cut short; it is read up to its last "
+                      "whole event"};
+    log.warnings.push_back(log.defect->message());
+  } else if (unclosed) {
+    log.warnings.push_back(file.display_path() +
+                           ": has no closing bracket; it is read up to its last whole event.");
+  }
   std::ranges::stable_sort(log.layers, {},
                            [](const Layer& layer) { return std::pair(layer.core, layer.start); });
   std::uint32_t index = 0;

@@ -1,18 +1,25 @@
 #include "gui/panes/saving.hpp"
 
 #include <QCoreApplication>
+#include <QFile>
 #include <QMessageBox>
 #include <QPointer>
-#include <QSaveFile>
+#include <ostream>
+
 #include "gui/session/threads.hpp"
+#include "tilescope/core/part.hpp"
+#include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::gui {
 
 QString save_file(const QString& path, const QByteArray& contents) {
-  QSaveFile file(path);
-  if (file.open(QIODevice::WriteOnly) && file.write(contents) == contents.size() && file.commit())
+  try {
+    write_atomically(QFile::encodeName(path).toStdString(),
+                     [&](std::ostream& out) { out.write(contents.data(), contents.size()); });
     return {};
-  return QObject::tr("%1: cannot be written: %2").arg(path, file.errorString());
+  } catch (const Unavailable& error) {
+    return QString::fromStdString(error.what());
+  }
 }
 
 void save_in_background(const QString& path, const QByteArray& contents, QWidget* parent) {

@@ -80,6 +80,8 @@ std::optional<std::string> ask_in_dialog(const SshQuestion& question, const Prog
   return answer.get();
 }
 
+std::optional<SshClientKind> client_of_this_run;
+
 SshOptions& options() {
   static SshOptions instance{.ask = ask_in_dialog};
   return instance;
@@ -87,7 +89,8 @@ SshOptions& options() {
 
 }  // namespace
 
-void set_up_ssh(std::string config_file, bool on_terminal) {
+void set_up_ssh(std::string config_file, bool on_terminal, std::optional<SshClientKind> client) {
+  client_of_this_run = client;
   options().config_file = std::move(config_file);
   options().ask = on_terminal ? ask_on_terminal : ask_in_dialog;
   if (on_terminal && ::isatty(STDIN_FILENO) == 0) options().ask = nullptr;
@@ -96,6 +99,8 @@ void set_up_ssh(std::string config_file, bool on_terminal) {
 
 void apply_ssh_preferences() {
   options().identity_file = QFile::encodeName(settings::ssh_key.get()).toStdString();
+  options().client = client_of_this_run.value_or(
+      settings::ssh_program.get() ? SshClientKind::OpenSsh : SshClientKind::Automatic);
   options().use_agent = settings::ssh_agent.get();
   options().timeout = std::chrono::seconds(std::max(1, settings::ssh_timeout_s.get()));
   options().cache_limit_bytes =

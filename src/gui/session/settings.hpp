@@ -30,6 +30,7 @@ struct Preference {
 
 inline constexpr Preference<QString> ssh_key{"ssh/key", ""};
 inline constexpr Preference<bool> ssh_agent{"ssh/agent", true};
+inline constexpr Preference<bool> ssh_program{"ssh/always_openssh", false};
 inline constexpr Preference<int> ssh_timeout_s{"ssh/timeout_s", 20};
 inline constexpr Preference<int> ssh_cache_mib{"ssh/cache_mib", 4096};
 /// The folder that the remote browser last opened something from.

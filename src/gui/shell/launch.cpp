@@ -18,6 +18,7 @@
 #include "gui/session/threads.hpp"
 #include "gui/shell/main_window.hpp"
 #include "gui/widgets/theme.hpp"
+#include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -39,6 +40,8 @@ struct Options {
   std::vector<OpenRequest> requests;
   QString export_path;
   std::string ssh_config;
+  std::optional<SshClientKind> ssh_client;
+  QString export_format;
   std::optional<QSize> size;
   std::optional<ThemeName> theme;
 };
@@ -59,9 +62,11 @@ void declare(QCommandLineParser& parser, const QString& view_names) {
        {"samples", "For --view sweep: the parameter that counts a run's samples.", "KEY"},
        {"tile", "Select a tile.", "N"},
        {"export", "Write the view's chart as png, svg or pdf, and exit. Needs no display.", "FILE"},
+       {"export-format", "png, svg or pdf, when FILE is - or a pipe; by default png.", "NAME"},
        {"size", "The size of the window or the export, in pixels.", "WxH"},
        {"theme", "light or dark, for this run.", "NAME"},
        {"ssh-config", "An SSH configuration file, as ssh -F.", "FILE"},
+       {"ssh-client", "What connects: auto, libssh or openssh.", "NAME"},
        {{"v", "chip", "ipu_version"},
         "The chip that wrote a SigmaStar log: " + qs(chip_list()) + ", or its code name.",
         "CHIP"},
@@ -117,6 +122,20 @@ Selection parse_selection(const QCommandLineParser& parser, const QString& view_
   return selection;
 }
 
+/// From the file's ending, which standard output and a pipe do not have.
+QString parse_export_format(const QCommandLineParser& parser) {
+  const QFileInfo file(parser.value("export"));
+  const bool is_stream = is_standard_output(QFile::encodeName(file.filePath()).toStdString()) ||
+                         (file.exists() && !file.isFile() && !file.isDir());
+  QString format = file.suffix().toLower();
+  if (is_stream && !is_export_format(format)) format = "png";
+  if (parser.isSet("export-format")) format = parser.value("export-format");
+  if (!is_export_format(format))
+    throw Exit(bad_usage,
+               "--export takes a file that ends in .png, .svg or .pdf, or - for standard output.");
+  return format;
+}
+
 Options parse(int argc, char** argv) {
   QStringList view_list;
   for (const ViewInfo& view : all_views()) view_list.append(view.name);
@@ -167,9 +186,12 @@ Options parse(int argc, char** argv) {
       throw Exit(bad_usage, "--theme takes light or dark.");
     options.theme = parser.value("theme") == "dark" ? ThemeName::Dark : ThemeName::Light;
   }
+  if (parser.isSet("ssh-client")) {
+    options.ssh_client = ssh_client_named(parser.value("ssh-client").toStdString());
+    if (!options.ssh_client) throw Exit(bad_usage, "--ssh-client takes auto, libssh or openssh.");
+  }
   if (parser.isSet("export")) {
-    if (!is_export_format(QFileInfo(options.export_path).suffix().toLower()))
-      throw Exit(bad_usage, "--export takes a file that ends in .png, .svg or .pdf.");
+    options.export_format = parse_export_format(parser);
     if (options.requests.size() != 1) throw Exit(bad_usage, "--export needs a report, or --demo.");
   }
   return options;
@@ -201,19 +223,31 @@ void export_chart(const Options& options) {
     if (report.target() && !report.target()->has(scope))
       throw Exit(bad_usage, qs(scope.name()) + " is not in this report.");
   }
+  const std::string path = QFile::encodeName(options.export_path).toStdString();
+  try {
+    require_not_input(path);
+  } catch (const Unavailable& error) {
+    throw Exit(bad_usage, error.what());
+  }
   const ChartPane* chart = tab.workspace()->current_view()->main_chart();
   wait_for(tab);
   for (const std::string& warning : report.warnings())
     std::cerr << "tilescope: warning: " << printable(warning) << '\n';
   if (!chart->has_content()) throw Exit(unreadable, chart->message());
-  const QByteArray contents = render_file(chart->figure(options.size.value_or(QSize(1200, 600))),
-                                          QFileInfo(options.export_path).suffix().toLower());
+  const QByteArray contents =
+      render_file(chart->figure(options.size.value_or(QSize(1200, 600))), options.export_format);
+  if (is_standard_output(path)) {
+    if (!std::cout.write(contents.data(), contents.size()).flush())
+      throw Exit(unreadable, "standard output: cannot be written.");
+    return;
+  }
   if (const QString error = save_file(options.export_path, contents); !error.isEmpty())
     throw Exit(unreadable, error);
 }
 
 int run(int argc, char** argv) {
   set_up_allocator();
+  survive_file_size_limit();
   const Options options = parse(argc, argv);
   const bool exporting = !options.export_path.isEmpty();
   if (exporting) {
@@ -232,7 +266,7 @@ int run(int argc, char** argv) {
   const QApplication application(own_arguments, argv);
   QGuiApplication::setDesktopFileName("tilescope");
   set_up_appearance();
-  set_up_ssh(options.ssh_config, exporting);
+  set_up_ssh(options.ssh_config, exporting, options.ssh_client);
   if (options.theme || exporting) apply_theme(options.theme.value_or(ThemeName::Light));
   // Jobs post their results to the application, so it must outlast them.
   const auto drain = qScopeGuard(wait_for_background);

@@ -82,6 +82,15 @@ class PreferencesDialog : public QDialog {
     return box;
   }
 
+  QCheckBox* check_box(const settings::Preference<bool>& preference, const QString& text) {
+    QCheckBox* box = make_check_box(preference.key, text, preference.get(), this, [] {});
+    connect(box, &QCheckBox::toggled, this, [preference](bool on) {
+      preference.set(on);
+      apply_ssh_preferences();
+    });
+    return box;
+  }
+
   QLayout* ssh_form() {
     QLineEdit* key = make_line_edit("ssh/key", tr("As your SSH configuration says"), 10'000);
     key->setText(settings::ssh_key.get());
@@ -101,13 +110,9 @@ class PreferencesDialog : public QDialog {
     measure_cache(false);
     auto* form = new QFormLayout;
     form->addRow(tr("&Key to try first"), holding(row({key, choose})));
-    QCheckBox* agent = make_check_box(settings::ssh_agent.key, tr("Use the SSH &agent"),
-                                      settings::ssh_agent.get(), this, [] {});
-    connect(agent, &QCheckBox::toggled, this, [](bool on) {
-      settings::ssh_agent.set(on);
-      apply_ssh_preferences();
-    });
-    form->addRow({}, agent);
+    form->addRow({}, check_box(settings::ssh_agent, tr("Use the SSH &agent")));
+    form->addRow({},
+                 check_box(settings::ssh_program, tr("Always connect through the &ssh program")));
     form->addRow(tr("&Timeout"), spin_box(settings::ssh_timeout_s, 1, 600, tr(" s")));
     form->addRow(tr("Cache of &remote files"),
                  spin_box(settings::ssh_cache_mib, 0, 1'000'000, tr(" MiB")));

@@ -49,7 +49,7 @@ struct Opened {
 OtherSide open_other_side(const ReportFiles& files, const OpenRequest& request,
                           const std::string& path, const Progress& progress) {
   const Location location = locate(path);
-  if (is_baseline(location))
+  if (is_meant_as_baseline(location, progress))
     return {nullptr, std::make_shared<const Baseline>(read_baseline(location)), path,
             request.other_comes_first};
   std::vector<ReportFiles> found = find_reports(location, progress);

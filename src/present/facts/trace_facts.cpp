@@ -105,7 +105,9 @@ std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id) {
   }
   const auto by_tile = Part<SeriesSet>::from([&] { return step_cycles_by_tile(trace, id); });
   if (!by_tile) {
-    facts.push_back({"Slowest tiles", "not captured. " + by_tile.absence().remedy});
+    facts.push_back({"Slowest tiles", by_tile.absence().kind == Absence::Kind::NotCaptured
+                                          ? "not captured. " + by_tile.absence().remedy
+                                          : by_tile.absence().message()});
     return facts;
   }
   const std::vector<Cycles>& cycles = by_tile->series.front().values;

@@ -9,6 +9,9 @@ std::string Coverage::note() const {
            "operation that it is for. Cycles are those of each step's slowest tile, without syncs. "
            "Bytes and FLOPs come from a profile, which is missing.";
   }
+  if (unreadable)
+    return "Some figures are missing, since a part of the report cannot be read. " +
+           unreadable->message();
   if (!bytes) return "Bytes, cycles and FLOPs come from a profile, which is missing or lacks them.";
   std::string text;
   if (executions) {

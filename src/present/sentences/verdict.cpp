@@ -68,6 +68,11 @@ std::string causes_clause(const ChangeOutcome& outcome, Grouping grouping) {
 std::string memory_sentence(const ChangeOutcome& outcome) {
   const std::optional<bool> a_fits = outcome.a.fits();
   const std::optional<bool> b_fits = outcome.b.fits();
+  for (const Totals* side : {&outcome.a, &outcome.b}) {
+    const std::optional<Absence>& absence = side->memory_absence;
+    if (absence && absence->kind == Absence::Kind::Unreadable)
+      return "Memory cannot be compared. " + absence->message();
+  }
   if (!a_fits && !b_fits) return "Memory was not captured.";
   if (!a_fits || !b_fits) {
     return fmt::format("{} {}; the other has no figures for memory.", a_fits ? 'A' : 'B',

@@ -7,6 +7,7 @@
 #include "report/discovery/logs.hpp"
 #include "report/discovery/models.hpp"
 #include "report/discovery/poplar_files.hpp"
+#include "storage/packed/unpacked_view.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
 #include "tilescope/storage/interruption.hpp"
@@ -191,6 +192,48 @@ std::vector<ReportFiles> reports_of_file(const Location& file, const FileInfo& i
   return reports_of_companion(named, *entries, progress);
 }
 
+bool is_named_like_part(const std::string& name) {
+  return kind_by_name(name) || kind_by_likeness(name) || log_kind_by_name(lower_case(name));
+}
+
+/// The reports in the archives that lie in a folder. One that cannot be read is a warning.
+std::vector<ReportFiles> reports_in_archives(const Location& folder, const Progress& progress) {
+  std::vector<ReportFiles> found;
+  std::vector<Absence> failures;
+  for (const FileInfo& entry : folder.list()) {
+    if (entry.kind != FileInfo::Kind::Regular || !storage::is_archive_name(entry.name)) continue;
+    try {
+      std::ranges::move(find_reports(folder.child(entry.name), progress),
+                        std::back_inserter(found));
+    } catch (const Unavailable& error) {
+      failures.push_back(error.absence());
+    }
+  }
+  if (found.empty() && failures.size() == 1) throw Unavailable(failures.front());
+  if (found.empty()) return found;
+  for (const Absence& failure : failures) found.front().warnings.push_back(failure.message());
+  found.front().unread_archives = std::move(failures);
+  return found;
+}
+
+std::vector<ReportFiles> reports_at(const Location& start, const Progress& progress) {
+  const std::optional<FileInfo> info = start.stat();
+  if (!info)
+    throw_unreadable(
+        start.display_path(), "there is no such file or folder",
+        start.is_remote()
+            ? "Check the path. One without / in front starts in your home folder there."
+            : "");
+  if (info->kind != FileInfo::Kind::Folder) return reports_of_file(start, *info, progress);
+  std::vector<ReportFiles> reports = search(start, deepest_search, progress);
+  if (reports.empty()) reports = models_among(start, start.list());
+  // Last, since an archive must be unpacked to be searched, and may be a data set.
+  if (reports.empty() && !start.file_system->packed_in(start.path))
+    reports = reports_in_archives(start, progress);
+  if (reports.empty()) explain_no_report(start);
+  return reports;
+}
+
 }  // namespace
 
 const ReportFile* ReportFiles::find(FileKind kind) const {
@@ -210,18 +253,20 @@ bool ReportFiles::asks_about_model() const {
 
 std::vector<ReportFiles> find_reports(const Location& start, const Progress& progress) {
   const Interruption interruption(progress);
-  const std::optional<FileInfo> info = start.stat();
-  if (!info)
-    throw_unreadable(
-        start.display_path(), "there is no such file or folder",
-        start.is_remote()
-            ? "Check the path. One without / in front starts in your home folder there."
-            : "");
-  if (info->kind != FileInfo::Kind::Folder) return reports_of_file(start, *info, progress);
-  std::vector<ReportFiles> reports = search(start, deepest_search, progress);
-  if (reports.empty()) reports = models_among(start, start.list());
-  if (reports.empty()) explain_no_report(start);
+  const Location place = storage::unpacked_view(start, is_named_like_part);
+  const std::optional<Absence> defect = storage::archive_defect(place);
+  if (!defect) return reports_at(place, progress);
+  const auto readable =
+      Part<std::vector<ReportFiles>>::from([&] { return reports_at(place, progress); });
+  if (!readable) throw Unavailable(*defect);
+  std::vector<ReportFiles> reports = *readable;
+  for (ReportFiles& report : reports)
+    report.warnings.push_back(defect->message() + " The files before that place are read.");
   return reports;
+}
+
+Location unpacked(const Location& file) {
+  return storage::unpacked_view(file, is_named_like_part);
 }
 
 bool holds_report(const std::vector<FileInfo>& entries) {

@@ -34,6 +34,17 @@ void check_same_compilation(const formats::profile::ContextAgreement& agreement,
   }
 }
 
+/// Most answers do without these files, so a warning must say when one was passed over.
+const Part<ValueTree>& read_parameters(Lazy<ValueTree>& kept, OpenFiles& open, FileKind kind,
+                                       const Progress& progress) {
+  const Part<ValueTree>& part = kept.get(progress, [&](const Progress& shared) {
+    return formats::read_json_tree(open.file(kind), shared);
+  });
+  if (!part && part.absence().kind == Absence::Kind::Unreadable)
+    open.warn({part.absence().message()});
+  return part;
+}
+
 }  // namespace
 
 const Part<Framework>& PoplarReport::framework(const Progress& progress) const {
@@ -62,15 +73,11 @@ const Part<Framework>& PoplarReport::framework(const Progress& progress) const {
 }
 
 const Part<ValueTree>& PoplarReport::framework_info(const Progress& progress) const {
-  return state_->framework_info.get(progress, [&](const Progress& shared) {
-    return formats::read_json_tree(open_->file(FileKind::Framework), shared);
-  });
+  return read_parameters(state_->framework_info, *open_, FileKind::Framework, progress);
 }
 
 const Part<ValueTree>& PoplarReport::app_info(const Progress& progress) const {
-  return state_->app_info.get(progress, [&](const Progress& shared) {
-    return formats::read_json_tree(open_->file(FileKind::App), shared);
-  });
+  return read_parameters(state_->app_info, *open_, FileKind::App, progress);
 }
 
 const Part<DebugContexts>& PoplarReport::debug_contexts(const Progress& progress) const {

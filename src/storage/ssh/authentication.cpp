@@ -3,9 +3,9 @@
 
 #include <cstring>
 #include <memory>
-#include <sstream>
 
 #include "storage/ssh/login.hpp"
+#include "storage/ssh/printable_lines.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope::storage {
@@ -33,12 +33,8 @@ Key load_private_key(const std::string& path, const char* passphrase) {
   return {key, ssh_key_free};
 }
 
-std::string printable_lines(const char* text) {
-  std::istringstream lines(text == nullptr ? "" : text);
-  std::string result;
-  for (std::string line; std::getline(lines, line);)
-    result += printable(line.substr(0, line.find('\r'))) + '\n';
-  return result;
+std::string server_text(const char* text) {
+  return printable_lines(text == nullptr ? "" : text);
 }
 
 /// Each way returns libssh's verdict, and is used up by a denial. After a partial success the
@@ -50,11 +46,8 @@ class Authenticator {
 
   void run() {
     std::vector<std::pair<unsigned, std::function<int()>>> ways;
-    const auto add_agent = [&] {
-      if (host_.keys && !host_.agent.empty())
-        ways.emplace_back(SSH_AUTH_METHOD_PUBLICKEY, [this] { return by_agent(); });
-    };
-    if (!host_.identities_only) add_agent();
+    if (host_.keys && !host_.agent.empty() && !host_.identities_only)
+      ways.emplace_back(SSH_AUTH_METHOD_PUBLICKEY, [this] { return by_agent(); });
     std::vector<std::string> locked;
     for (const std::string& path : host_.keys ? host_.identities : std::vector<std::string>()) {
       if (const std::shared_ptr<ssh_key_struct> key = load_private_key(path, nullptr)) {
@@ -64,8 +57,6 @@ class Authenticator {
         locked.push_back(path);
       }
     }
-    // libssh cannot pick among the agent's keys, and the agent may hold a locked one.
-    if (host_.identities_only && !locked.empty()) add_agent();
     for (const std::string& path : locked)
       ways.emplace_back(SSH_AUTH_METHOD_PUBLICKEY, [this, path] { return by_locked_key(path); });
     // The server names its methods only in a refusal.
@@ -86,7 +77,7 @@ class Authenticator {
       }
       const int verdict = way->second();
       if (verdict == SSH_AUTH_SUCCESS) return;
-      if (verdict == SSH_AUTH_ERROR && ssh_is_connected(session_) == 0) break;
+      if (ssh_is_connected(session_) == 0) break;
       way = ways.erase(way);
       if (verdict == SSH_AUTH_PARTIAL) way = ways.begin();
     }
@@ -161,13 +152,13 @@ class Authenticator {
     for (int round = 0; verdict == SSH_AUTH_INFO && round < most_rounds; ++round) {
       const std::string heading =
           fmt::format("{}@{} asks:\n{}{}", printable(host_.user), host_.alias,
-                      printable_lines(ssh_userauth_kbdint_getname(session_)),
-                      printable_lines(ssh_userauth_kbdint_getinstruction(session_)));
+                      server_text(ssh_userauth_kbdint_getname(session_)),
+                      server_text(ssh_userauth_kbdint_getinstruction(session_)));
       for (unsigned prompt = 0;
            static_cast<int>(prompt) < ssh_userauth_kbdint_getnprompts(session_); ++prompt) {
         char echo = 0;
         std::string text =
-            heading + printable_lines(ssh_userauth_kbdint_getprompt(session_, prompt, &echo));
+            heading + server_text(ssh_userauth_kbdint_getprompt(session_, prompt, &echo));
         text.erase(text.find_last_not_of(" \n") + 1);
         const Secret answer{
             login_.ask({echo != 0 ? SshQuestion::Kind::Text : SshQuestion::Kind::Secret, text})};

@@ -24,24 +24,13 @@ std::string packet(sftp::Type type, std::uint32_t id, const std::string& fields)
 
 }  // namespace
 
-Connection::Connection(const std::vector<HostConfig>& route, const SshOptions& options)
-    : host_(route.back().alias), timeout_(route.back().timeout) {
-  const HostConfig& first = route.front();
-  if (first.proxy_command.empty()) {
-    stream_ = connect_tcp(first.host_name, first.port, first.timeout);
-  } else {
-    auto [ours, theirs] = make_socket_pair();
-    proxy_.emplace(std::vector<std::string>{"/bin/sh", "-c", "exec " + first.proxy_command}, theirs,
-                   false);
-    stream_ = std::move(ours);
-  }
-  for (std::size_t i = 0; i < route.size(); ++i) {
-    hops_.push_back(std::make_unique<Hop>(std::move(stream_), route[i],
-                                          i + 1 < route.size() ? &route[i + 1] : nullptr, options));
-    stream_ = hops_.back()->take_stream();
-  }
+Connection::Connection(const SshAddress& address, const std::vector<HostConfig>& route,
+                       const SshOptions& options)
+    : host_(route.back().alias), timeout_(std::max(route.back().timeout, options.timeout)) {
   // It has the version in place of an id, and the first requests follow without waiting for it.
   unsent_ = packet(sftp::Type::Init, 3, {});
+  if (!connect_with_libssh(route, options))
+    stream_ = openssh_.emplace(address, route, options, std::exchange(unsent_, {})).take_stream();
   receiver_ = std::thread([this] {
     receive();
     const std::scoped_lock lock(mutex_);
@@ -49,6 +38,31 @@ Connection::Connection(const std::vector<HostConfig>& route, const SshOptions& o
     for (auto& [id, promise] : std::exchange(promised_, {}))
       promise.set_exception(std::make_exception_ptr(ConnectionLost()));
   });
+}
+
+bool Connection::connect_with_libssh(const std::vector<HostConfig>& route,
+                                     const SshOptions& options) {
+  if (options.client == SshClientKind::OpenSsh) return false;
+  for (const HostConfig& host : route) {
+    if (host.beyond_libssh.empty()) continue;
+    if (options.client == SshClientKind::Automatic) return false;
+    throw ConnectionError(ConnectionError::Kind::Configuration,
+                          host.alias + ": its set-up has " + host.beyond_libssh +
+                              ", which libssh lacks. Use --ssh-client auto or openssh.");
+  }
+  stream_ = connect_tcp(route.front().host_name, route.front().port, route.front().timeout);
+  try {
+    for (std::size_t i = 0; i < route.size(); ++i) {
+      const HostConfig* next = i + 1 < route.size() ? &route[i + 1] : nullptr;
+      hops_.push_back(std::make_unique<Hop>(std::move(stream_), route[i], next, options));
+      stream_ = hops_.back()->take_stream();
+    }
+  } catch (const NoCommonAlgorithm&) {
+    if (options.client == SshClientKind::Libssh) throw;
+    hops_.clear();
+    return false;
+  }
+  return true;
 }
 
 Connection::~Connection() {
@@ -83,7 +97,9 @@ const sftp::Reply& Connection::wait(const Pending& pending) {
   const Clock::time_point start = Clock::now();
   for (flush(); pending.wait_for(glance) != std::future_status::ready; flush()) {
     Interruption::progress().throw_if_cancelled();
-    if (Clock::now() - std::max(start, heard_.load()) > timeout_)
+    // The SFTP server starts after the user's shell has, which can take long on a cluster.
+    const std::chrono::seconds allowed = greeted_ ? timeout_ : std::max(timeout_, login_timeout);
+    if (Clock::now() - std::max(start, heard_.load()) > allowed)
       ::shutdown(stream_.get(), SHUT_RDWR);
   }
   if (!greeted_)

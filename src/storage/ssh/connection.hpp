@@ -5,6 +5,7 @@
 #include <map>
 
 #include "storage/ssh/hop.hpp"
+#include "storage/ssh/openssh.hpp"
 #include "storage/ssh/sftp_packets.hpp"
 #include "storage/ssh/sockets.hpp"
 
@@ -23,7 +24,8 @@ class Connection {
   using Pending = std::shared_future<Answer>;
 
   /// Throws ConnectionError or Cancelled.
-  Connection(const std::vector<HostConfig>& route, const SshOptions& options);
+  Connection(const SshAddress& address, const std::vector<HostConfig>& route,
+             const SshOptions& options);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection();
@@ -36,12 +38,16 @@ class Connection {
   const sftp::Reply& wait(const Pending& pending);
 
  private:
+  /// False if the ssh program must do it.
+  bool connect_with_libssh(const std::vector<HostConfig>& route, const SshOptions& options);
   void receive();
   bool receive_exactly(std::span<char> buffer);
 
   std::string host_;
+  /// For silence from the server.
   std::chrono::seconds timeout_;
-  std::optional<ChildProcess> proxy_;
+  /// One of these two makes the connection.
+  std::optional<OpenSsh> openssh_;
   std::vector<std::unique_ptr<Hop>> hops_;
   Descriptor stream_;
   std::atomic<bool> alive_ = true;

@@ -24,8 +24,8 @@ using Kind = ConnectionError::Kind;
 /// Ends libssh's blocking calls, by shutting their socket, on cancellation or when a step is late.
 class Watchdog {
  public:
-  Watchdog(int socket, std::chrono::seconds timeout) : timeout_(timeout) {
-    restart();
+  Watchdog(int socket, std::chrono::seconds timeout) {
+    allow(timeout);
     thread_ = std::jthread(
         [this, socket, &progress = Interruption::progress()](const std::stop_token& stop) {
           std::mutex mutex;
@@ -40,12 +40,16 @@ class Watchdog {
         });
   }
 
-  void restart() { deadline_ = Clock::now() + timeout_; }
+  void allow(std::chrono::seconds timeout) {
+    timeout_ = timeout;
+    deadline_ = Clock::now() + timeout;
+  }
+  [[nodiscard]] std::chrono::seconds timeout() const { return timeout_; }
   void pause() { deadline_ = Clock::time_point::max(); }
   [[nodiscard]] bool expired() const { return expired_; }
 
  private:
-  std::chrono::seconds timeout_;
+  std::chrono::seconds timeout_{};
   std::atomic<Clock::time_point> deadline_;
   std::atomic<bool> expired_ = false;
   std::jthread thread_;
@@ -104,22 +108,24 @@ Hop::Hop(Descriptor socket, const HostConfig& host, const HostConfig* next,
       watchdog.pause();
       std::optional<std::string> answer = options.ask(question, Interruption::progress());
       Interruption::progress().throw_if_cancelled();
-      watchdog.restart();
+      watchdog.allow(login_timeout);
       return answer;
     };
   }
   try {
-    if (ssh_connect(session) != SSH_OK)
+    if (ssh_connect(session) != SSH_OK) {
+      const std::string why = ssh_get_error(session);
+      if (why.starts_with("kex error")) throw NoCommonAlgorithm(host.alias + ": " + why);
       throw ConnectionError(
           Kind::Closed,
-          fmt::format("{}: the connection ended before SSH had started ({}). {}", host.alias,
-                      ssh_get_error(session),
-                      host.proxy_command.empty() ? "Check that the port is that of sshd."
-                                                 : "Check that its ProxyCommand works."));
+          fmt::format("{}: the connection ended before SSH had started ({}). Check that the port "
+                      "is that of sshd.",
+                      host.alias, why));
+    }
+    watchdog.allow(login_timeout);
     check_host_key(login);
-    watchdog.restart();
     authenticate(login);
-    watchdog.restart();
+    watchdog.allow(next == nullptr ? login_timeout : next->timeout);
     open_channel(host, next);
   } catch (const ConnectionError&) {
     Interruption::progress().throw_if_cancelled();
@@ -127,7 +133,7 @@ Hop::Hop(Descriptor socket, const HostConfig& host, const HostConfig* next,
     throw ConnectionError(Kind::TimedOut,
                           fmt::format("{}: timed out: it gave no answer for {} s. Check your "
                                       "network, or allow longer with ConnectTimeout.",
-                                      host.alias, host.timeout.count()));
+                                      host.alias, watchdog.timeout().count()));
   }
   std::tie(stream_, pumped_) = make_socket_pair();
   thread_ = std::thread([this] {

@@ -9,6 +9,12 @@
 
 namespace tilescope::storage {
 
+/// The server has no cipher or kind of key that libssh has. The ssh program may have one.
+struct NoCommonAlgorithm : ConnectionError {
+  explicit NoCommonAlgorithm(const std::string& message)
+      : ConnectionError(Kind::Configuration, message) {}
+};
+
 /// One SSH session with one channel, whose bytes a thread moves to and from a socket. The next
 /// session of a route runs over that socket, or else SFTP does.
 class Hop {

@@ -1,63 +1,18 @@
-// The configuration is read by `ssh -G`, which connects to nothing. libssh 0.10 reads only part of
-// it, and turns ProxyJump into a shell command that ignores -F and can ask for no password.
-
 #include "storage/ssh/host_config.hpp"
 
-#include <fmt/core.h>
 #include <pwd.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <map>
 #include <sstream>
-#include <system_error>
 
 #include "storage/ssh/address.hpp"
-#include "storage/ssh/sockets.hpp"
+#include "storage/ssh/libssh_limits.hpp"
 
 namespace tilescope::storage {
 namespace {
-
-using Settings = std::multimap<std::string, std::string>;
-
-[[noreturn]] void fail(const std::string& message) {
-  throw ConnectionError(ConnectionError::Kind::Configuration, message);
-}
-
-std::string run_ssh(const std::vector<std::string>& arguments, std::chrono::seconds timeout) {
-  auto [ours, theirs] = make_socket_pair();
-  std::optional<ChildProcess> ssh;
-  try {
-    ssh.emplace(arguments, std::exchange(theirs, Descriptor()), true);
-  } catch (const std::system_error& error) {
-    fail(fmt::format("{}. Tilescope asks it for your SSH configuration: install openssh-client.",
-                     error.what()));
-  }
-  std::string output;
-  std::array<char, 4096> buffer{};
-  for (ssize_t count = 1; count > 0;) {
-    if (!wait_readable(ours.get(), timeout))
-      fail("ssh -G timed out reading your SSH configuration. Check its 'Match exec' lines.");
-    count = ::read(ours.get(), buffer.data(), buffer.size());
-    output.append(buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
-  }
-  if (!ssh->succeeded())
-    fail("The SSH configuration cannot be read: " + output.substr(0, output.find_first_of("\r\n")));
-  return output;
-}
-
-Settings read_settings(const SshAddress& address, const SshOptions& options) {
-  std::vector<std::string> arguments{"ssh", "-G", "-T"};
-  if (!options.config_file.empty()) arguments.insert(arguments.end(), {"-F", options.config_file});
-  if (!address.user.empty()) arguments.insert(arguments.end(), {"-l", address.user});
-  if (address.port) arguments.insert(arguments.end(), {"-p", std::to_string(*address.port)});
-  arguments.insert(arguments.end(), {"--", address.host});
-  std::istringstream lines(run_ssh(arguments, options.timeout));
-  Settings settings;
-  for (std::string key, value; lines >> key && lines.ignore() && std::getline(lines, value);)
-    settings.emplace(key, value);
-  return settings;
-}
 
 std::vector<std::string> split(const std::string& text, char separator) {
   std::istringstream stream(text);
@@ -80,51 +35,45 @@ std::vector<std::string> split_paths(const std::string& text) {
   return paths;
 }
 
-class Expander {
- public:
-  explicit Expander(const HostConfig& host)
-      : tokens_{{'%', "%"},
-                {'h', host.host_name},
-                {'n', host.alias},
-                {'p', std::to_string(host.port)},
-                {'r', host.user}} {
-    passwd entry{};
-    passwd* found = nullptr;
-    std::array<char, 4096> buffer{};
-    if (::getpwuid_r(::getuid(), &entry, buffer.data(), buffer.size(), &found) == 0 &&
-        found != nullptr)
-      tokens_.insert({{'d', entry.pw_dir}, {'u', entry.pw_name}});
+/// ssh takes the home folder from the user's account, and not from $HOME.
+std::string with_home(const std::string& path) {
+  passwd entry{};
+  passwd* found = nullptr;
+  std::array<char, 4096> buffer{};
+  if (!path.starts_with("~/") ||
+      ::getpwuid_r(::getuid(), &entry, buffer.data(), buffer.size(), &found) != 0 ||
+      found == nullptr)
+    return path;
+  return entry.pw_dir + path.substr(1);
+}
+
+/// A ProxyJump or ProxyCommand with its tokens filled in, which says what machine it leads to.
+std::string with_tokens(const std::string& text, const HostConfig& host) {
+  const std::map<char, std::string> tokens{{'%', "%"},
+                                           {'h', host.host_name},
+                                           {'n', host.alias},
+                                           {'p', std::to_string(host.port)},
+                                           {'r', host.user}};
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto token = text[at] == '%' ? tokens.find(text[at + 1]) : tokens.end();
+    result.append(token == tokens.end() ? std::string(1, text[at]) : token->second);
+    if (token != tokens.end()) ++at;
   }
+  return result;
+}
 
-  [[nodiscard]] std::string operator()(std::string text) const {
-    if (text.starts_with("~/")) text.replace(0, 1, "%d");
-    std::string result;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      const auto token = text[at] == '%' ? tokens_.find(text[at + 1]) : tokens_.end();
-      result.append(token == tokens_.end() ? std::string(1, text[at]) : token->second);
-      if (token != tokens_.end()) ++at;
-    }
-    return result;
-  }
-
- private:
-  std::map<char, std::string> tokens_;
-};
-
-std::string agent_socket(std::string named) {
-  if (named.empty() || named == "SSH_AUTH_SOCK") named = "$SSH_AUTH_SOCK";
-  if (!named.starts_with('$')) return named == "none" ? "" : named;
-  const char* value = std::getenv(named.c_str() + 1);
+std::string agent_socket(const std::string& named) {
+  if (!named.empty() && named != "SSH_AUTH_SOCK") return named == "none" ? "" : named;
+  const char* value = std::getenv("SSH_AUTH_SOCK");
   return value == nullptr ? "" : value;
 }
 
 /// Also returns its jump hosts.
 std::pair<HostConfig, std::vector<std::string>> resolve(const SshAddress& address,
                                                         const SshOptions& options) {
-  const Settings settings = read_settings(address, options);
-  const auto get = [&](const char* key) {
-    return settings.contains(key) ? settings.find(key)->second : std::string();
-  };
+  const SshSettings settings = read_settings(address, options);
+  const auto get = [&](const char* key) { return value_of(settings, key); };
   const auto number = [&](const char* key) { return std::strtol(get(key).c_str(), nullptr, 10); };
   const auto allows = [&](const char* key, const char* method) {
     const std::string preferred = get("preferredauthentications");
@@ -147,18 +96,21 @@ std::pair<HostConfig, std::vector<std::string>> resolve(const SshAddress& addres
                   .timeout = number("connecttimeout") > 0
                                  ? std::chrono::seconds(number("connecttimeout"))
                                  : options.timeout};
+  host.has_connect_timeout = number("connecttimeout") > 0;
+  host.keeps_master = get("controlpersist") != "no";
+  host.takes_changed_key = get("stricthostkeychecking") == "false";
   if (const std::string strict = get("stricthostkeychecking"); strict != "ask")
     host.new_key = strict == "true" ? HostConfig::NewKey::Refuse : HostConfig::NewKey::Accept;
-  const Expander expand(host);
   if (!options.identity_file.empty()) host.identities.push_back(options.identity_file);
   for (auto [entry, end] = settings.equal_range("identityfile"); entry != end; ++entry)
-    host.identities.push_back(expand(entry->second));
+    host.identities.push_back(with_home(entry->second));
   if (const std::string command = get("proxycommand"); !command.empty() && command != "none") {
     check_names(command.find("%r") == std::string::npos ? "" : host.user, host.host_name);
-    host.proxy_command = expand(command);
+    host.proxy_command = with_tokens(command, host);
   }
-  return {host,
-          get("proxyjump") == "none" ? std::vector<std::string>() : split(get("proxyjump"), ',')};
+  host.beyond_libssh = what_libssh_lacks(host, settings, options);
+  if (get("proxyjump") == "none") return {host, {}};
+  return {host, split(with_tokens(get("proxyjump"), host), ',')};
 }
 
 }  // namespace
@@ -169,7 +121,9 @@ std::vector<HostConfig> resolve_route(const SshAddress& address, const SshOption
   // As in ssh, only the first of a list of jump hosts may have a way of its own to be reached.
   for (std::vector<SshAddress> pending{address}; !pending.empty();) {
     if (route.size() == longest_route)
-      fail(address.host + ": its ProxyJump entries loop. Correct the SSH configuration.");
+      throw ConnectionError(
+          ConnectionError::Kind::Configuration,
+          address.host + ": its ProxyJump entries loop. Correct the SSH configuration.");
     auto [host, jumps] = resolve(pending.back(), options);
     pending.pop_back();
     if (!pending.empty()) {

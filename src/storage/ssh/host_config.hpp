@@ -6,7 +6,10 @@
 
 namespace tilescope::storage {
 
-/// What the SSH configuration says about one host, with paths and tokens expanded.
+/// sshd itself allows a login 120 s, unless it is told otherwise.
+inline constexpr std::chrono::seconds login_timeout{150};
+
+/// What the SSH configuration says about one host.
 struct HostConfig {
   enum class NewKey : std::uint8_t { Ask, Accept, Refuse };
 
@@ -28,7 +31,15 @@ struct HostConfig {
   bool password = true;
   /// BatchMode: nothing may be asked.
   bool silent = false;
+  /// For reaching it and exchanging keys.
   std::chrono::seconds timeout{};
+  bool has_connect_timeout = false;
+  /// ControlPersist: a shared connection outlives the ssh that made it.
+  bool keeps_master = false;
+  /// StrictHostKeyChecking is off.
+  bool takes_changed_key = false;
+  /// What its set-up has that only the ssh program can do. Empty when there is nothing.
+  std::string beyond_libssh;
   /// Only on the first host of a route.
   std::string proxy_command;
 };

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <memory>
@@ -46,15 +45,6 @@ HostKey key_of(const Login& login) {
   return result;
 }
 
-/// libssh passes over lines with a marker.
-bool is_revoked(const std::string& file, const HostKey& key) {
-  std::ifstream lines(file);
-  for (std::string line; std::getline(lines >> std::ws, line);) {
-    if (line.starts_with("@revoked") && line.find(key.base64) != std::string::npos) return true;
-  }
-  return false;
-}
-
 /// If the file cannot be written, the user is asked again next time, as ssh has it.
 void remember(const Login& login) {
   char* entry = nullptr;
@@ -89,10 +79,6 @@ void check_host_key(const Login& login) {
   const HostKey key = key_of(login);
   std::vector<std::string> files = host.known_hosts;
   files.insert(files.end(), host.global_known_hosts.begin(), host.global_known_hosts.end());
-  if (const auto file = std::ranges::find_if(
-          files, [&](const std::string& name) { return is_revoked(name, key); });
-      file != files.end())
-    refuse(host, fmt::format("its host key is revoked in {}. Ask its administrator.", *file));
   std::string conflicting;
   for (const std::string& file : files) {
     for (const ssh_options_e option : {SSH_OPTIONS_KNOWNHOSTS, SSH_OPTIONS_GLOBAL_KNOWNHOSTS})

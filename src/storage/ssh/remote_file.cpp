@@ -99,6 +99,20 @@ class RemoteFile final : public File, public Prefetching {
     return done;
   }
 
+  /// SFTP gives times in whole seconds, so a file of the last seconds could yet change unnoticed.
+  [[nodiscard]] std::string identity() const override {
+    const std::string head = read_string(0, head_bytes);
+    const auto age = std::chrono::system_clock::now().time_since_epoch() -
+                     std::chrono::nanoseconds(info_.modified_ns);
+    if (std::chrono::abs(age) < std::chrono::seconds(3)) return {};
+    return fmt::format("{}{} {} {} {}", server_->identity(), info_.size_bytes, info_.modified_ns,
+                       std::hash<std::string>()(head), path_);
+  }
+
+  void require_unchanged() const override {
+    if (changed_) changed();
+  }
+
   void prefetch(std::span<const std::uint64_t> offsets) const override {
     std::unique_lock opening(opening_, std::try_to_lock);
     // While the disk has had everything, it most likely has what will really be read.
@@ -123,6 +137,7 @@ class RemoteFile final : public File, public Prefetching {
   };
 
   [[noreturn]] void changed() const {
+    changed_ = true;
     throw_unreadable(display_path_, "has changed on the server since it was opened",
                      "Reload the report.");
   }
@@ -293,6 +308,7 @@ class RemoteFile final : public File, public Prefetching {
   mutable bool handle_checked_ = false;
   /// Once it is set, `info_` and `disk_` stay as they are.
   mutable std::atomic<bool> identified_ = false;
+  mutable std::atomic<bool> changed_ = false;
   mutable FileInfo info_;
   mutable DiskCache::Entry disk_;
 

@@ -170,6 +170,13 @@ Location locate_remote(const SshAddress& address) {
 
 }  // namespace storage
 
+std::optional<SshClientKind> ssh_client_named(std::string_view name) {
+  if (name == "auto") return SshClientKind::Automatic;
+  if (name == "libssh") return SshClientKind::Libssh;
+  if (name == "openssh") return SshClientKind::OpenSsh;
+  return std::nullopt;
+}
+
 void set_ssh_options(SshOptions options) {
   storage::Registry& known = storage::registry();
   const std::scoped_lock lock(known.mutex);

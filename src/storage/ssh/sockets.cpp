@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <memory>
@@ -38,6 +39,14 @@ int try_to_connect(const Descriptor& socket, const addrinfo& address,
   int error = 0;
   socklen_t size = sizeof(error);
   return ::getsockopt(socket.get(), SOL_SOCKET, SO_ERROR, &error, &size) == 0 ? error : errno;
+}
+
+std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 }  // namespace
@@ -83,18 +92,21 @@ bool wait_readable(int descriptor, std::chrono::seconds timeout) {
 }
 
 ChildProcess::ChildProcess(const std::vector<std::string>& arguments, const Descriptor& socket,
-                           bool errors_too) {
-  std::vector<char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (const std::string& argument : arguments)
-    pointers.push_back(const_cast<char*>(argument.c_str()));
-  pointers.push_back(nullptr);
+                           const Descriptor& errors, std::vector<std::string> variables) {
+  const std::vector<std::string> own = variables;
+  for (char* const* next = environ; *next != nullptr; ++next) {
+    const std::string_view variable = *next;
+    const std::string_view name = variable.substr(0, variable.find('=') + 1);
+    if (std::ranges::none_of(own, [&](const std::string& one) { return one.starts_with(name); }))
+      variables.emplace_back(variable);
+  }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; stream < (errors_too ? 3 : 2); ++stream)
-    posix_spawn_file_actions_adddup2(&actions, socket.get(), stream);
-  const int error =
-      ::posix_spawnp(&id_, pointers.front(), &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_adddup2(&actions, socket.get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, socket.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors.get(), STDERR_FILENO);
+  const int error = ::posix_spawnp(&id_, arguments.front().c_str(), &actions, nullptr,
+                                   pointers_to(arguments).data(), pointers_to(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0)
     throw std::system_error(error, std::generic_category(), arguments.front() + " cannot be run");

@@ -24,9 +24,10 @@ bool wait_readable(int descriptor, std::chrono::seconds timeout);
 /// A program whose standard input and output are a socket. It is killed with this object.
 class ChildProcess {
  public:
-  /// No shell reads `arguments`. Throws std::system_error if it cannot be started.
+  /// No shell reads `arguments`. Each of `variables` is NAME=VALUE, and replaces any of that name.
+  /// Throws std::system_error if it cannot be started.
   ChildProcess(const std::vector<std::string>& arguments, const Descriptor& socket,
-               bool errors_too);
+               const Descriptor& errors, std::vector<std::string> variables = {});
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();

@@ -79,6 +79,8 @@ struct Coverage {
   bool measured_cycles = false;
   /// The run's steps are there, so executions can be counted.
   bool executions = false;
+  /// Why measures are missing that the report may well have, such as that a part is past a limit.
+  std::optional<Absence> unreadable;
 
   /// What is missing, and how to capture it. Empty when nothing is.
   [[nodiscard]] std::string note() const;
