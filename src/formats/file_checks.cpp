@@ -16,6 +16,12 @@ void reject_placeholder(const File& file, std::string_view head) {
   for (const std::string_view magic :
        {"\x1f\x8b", "PK\x03\x04", "\x28\xb5\x2f\xfd", "\375\067zXZ"}) {
     if (!head.starts_with(magic)) continue;
+    for (const char* ending : {".gz", ".zst", ".xz"}) {
+      if (file.display_path().ends_with(ending))
+        throw_unreadable(file.display_path(),
+                         "cannot be unpacked: it is cut short, or compressed twice",
+                         "Copy it again, or unpack it first.");
+    }
     throw_unreadable(file.display_path(),
                      "is a compressed archive, though its name does not say so",
                      "Give it its ending, such as .gz, .tar.gz or .zip, or unpack it first.");

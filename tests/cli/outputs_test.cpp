@@ -35,7 +35,9 @@ TEST_CASE("No output replaces an input, by any path") {
 
 TEST_CASE("Standard output and a pipe get the file and nothing else") {
   const Scratch scratch;
-  sample::write_sample(small_sample(), scratch / "r");
+  sample::SampleOptions options = small_sample();
+  options.runs = 1;
+  sample::write_sample(options, scratch / "r");
   const std::string command =
       GENERATE("baseline r -o", "html r -o", "trace r --chrome", "diff r r --html");
   CAPTURE(command);
@@ -43,7 +45,7 @@ TEST_CASE("Standard output and a pipe get the file and nothing else") {
       status_in(scratch,
                 fmt::format("cli {0} file >out; cli {0} - >dash; cli {0} /dev/stdout | cat >piped; "
                             "cli {0} /dev/stdout --json >redirected; "
-                            "mkfifo fifo; cat fifo >named & cli {0} fifo >out; wait",
+                            "mkfifo fifo; timeout 60 cat fifo >named & cli {0} fifo >out; wait",
                             command)) == 0);
   const std::string expected = read_file(scratch / "file");
   REQUIRE(expected.size() > 100);

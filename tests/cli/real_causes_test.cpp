@@ -45,8 +45,9 @@ TEST_CASE("A part past a limit names the limit, and is not called uncaptured") {
   const CliRun run =
       run_cli({"model", corpus("sigmastar-models/sdy48.img"), "--printout", scratch / "board.txt"});
   CHECK_THAT(run.err, Contains("board.txt: is larger than 16 MiB"));
-  edit_profile(scratch / "r", "DROP TABLE programs");
-  CHECK_THAT(run_cli({"operations", scratch / "r"}).out, !Contains("were not captured"));
+  edit_profile(scratch / "r", "UPDATE programs SET variant = 'none'");
+  CHECK_THAT(run_cli({"operations", scratch / "r"}).out,
+             Contains("programs.variant") && !Contains("were not captured"));
 }
 
 TEST_CASE("A report that is overwritten in place says that it changed, and mixes nothing") {

@@ -12,6 +12,11 @@ SOURCE = Path(__file__).resolve().parents[2]
 PROGRAMS = Path(os.environ.get("TILESCOPE_BINARY_DIR", SOURCE / "build/bin"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def cache(tmp_path_factory):
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(scope="session")
 def corpus():
     folder = Path(os.environ.get("TILESCOPE_CORPUS", SOURCE / "../shared/corpus")).resolve()

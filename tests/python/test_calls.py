@@ -117,6 +117,7 @@ def test_a_remote_report(firehose, tmp_path, monkeypatch):
         os.makedirs("/run/sshd", exist_ok=True)
     (tmp_path / "sshd_config").write_text(
         f"HostKey {tmp_path}/host_key\nAuthorizedKeysFile {tmp_path}/key.pub\nStrictModes no\n"
+        "KbdInteractiveAuthentication no\nPasswordAuthentication no\n"
         "UsePAM yes\nPermitRootLogin yes\nPermitUserRC no\nSubsystem sftp internal-sftp\n"
     )
     (tmp_path / "pam").mkdir()

@@ -46,7 +46,7 @@ TEST_CASE("A named file that is broken is refused, and its neighbour is not read
   const auto [name, bytes, cause] = GENERATE(table<std::string, std::string, std::string>(
       {{"profile.pop_old", "not a database", "is not a SQLite database"},
        {"profile.pop_old", "", "is empty"},
-       {"old.gz", "\x1f\x8b", "is a compressed archive"},
+       {"old.gz", "\x1f\x8b", "cannot be unpacked"},
        {"execution_old.json", "{]", "is not valid JSON"}}));
   const Scratch scratch;
   write_run_case("plain", scratch.path());

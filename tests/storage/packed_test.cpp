@@ -95,7 +95,7 @@ TEST_CASE("An archive that is replaced is unpacked again") {
   copy_corpus("firehose-qr", scratch / "r");
   run_in(scratch, "tar cf r.tar r; touch -d 2020-01-01 r.tar");
   const Json before = run_json({"summary", scratch / "r.tar"});
-  edit_profile(scratch / "r", "UPDATE graph_info SET numComputeSets = numComputeSets + 1");
+  edit_profile(scratch / "r", "UPDATE graph_info SET num_compute_sets = num_compute_sets + 1");
   run_in(scratch, "tar cf r.tar r; touch -d 2020-01-01 r.tar");
   CHECK(run_json({"summary", scratch / "r.tar"})["graph"]["compute_sets"] ==
         before["graph"]["compute_sets"].get<int>() + 1);

@@ -98,7 +98,7 @@ std::vector<SshSetUp> ssh_set_ups() {
        .prepare = "ssh -F config box true; : >authorized_keys"},
       {.name = "settings for interactive sessions",
        .client =
-           "Ciphers aes128-ctr\nRequestTTY force\nLocalCommand echo hello\nPermitLocalCommand yes"},
+           "Ciphers aes128-ctr\nRequestTTY yes\nLocalCommand echo hello\nPermitLocalCommand yes"},
       {.name = "a login that takes longer than ConnectTimeout",
        .plain = true,
        .client = "ConnectTimeout 1",

@@ -115,7 +115,9 @@ std::optional<FileKind> kind_of_named(const Location& file, const FileInfo& info
   if (is_named_like_model(info)) return FileKind::Model;
   if (name.ends_with(".a")) return FileKind::Archive;
   if (name.ends_with(".bin")) return FileKind::CoreLog0;
-  if (content == formats::Content::Placeholder && !is_note(info)) return FileKind::Profile;
+  const bool is_packed = file.file_system->packed_in(file.path).has_value();
+  if (content == formats::Content::Placeholder && (is_packed || !is_note(info)))
+    return FileKind::Profile;
   return std::nullopt;
 }
 

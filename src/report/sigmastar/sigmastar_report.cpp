@@ -105,7 +105,7 @@ const Part<LayerLog>& SigmaStarReport::layer_log(const Progress& progress) const
     if (open_->files().anchor_kind == FileKind::LayerTimeline) {
       LayerLog log = sigmastar::read_timeline_json(open_->file(FileKind::LayerTimeline), shared);
       log.frequency_mhz = options.frequency_mhz.value_or(log.frequency_mhz);
-      return log;
+      return open_->noting_warnings(std::move(log));
     }
     if (open_->files().anchor_kind == FileKind::ControlLog)
       throw_not_captured(open_->files().anchor.display_path(),

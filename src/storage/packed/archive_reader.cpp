@@ -91,7 +91,8 @@ std::int64_t ArchiveReader::seek(std::int64_t offset, int whence) {
 
 void ArchiveReader::fail() const {
   if (failure_) std::rethrow_exception(failure_);
-  if (archive_read_has_encrypted_entries(archive_.get()) > 0)
+  // libarchive crashes when it is asked this before it knows the format.
+  if (archive_format(archive_.get()) != 0 && archive_read_has_encrypted_entries(archive_.get()) > 0)
     throw_unreadable(file_.display_path(), "is encrypted", "Unpack it with its password first.");
   const std::string why = text_or_empty(archive_error_string(archive_.get()));
   const char* expected = packing_ == Packing::Archive ? "a tar or zip archive" : "compressed";

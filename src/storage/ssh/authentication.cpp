@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -6,6 +7,7 @@
 
 #include "storage/ssh/login.hpp"
 #include "storage/ssh/printable_lines.hpp"
+#include "storage/ssh/sockets.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope::storage {
@@ -45,6 +47,7 @@ class Authenticator {
       : login_(login), host_(login.host), session_(login.session) {}
 
   void run() {
+    ssh_set_blocking(session_, 0);
     std::vector<std::pair<unsigned, std::function<int()>>> ways;
     if (host_.keys && !host_.agent.empty() && !host_.identities_only)
       ways.emplace_back(SSH_AUTH_METHOD_PUBLICKEY, [this] { return by_agent(); });
@@ -61,7 +64,7 @@ class Authenticator {
       ways.emplace_back(SSH_AUTH_METHOD_PUBLICKEY, [this, path] { return by_locked_key(path); });
     // The server names its methods only in a refusal.
     ways.emplace_back(~0U, [this] {
-      return ssh_userauth_list(session_, nullptr) == 0 ? ssh_userauth_none(session_, nullptr)
+      return ssh_userauth_list(session_, nullptr) == 0 ? await(ssh_userauth_none, nullptr)
                                                        : SSH_AUTH_DENIED;
     });
     for (int attempt = 0; host_.interactive && attempt < attempts; ++attempt)
@@ -76,7 +79,10 @@ class Authenticator {
         continue;
       }
       const int verdict = way->second();
-      if (verdict == SSH_AUTH_SUCCESS) return;
+      if (verdict == SSH_AUTH_SUCCESS) {
+        ssh_set_blocking(session_, 1);
+        return;
+      }
       if (ssh_is_connected(session_) == 0) break;
       way = ways.erase(way);
       if (verdict == SSH_AUTH_PARTIAL) way = ways.begin();
@@ -85,16 +91,32 @@ class Authenticator {
   }
 
  private:
+  /// Repeats one of libssh's calls until the server has answered it. Left to block, libssh goes on
+  /// waiting after the server has said "Too many authentication failures" and gone.
+  template <typename... Arguments, typename... Given>
+  int await(int (*call)(ssh_session, Arguments...), Given... arguments) {
+    for (;;) {
+      const int verdict = call(session_, arguments...);
+      if (verdict != SSH_AUTH_AGAIN) return verdict;
+      if (ssh_is_connected(session_) == 0) return SSH_AUTH_ERROR;
+      pollfd socket{ssh_get_fd(session_), POLLIN, 0};
+      if ((ssh_get_poll_flags(session_) & SSH_WRITE_PENDING) != 0) socket.events |= POLLOUT;
+      ::poll(&socket, 1, glance.count());
+    }
+  }
+
   void note(const std::string& what) {
     if (tried_.find(what) == std::string::npos) tried_ += (tried_.empty() ? "" : "; ") + what;
   }
 
   [[noreturn]] void give_up() const {
+    const bool too_many =
+        std::string_view(ssh_get_error(session_)).find("Too many") != std::string::npos;
     throw ConnectionError(
         ConnectionError::Kind::Authentication,
-        fmt::format("{}: authentication failed for the user {}. {} Check the user name, and add "
+        fmt::format("{}: authentication failed for the user {}{}. {} Check the user name, and add "
                     "your key to the agent with ssh-add, or name it with IdentityFile.",
-                    host_.alias, host_.user,
+                    host_.alias, host_.user, too_many ? ", after more attempts than it allows" : "",
                     tried_.empty() ? "No key was found." : "Tried: " + tried_ + "."));
   }
 
@@ -107,12 +129,12 @@ class Authenticator {
   int by_agent() {
     note("the agent");
     ssh_options_set(session_, SSH_OPTIONS_IDENTITY_AGENT, host_.agent.c_str());
-    return ssh_userauth_agent(session_, nullptr);
+    return await(ssh_userauth_agent, nullptr);
   }
 
   int by_key(const std::string& path, ssh_key key) {
     note("the key " + path);
-    return ssh_userauth_publickey(session_, nullptr, key);
+    return await(ssh_userauth_publickey, nullptr, key);
   }
 
   int by_locked_key(const std::string& path) {
@@ -120,7 +142,7 @@ class Authenticator {
     ssh_key known = nullptr;
     ssh_pki_import_pubkey_file((path + ".pub").c_str(), &known);
     if (const Key public_key(known, ssh_key_free);
-        public_key && ssh_userauth_try_publickey(session_, nullptr, known) != SSH_AUTH_SUCCESS) {
+        public_key && await(ssh_userauth_try_publickey, nullptr, known) != SSH_AUTH_SUCCESS) {
       note("the key " + path);
       return SSH_AUTH_DENIED;
     }
@@ -142,13 +164,12 @@ class Authenticator {
         login_.ask({SshQuestion::Kind::Secret,
                     fmt::format("Password of {}@{}:", printable(host_.user), host_.alias)})};
     if (!password.text) give_up();
-    return ssh_userauth_password(session_, nullptr, password.text->c_str());
+    return await(ssh_userauth_password, nullptr, password.text->c_str());
   }
 
   int by_questions() {
     constexpr int most_rounds = 16;
-    if (!can_ask("a password or code")) return SSH_AUTH_DENIED;
-    int verdict = ssh_userauth_kbdint(session_, nullptr, nullptr);
+    int verdict = await(ssh_userauth_kbdint, nullptr, nullptr);
     for (int round = 0; verdict == SSH_AUTH_INFO && round < most_rounds; ++round) {
       const std::string heading =
           fmt::format("{}@{} asks:\n{}{}", printable(host_.user), host_.alias,
@@ -156,6 +177,7 @@ class Authenticator {
                       server_text(ssh_userauth_kbdint_getinstruction(session_)));
       for (unsigned prompt = 0;
            static_cast<int>(prompt) < ssh_userauth_kbdint_getnprompts(session_); ++prompt) {
+        if (!can_ask("a password or code")) give_up();
         char echo = 0;
         std::string text =
             heading + server_text(ssh_userauth_kbdint_getprompt(session_, prompt, &echo));
@@ -165,7 +187,7 @@ class Authenticator {
         if (!answer.text) give_up();
         ssh_userauth_kbdint_setanswer(session_, prompt, answer.text->c_str());
       }
-      verdict = ssh_userauth_kbdint(session_, nullptr, nullptr);
+      verdict = await(ssh_userauth_kbdint, nullptr, nullptr);
     }
     return verdict;
   }

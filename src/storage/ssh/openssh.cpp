@@ -103,7 +103,13 @@ OpenSsh::OpenSsh(const SshAddress& address, const std::vector<HostConfig>& route
     ssh_.emplace(ssh_arguments(address, route, options), theirs, messages_,
                  answers_itself ? std::vector<std::string>() : askpass_.variables());
   }
-  log_in(options);
+  try {
+    log_in(options);
+  } catch (...) {
+    // The ssh of a jump host would go on asking, and its questions could reach a later connection.
+    ssh_->kill_family();
+    throw;
+  }
 }
 
 void OpenSsh::log_in(const SshOptions& options) {

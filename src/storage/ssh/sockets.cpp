@@ -14,6 +14,10 @@
 #include <memory>
 #include <system_error>
 
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <sstream>
 #include "tilescope/storage/interruption.hpp"
 #include "tilescope/storage/ssh.hpp"
 
@@ -116,6 +120,28 @@ ChildProcess::~ChildProcess() {
   if (id_ == 0) return;
   ::kill(id_, SIGKILL);
   succeeded();
+}
+
+void ChildProcess::kill_family() const {
+  std::multimap<pid_t, pid_t> children;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry("/proc", error), end; !error && entry != end;
+       entry.increment(error)) {
+    // "id (name) state parent ...", where the name may hold anything.
+    std::string line;
+    std::getline(std::ifstream(entry->path() / "stat"), line);
+    pid_t id = 0;
+    pid_t parent = 0;
+    char state = 0;
+    if ((std::istringstream(line) >> id) &&
+        (std::istringstream(line.substr(line.rfind(')') + 1)) >> state >> parent))
+      children.emplace(parent, id);
+  }
+  std::vector<pid_t> family{id_};
+  for (std::size_t i = 0; i < family.size(); ++i) {
+    ::kill(family[i], SIGKILL);
+    while (const auto child = children.extract(family[i])) family.push_back(child.mapped());
+  }
 }
 
 bool ChildProcess::succeeded() {

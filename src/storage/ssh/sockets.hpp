@@ -32,6 +32,9 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
+  /// Kills it, and the processes that it has started. It must not have been waited for.
+  void kill_family() const;
+
   /// Waits for it to end.
   bool succeeded();
 
