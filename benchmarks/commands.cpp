@@ -11,6 +11,7 @@
 #include "support/made_up_models.hpp"
 #include "support/measure.hpp"
 #include "tilescope/analysis/pipeline/split.hpp"
+#include "tilescope/report/index.hpp"
 
 namespace tilescope::bench {
 namespace {
@@ -154,6 +155,7 @@ TEST_CASE("All variables as arrays in Python", "[python]") {
   };
   const auto in_library = [&](const std::function<void(const Report&)>& pass) {
     const auto once = [&] {
+      clear_cache();
       return cost_in_child([&] { pass(*test::open_report(large)); }).seconds;
     };
     return std::min({once(), once(), once()});
@@ -205,6 +207,8 @@ TEST_CASE("Ten times the input", "[scaling]") {
                                                        {"html", "-o", scratch / "out.html"},
                                                        {"diff", "SELF"},
                                                        {"check", "--against", "SELF"},
+                                                       {"plan"},
+                                                       {"sweep"},
                                                        {"doctor"},
                                                        {"baseline", "-o", saved}};
   for (const std::vector<std::string>& command : commands) {

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include <thread>
 #include "support/measure.hpp"
 #include "support/relay.hpp"
 #include "support/ssh_server.hpp"
@@ -18,7 +19,11 @@ TEST_CASE("A remote report", "[remote]") {
   const std::string remote = "box:" + large.string();
   const double megabytes = static_cast<double>(report_bytes(large)) / 1e6;
   const std::string cli = program("tilescope-cli");
-  const auto moved = [&] { return static_cast<double>(relay.take_count()) / 1e6; };
+  const auto moved = [&] {
+    // What a command had asked for ahead is still on its way when the command ends.
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    return static_cast<double>(relay.take_count()) / 1e6;
+  };
 
   const double copying =
       cost_of({"scp", "-r", "-F", client.config(), remote, scratch / "copy"}).seconds +
@@ -34,6 +39,14 @@ TEST_CASE("A remote report", "[remote]") {
   cost_of(client.with({cli, "variables", remote, "--tile", "3000", "--no-source"}));
   show("One tile's variables then move, against the report", moved(), megabytes, "MB",
        Bound::AtMost, 0.01);
+
+  const std::vector<std::string> operations = client.with({cli, "operations", remote});
+  cost_of(operations);
+  const double whole_pass = moved();
+  clear_remote_cache();
+  cost_of(operations, 1, Index::Kept);
+  show("operations again, from the index alone, against the first", moved(), whole_pass, "MB",
+       Bound::AtMost, 0.1);
 
   const std::string file = remote + "/debug.cbor";
   const double size = static_cast<double>(std::filesystem::file_size(large / "debug.cbor")) / 1e6;

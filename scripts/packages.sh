@@ -3,7 +3,7 @@
 build_packages=(
   build-essential cmake ninja-build pkgconf
   capnproto libcapnp-dev libelf-dev libre2-dev libgraphviz-dev libflatbuffers-dev libssh-dev openssh-client
-  libarchive-dev libsqlite3-dev libfmt-dev libcbor-dev nlohmann-json3-dev libcli11-dev catch2
+  libarchive-dev liblz4-dev libsqlite3-dev libfmt-dev libcbor-dev nlohmann-json3-dev libcli11-dev catch2
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev fonts-dejavu-core
 )
 # Without these, all but the Python package still builds.

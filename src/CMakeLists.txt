@@ -14,12 +14,26 @@ set_source_files_properties(${schema_sources} formats/serialized_graph/binary_fo
 tilescope_layer(core PRIVATE fmt::fmt PUBLIC Threads::Threads)
 tilescope_layer(model PRIVATE fmt::fmt PUBLIC tilescope_core)
 tilescope_layer(storage PRIVATE fmt::fmt SQLite::SQLite3 PkgConfig::Ssh PkgConfig::Archive
+                                PkgConfig::Lz4
                         PUBLIC tilescope_core)
 tilescope_layer(formats PRIVATE fmt::fmt SQLite::SQLite3 Cbor::Cbor nlohmann_json::nlohmann_json
                                 PkgConfig::Elf tilescope_graph_schema PkgConfig::FlatBuffers
                         PUBLIC tilescope_storage tilescope_model)
 # The formats are private to it, so that no layer above knows a table's name or a bit's meaning.
 tilescope_layer(report PRIVATE fmt::fmt tilescope_formats PUBLIC tilescope_storage tilescope_model)
+# An index is used only by a build of the very code that wrote it.
+foreach(layer core model storage formats report analysis)
+  file(GLOB_RECURSE layer_files CONFIGURE_DEPENDS ${layer}/* ${PROJECT_SOURCE_DIR}/include/tilescope/${layer}/*)
+  list(APPEND analysis_files ${layer_files})
+endforeach()
+list(JOIN analysis_files "\n" analysis_list)
+file(CONFIGURE OUTPUT ${generated}/analysis_files.txt CONTENT "${analysis_list}" @ONLY)
+add_custom_command(OUTPUT ${generated}/analysis_version.cpp DEPENDS ${analysis_files} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DLIST=${generated}/analysis_files.txt -DOUTPUT=${generated}/analysis_version.cpp
+          -DTOOLCHAIN=${CMAKE_SYSTEM_PROCESSOR}-${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/analysis_version.cmake)
+target_sources(tilescope_report PRIVATE ${generated}/analysis_version.cpp)
+set_source_files_properties(${generated}/analysis_version.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Without the released paths beside its subjects, which include the layer above.
 file(GLOB subjects CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include/tilescope
      ${PROJECT_SOURCE_DIR}/include/tilescope/analysis/*)
@@ -47,6 +61,7 @@ endforeach()
 
 # GCC 12 vectorises loops of unknown length only at this level.
 set_source_files_properties(model/cycle_list_loops.cpp analysis/trace/charges.cpp
+                            analysis/trace/timeline.cpp analysis/pipeline/stage_memory.cpp
                             analysis/trace/slower_tiles.cpp analysis/trace/tile_picture.cpp PROPERTIES
                             COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>"
                             SKIP_PRECOMPILE_HEADERS ON)

@@ -8,6 +8,7 @@
 
 #include <catch2/catch.hpp>
 #include <chrono>
+#include "storage/cache_folder.hpp"
 
 namespace tilescope::bench {
 
@@ -48,13 +49,14 @@ Cost cost_in_child(const std::function<void()>& action) {
   return {seconds, static_cast<double>(usage.ru_maxrss) * 1024};
 }
 
-Cost cost_of(const std::vector<std::string>& command, int runs) {
+Cost cost_of(const std::vector<std::string>& command, int runs, Index index) {
   CAPTURE(command);
   std::vector<char*> arguments(command.size() + 1);
   std::ranges::transform(command, arguments.begin(),
                          [](const std::string& text) { return const_cast<char*>(text.c_str()); });
   Cost best{std::numeric_limits<double>::max()};
   for (int run = 0; run < runs; ++run) {
+    if (index == Index::Cleared) storage::CacheFolder::of_indexes().clear();
     best = std::ranges::min(best, cost_in_child([&] {
                               const int nothing = ::open("/dev/null", O_RDWR);
                               for (int stream = 0; stream < 3; ++stream) ::dup2(nothing, stream);

@@ -20,9 +20,11 @@ struct Cost {
 };
 
 double seconds_of(const std::function<void()>& action);
+enum class Index : std::uint8_t { Cleared, Kept };
+
 /// Runs a program, with its output thrown away, and fails unless it succeeds. Of several runs, the
-/// quickest counts.
-Cost cost_of(const std::vector<std::string>& command, int runs = 1);
+/// quickest counts. Unless the index is kept, each is a first visit.
+Cost cost_of(const std::vector<std::string>& command, int runs = 1, Index index = Index::Cleared);
 /// The same for a function, in a process of its own so that it has its own peak of memory.
 Cost cost_in_child(const std::function<void()>& action);
 

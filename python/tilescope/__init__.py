@@ -19,7 +19,7 @@ from tilescope.errors import (
     UsageError,
 )
 from tilescope.progress import set_progress
-from tilescope.report import Report, open
+from tilescope.report import Report, clear_cache, open
 from tilescope.variables import Variables
 
 __version__: str = _native.version
@@ -36,6 +36,7 @@ __all__ = [
     "UsageError",
     "Variables",
     "check",
+    "clear_cache",
     "diff",
     "open",
     "plan",

@@ -98,9 +98,17 @@ def open(path: Path, *, ssh_config: Optional[Path] = None, **options: object) ->
     ``ssh_config`` is a file, as for ``ssh -F``, and ``ssh_client`` is ``"auto"``, ``"libssh"``
     or ``"openssh"``. The options of a SigmaStar log are ``chip``, ``frequency``, ``model`` and
     ``printout``. Raises Unavailable when there is no report, and UsageError when there are several.
+
+    With ``no_index=True``, the report's index is neither read nor written. ``threads`` limits the
+    cores that this call and all later ones use; 0 lifts the limit.
     """
     arguments = arguments_for("summary", [path], {"ssh_config": ssh_config, **options})
     return Report(_native.open_report(arguments), ssh_config, options.get("ssh_client"))
+
+
+def clear_cache() -> None:
+    """Removes the indexes, the unpacked archives and the parts of remote files."""
+    _native.clear_cache()
 
 
 def run(command: str, sources: Sequence[Source], options: Mapping[str, object]) -> Answer:

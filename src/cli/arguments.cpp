@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include "tilescope/present/insights.hpp"
+#include "tilescope/report/index.hpp"
 
 namespace tilescope::cli {
 namespace {
@@ -17,6 +18,10 @@ void declare_common(CLI::App& app, Invocation& invocation) {
          },
          "What connects; auto takes libssh unless the host's set-up needs the ssh program")
       ->check(CLI::IsMember({"auto", "libssh", "openssh"}));
+  app.add_option("--threads", invocation.threads, "Use at most this many cores; 0 for all")
+      ->check(CLI::Range(0, 100'000).description("N"));
+  app.add_flag("--no-index", invocation.no_index,
+               "Neither read nor write the index that makes a second visit fast");
 }
 
 /// One command, as its options are declared.
@@ -323,6 +328,8 @@ std::variant<Invocation, ExitStatus> parse_arguments(std::vector<std::string> ar
   app.require_subcommand(0, 1);
   Invocation invocation;
   declare_common(app, invocation);
+  app.add_flag("--clear-cache", invocation.clears_cache,
+               "Remove the indexes, the unpacked archives and the parts of remote files");
   declare_commands(app, invocation);
   std::ranges::transform(arguments, arguments.begin(), long_form_of);
   // The vendor's scripts have no command.
@@ -337,11 +344,21 @@ std::variant<Invocation, ExitStatus> parse_arguments(std::vector<std::string> ar
       check_usage(invocation);
       return invocation;
     }
+    if (invocation.clears_cache) return invocation;
     err << app.help();
   } catch (const CLI::ParseError& error) {
     if (app.exit(error, out, err) == 0) return ExitStatus::Done;
   }
   return ExitStatus::BadUsage;
+}
+
+void apply_common_options(const Invocation& invocation, bool may_ask) {
+  set_ssh_options({.config_file = invocation.ssh_config,
+                   .ask = may_ask ? ask_on_terminal : nullptr,
+                   .client = invocation.ssh_client});
+  IndexOptions index = index_options();
+  index.enabled = !invocation.no_index;
+  set_index_options(index);
 }
 
 }  // namespace tilescope::cli

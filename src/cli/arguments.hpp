@@ -19,6 +19,9 @@ struct Invocation {
   bool reads_logs = false;
   std::string ssh_config;
   SshClientKind ssh_client = SshClientKind::Automatic;
+  std::optional<std::size_t> threads;
+  bool no_index = false;
+  bool clears_cache = false;
   Format format = Format::Text;
   Options options;
 };
@@ -26,5 +29,8 @@ struct Invocation {
 /// What to do; or the exit status, once help or a mistake has been printed.
 std::variant<Invocation, ExitStatus> parse_arguments(std::vector<std::string> arguments,
                                                      std::ostream& out, std::ostream& err);
+
+/// Sets what holds for the whole process: how to connect, and whether to keep an index.
+void apply_common_options(const Invocation& invocation, bool may_ask);
 
 }  // namespace tilescope::cli

@@ -4,8 +4,9 @@
 #include <ostream>
 
 #include "cli/inputs.hpp"
+#include "tilescope/core/parallel.hpp"
 #include "tilescope/core/text.hpp"
-#include "tilescope/storage/ssh.hpp"
+#include "tilescope/report/index.hpp"
 
 namespace tilescope::cli {
 namespace {
@@ -55,6 +56,14 @@ void print_files_read(const std::vector<std::string>& paths, const Result& resul
   }
 }
 
+void clear_and_report(std::ostream& err) {
+  const std::uint64_t before = cache_bytes();
+  clear_cache();
+  const std::uint64_t freed = before - std::min(before, cache_bytes());
+  err << program_name << ": removed " << format_bytes(static_cast<Bytes>(freed))
+      << " from the cache\n";
+}
+
 ExitStatus execute(const Invocation& invocation, std::ostream& out, std::ostream& err,
                    bool show_progress) {
   Inputs inputs(invocation);
@@ -98,10 +107,11 @@ int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
     const std::variant<Invocation, ExitStatus> parsed = parse_arguments(arguments, out, err);
     if (const auto* early = std::get_if<ExitStatus>(&parsed)) return static_cast<int>(*early);
     const auto& invocation = std::get<Invocation>(parsed);
-    set_ssh_options({.config_file = invocation.ssh_config,
-                     .ask = may_ask ? ask_on_terminal : nullptr,
-                     .client = invocation.ssh_client});
-    status = execute(invocation, out, err, show_progress);
+    apply_common_options(invocation, may_ask);
+    limit_threads(invocation.threads.value_or(0));
+    if (invocation.clears_cache) clear_and_report(err);
+    status = invocation.command.index() == 0 ? ExitStatus::Done
+                                             : execute(invocation, out, err, show_progress);
   } catch (const UsageError& error) {
     err << program_name << ": " << error.what() << '\n';
   } catch (const std::exception& error) {

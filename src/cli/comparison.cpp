@@ -100,7 +100,9 @@ std::string plain_text(const Document& document) {
 }  // namespace
 
 Result diff(const PairRequest& request) {
-  const Comparison comparison = compare_all(request.first, request.second, request.progress);
+  const Subject first = request.first.digested(request.progress);
+  const Comparison comparison =
+      compare_all(first, request.second.digested(request.progress), request.progress);
   Result result{.heading_only = true, .warnings = comparison.caveats};
   if (request.format == Format::Csv || request.format == Format::Json)
     result.rows = data_of(changed_row_table(comparison), {"name_in_a"});

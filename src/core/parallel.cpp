@@ -1,43 +1,153 @@
 #include "tilescope/core/parallel.hpp"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <mutex>
 #include <thread>
 #include <vector>
 
 namespace tilescope {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds between_reports{50};
+
+std::atomic<std::size_t> thread_limit = 0;
+/// Beyond the thread that started the work: the helpers at work, less the cores that are lent.
+std::atomic<std::ptrdiff_t> cores_taken = 0;
+
+std::size_t allowed_threads() {
+  const std::size_t limit = thread_limit;
+  return limit == 0 ? worker_count() : std::min(limit, worker_count());
+}
+
+std::ptrdiff_t spare_cores() {
+  return static_cast<std::ptrdiff_t>(allowed_threads()) - 1;
+}
+
+bool take_core() {
+  for (std::ptrdiff_t taken = cores_taken; taken < spare_cores();) {
+    if (cores_taken.compare_exchange_weak(taken, taken + 1)) return true;
+  }
+  return false;
+}
+
+/// Helpers join whenever a core comes free, and leave when a lent one is wanted back.
+class ParallelLoop {
+ public:
+  ParallelLoop(std::size_t count, std::string_view stage, const Progress& progress,
+               const std::function<void(std::size_t, std::size_t)>& work)
+      : count_(count),
+        stage_(stage),
+        progress_(progress),
+        work_(work),
+        helpers_(std::min(allowed_threads(), count) - 1) {}
+
+  void run() {
+    for (std::size_t index = next_++; index < count_; index = next_++) {
+      recruit();
+      attempt(0, index);
+      report();
+    }
+    for (const std::future<void>& helper : helpers_) {
+      if (!helper.valid()) continue;
+      const LentCore lent;
+      while (helper.wait_for(between_reports) != std::future_status::ready) report();
+    }
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void recruit() {
+    for (std::size_t i = 0; i < helpers_.size() && next_ < count_ && cores_taken < spare_cores();
+         ++i) {
+      std::future<void>& helper = helpers_[i];
+      if (helper.valid() && helper.wait_for(Clock::duration()) != std::future_status::ready)
+        continue;
+      if (!take_core()) return;
+      try {
+        helper = std::async(std::launch::async, [this, i] { help(i + 1); });
+      } catch (const std::system_error&) {
+        // A shared node may limit a user's threads.
+        --cores_taken;
+        return;
+      }
+    }
+  }
+
+  void help(std::size_t worker) {
+    for (std::size_t index = next_++; index < count_; index = next_++) {
+      attempt(worker, index);
+      if (cores_taken > spare_cores()) break;
+    }
+    --cores_taken;
+  }
+
+  void attempt(std::size_t worker, std::size_t index) {
+    try {
+      progress_.throw_if_cancelled();
+      work_(worker, index);
+      ++done_;
+    } catch (...) {
+      next_ = count_;
+      const std::scoped_lock lock(mutex_);
+      if (failure_ && failed_index_ < index) return;
+      failure_ = std::current_exception();
+      failed_index_ = index;
+    }
+  }
+
+  void report() {
+    if (stage_.empty() || Clock::now() - reported_ < between_reports) return;
+    reported_ = Clock::now();
+    progress_.notify(stage_, static_cast<double>(done_) / static_cast<double>(count_));
+  }
+
+  std::size_t count_;
+  std::string_view stage_;
+  const Progress& progress_;
+  const std::function<void(std::size_t, std::size_t)>& work_;
+  std::atomic<std::size_t> next_ = 0;
+  std::atomic<std::size_t> done_ = 0;
+  Clock::time_point reported_ = Clock::now();
+  std::mutex mutex_;
+  std::exception_ptr failure_;
+  std::size_t failed_index_ = 0;
+  /// Last, so that they are waited for before anything that they use is destroyed.
+  std::vector<std::future<void>> helpers_;
+};
+
+}  // namespace
 
 std::size_t worker_count() {
-  return std::max(1U, std::thread::hardware_concurrency());
+  static const std::size_t cores = [] {
+    cpu_set_t allowed;
+    if (::sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
+      return static_cast<std::size_t>(CPU_COUNT(&allowed));
+    return std::max<std::size_t>(1, std::thread::hardware_concurrency());
+  }();
+  return cores;
+}
+
+void limit_threads(std::size_t most) {
+  thread_limit = most;
 }
 
 void for_each_in_parallel(std::size_t count, std::string_view stage, const Progress& progress,
                           const std::function<void(std::size_t worker, std::size_t index)>& work) {
-  std::atomic<std::size_t> next = 0;
-  std::atomic<std::size_t> done = 0;
-  const auto take_turns = [&](std::size_t worker) {
-    try {
-      for (std::size_t index = next++; index < count; index = next++) {
-        progress.throw_if_cancelled();
-        work(worker, index);
-        ++done;
-      }
-    } catch (...) {
-      next = count;
-      throw;
-    }
-  };
-  const std::size_t workers = std::min(worker_count(), count);
-  std::vector<std::future<void>> results;
-  results.reserve(workers);
-  for (std::size_t worker = 0; worker < workers; ++worker)
-    results.push_back(std::async(std::launch::async, take_turns, worker));
-  for (std::future<void>& result : results) {
-    while (result.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
-      progress.notify(stage, static_cast<double>(done) / static_cast<double>(count));
-    result.get();
-  }
+  if (count > 0) ParallelLoop(count, stage, progress, work).run();
+}
+
+LentCore::LentCore() {
+  --cores_taken;
+}
+
+LentCore::~LentCore() {
+  ++cores_taken;
 }
 
 }  // namespace tilescope

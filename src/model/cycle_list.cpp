@@ -16,43 +16,45 @@ void store(char*& at, Number number) {
   at += sizeof(Number);
 }
 
+using Runs = std::span<const CycleLists::Run>;
+
 template <typename Offset>
-std::string pack(CycleList::Header header, std::span<const Cycles> by_tile, std::size_t runs) {
-  const bool constant = runs == 1;
-  const bool by_run = !constant && runs * shortest_mean_run <= by_tile.size() &&
-                      by_tile.size() <= std::numeric_limits<std::uint16_t>::max();
+std::string pack(CycleList::Header header, Runs runs, std::size_t tiles) {
+  const bool constant = runs.size() == 1;
+  const bool by_run = !constant && runs.size() * shortest_mean_run <= tiles &&
+                      tiles <= std::numeric_limits<std::uint16_t>::max();
   header.width_bytes = constant ? 0 : sizeof(Offset);
-  header.runs = by_run ? static_cast<std::uint16_t>(runs) : 0;
-  const std::size_t offset_bytes = (by_run ? runs : by_tile.size()) * header.width_bytes;
+  header.runs = by_run ? static_cast<std::uint16_t>(runs.size()) : 0;
+  const std::size_t offset_bytes = (by_run ? runs.size() : tiles) * header.width_bytes;
   std::string packed(sizeof(header) + offset_bytes + (header.runs * sizeof(std::uint16_t)), '\0');
   char* offset = packed.data();
   store(offset, header);
-  char* end = offset + offset_bytes;
-  for (std::size_t tile = 0; !constant && tile < by_tile.size(); ++tile) {
-    if (by_run && tile + 1 < by_tile.size() && by_tile[tile + 1] == by_tile[tile]) continue;
-    store(offset, static_cast<Offset>(by_tile[tile] - header.base));
-    if (by_run) store(end, static_cast<std::uint16_t>(tile + 1));
+  if (constant) return packed;
+  char* ends = offset + offset_bytes;
+  std::size_t end = 0;
+  for (const CycleLists::Run& run : runs) {
+    for (std::size_t copies = by_run ? 1 : run.tiles; copies > 0; --copies)
+      store(offset, static_cast<Offset>(run.cycles - header.base));
+    if (by_run) store(ends, static_cast<std::uint16_t>(end += run.tiles));
   }
   return packed;
 }
 
-std::string pack(std::span<const Cycles> by_tile) {
-  CycleList::Header header{.base = by_tile.front()};
-  std::size_t runs = 1;
-  Cycles previous = by_tile.front();
-  for (const Cycles cycles : by_tile) {
-    header.base = std::min(header.base, cycles);
-    header.largest = std::max(header.largest, cycles);
-    header.sum += cycles;
-    header.active_tiles += cycles > 0 ? 1 : 0;
-    runs += cycles == previous ? 0 : 1;
-    previous = cycles;
+std::string pack(Runs runs) {
+  CycleList::Header header{.base = runs.front().cycles};
+  std::size_t tiles = 0;
+  for (const CycleLists::Run& run : runs) {
+    header.base = std::min(header.base, run.cycles);
+    header.largest = std::max(header.largest, run.cycles);
+    header.sum += run.cycles * static_cast<Cycles>(run.tiles);
+    header.active_tiles += run.cycles > 0 ? static_cast<std::uint32_t>(run.tiles) : 0;
+    tiles += run.tiles;
   }
   const Cycles range = header.largest - header.base;
-  if (range <= 0xff) return pack<std::uint8_t>(header, by_tile, runs);
-  if (range <= 0xffff) return pack<std::uint16_t>(header, by_tile, runs);
-  if (range <= 0xffffffff) return pack<std::uint32_t>(header, by_tile, runs);
-  return pack<std::int64_t>(header, by_tile, runs);
+  if (range <= 0xff) return pack<std::uint8_t>(header, runs, tiles);
+  if (range <= 0xffff) return pack<std::uint16_t>(header, runs, tiles);
+  if (range <= 0xffffffff) return pack<std::uint32_t>(header, runs, tiles);
+  return pack<std::int64_t>(header, runs, tiles);
 }
 
 }  // namespace
@@ -72,8 +74,19 @@ Cycles CycleList::operator[](std::size_t tile) const {
 }
 
 CycleListId CycleLists::add(std::span<const Cycles> by_tile) {
+  std::vector<Run> runs;
+  for (auto first = by_tile.begin(); first != by_tile.end();) {
+    const auto end =
+        std::find_if(first, by_tile.end(), [own = *first](Cycles cycles) { return cycles != own; });
+    runs.push_back({static_cast<std::size_t>(end - first), *first});
+    first = end;
+  }
+  return add_runs(runs);
+}
+
+CycleListId CycleLists::add_runs(std::span<const Run> runs) {
   constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30U;
-  const std::string packed = pack(by_tile);
+  const std::string packed = pack(runs);
   const std::size_t known = pool_.size();
   const StringId id = pool_.intern(packed);
   if (pool_.size() > known) size_bytes_ += packed.size();

@@ -11,7 +11,8 @@
 #include "python/bindings.hpp"
 #include "python/columns.hpp"
 #include "python/long_call.hpp"
-#include "tilescope/storage/ssh.hpp"
+#include "tilescope/core/parallel.hpp"
+#include "tilescope/report/index.hpp"
 
 namespace tilescope::python {
 namespace {
@@ -33,18 +34,18 @@ cli::Invocation parse(const std::vector<std::string>& arguments) {
     throw cli::UsageError(text.substr(0, text.find('\n')));
   }
   invocation->format = cli::Format::Json;
+  // It holds for later calls too, since they may run beside this one.
+  if (invocation->threads) limit_threads(*invocation->threads);
   return std::move(*invocation);
 }
 
-void apply_common_options(const cli::Invocation& invocation) {
-  set_ssh_options({.config_file = invocation.ssh_config,
-                   .ask = isatty(STDIN_FILENO) != 0 ? ask_on_terminal : nullptr,
-                   .client = invocation.ssh_client});
+void prepare_to_open(const cli::Invocation& invocation) {
+  cli::apply_common_options(invocation, isatty(STDIN_FILENO) != 0);
 }
 
 OpenReport open_report(const std::vector<std::string>& arguments) {
   const cli::Invocation invocation = parse(arguments);
-  apply_common_options(invocation);
+  prepare_to_open(invocation);
   return {long_call([&](const Progress& progress) {
     return cli::Inputs(invocation).open(invocation.report.path, progress);
   })};
@@ -59,7 +60,7 @@ Answer run_command(const std::vector<std::string>& arguments,
     reports.push_back(open != nullptr ? open->report : nullptr);
   if (std::holds_alternative<cli::ManyCommand>(invocation.command) || reports.empty() ||
       std::ranges::count(reports, nullptr) > 0)
-    apply_common_options(invocation);
+    prepare_to_open(invocation);
   Answer answer{std::make_shared<cli::Inputs>(invocation, std::move(reports))};
   cli::Result& result = answer.result;
   result = long_call([&](const Progress& progress) { return answer.inputs->answer(progress); });
@@ -165,6 +166,7 @@ void bind_commands(py::module_& module) {
       });
   module.def("open_report", open_report);
   module.def("run", run_command);
+  module.def("clear_cache", clear_cache);
 }
 
 }  // namespace tilescope::python

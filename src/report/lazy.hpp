@@ -1,5 +1,6 @@
 #pragma once
 
+#include "report/load_notes.hpp"
 #include "report/shared_load.hpp"
 #include "tilescope/core/part.hpp"
 
@@ -15,8 +16,12 @@ class Lazy {
   template <typename Load>
   const Part<T>& get(const Progress& progress, const Load& load) {
     load_.run_once(progress, [&](const Progress& shared) {
+      notes_ = {};
+      const LoadNotes::Taking taking(notes_);
       part_ = Part<T>::from([&] { return load(shared); });
+      if (!part_) LoadNotes::note_absence(part_.absence());
     });
+    notes_.pass_on();
     return part_;
   }
 
@@ -26,6 +31,7 @@ class Lazy {
  private:
   SharedLoad load_;
   Part<T> part_;
+  LoadNotes notes_;
 };
 
 }  // namespace tilescope

@@ -1,11 +1,13 @@
 #include "report/open_files.hpp"
 
 #include <algorithm>
+#include "report/load_notes.hpp"
 #include "tilescope/storage/interruption.hpp"
 
 namespace tilescope {
 
-OpenFiles::OpenFiles(ReportFiles files, const Progress& progress) : files_(std::move(files)) {
+OpenFiles::OpenFiles(ReportFiles files, const Progress& progress)
+    : files_(std::move(files)), index_(*this) {
   const Interruption interruption(progress);
   warn(files_.warnings);
   for (const FileKind kind : all_file_kinds()) {
@@ -45,9 +47,10 @@ const File& OpenFiles::file(FileKind kind) {
 }
 
 void OpenFiles::note_read(const Location& location) {
+  LoadNotes* notes = LoadNotes::being_taken(*this);
+  std::vector<Location>& known = notes != nullptr ? notes->files_read : files_read_;
   const std::scoped_lock lock(mutex_);
-  if (std::ranges::count(files_read_, location.path, &Location::path) == 0)
-    files_read_.push_back(location);
+  if (std::ranges::count(known, location.path, &Location::path) == 0) known.push_back(location);
 }
 
 std::vector<Location> OpenFiles::files_read() const {
@@ -56,9 +59,12 @@ std::vector<Location> OpenFiles::files_read() const {
 }
 
 void OpenFiles::warn(const std::vector<std::string>& more) {
+  if (more.empty()) return;
+  LoadNotes* notes = LoadNotes::being_taken(*this);
+  std::vector<std::string>& known = notes != nullptr ? notes->warnings : warnings_;
   const std::scoped_lock lock(mutex_);
   for (const std::string& warning : more) {
-    if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);
+    if (std::ranges::find(known, warning) == known.end()) known.push_back(warning);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include "report/lazy.hpp"
 #include "report/open_files.hpp"
+#include "tilescope/core/parallel.hpp"
 #include "tilescope/storage/interruption.hpp"
 
 namespace tilescope {
@@ -15,7 +16,7 @@ std::string_view to_string(FileState::Status status) {
 struct Report::State {
   std::shared_ptr<OpenFiles> open;
   std::mutex derived_mutex;
-  std::map<std::pair<std::type_index, std::string>, Lazy<Erased>> derived;
+  std::map<std::pair<std::type_index, std::string>, std::shared_ptr<Lazy<Erased>>> derived;
 };
 
 Report::Report(ReportFiles files, const Progress& progress)
@@ -64,9 +65,36 @@ Report::Erased Report::derived(std::type_index type, const std::string& key,
                                const Progress& progress,
                                const std::function<Erased(const Progress&)>& make) const {
   std::unique_lock lock(state_->derived_mutex);
-  Lazy<Erased>& result = state_->derived[{type, key}];
+  const std::shared_ptr<Lazy<Erased>> result =
+      state_->derived.try_emplace({type, key}, std::make_shared<Lazy<Erased>>()).first->second;
   lock.unlock();
-  return *result.get(progress, make);
+  return *result->get(progress, make);
+}
+
+void Report::forget_derived(std::type_index type) const {
+  const std::scoped_lock lock(state_->derived_mutex);
+  std::erase_if(state_->derived, [type](const auto& entry) { return entry.first.first == type; });
+}
+
+std::unique_ptr<const Report> Report::unloaded_copy(const Progress& progress) const {
+  return std::unique_ptr<const Report>(new Report(state_->open, progress));
+}
+
+void Report::load_together(const std::vector<Load>& loads, const Progress& progress) const {
+  const Progress silent(progress.stop_token());
+  for_each_in_parallel(loads.size(), {}, progress, [&](std::size_t worker, std::size_t index) {
+    LoadNotes unheard;
+    const LoadNotes::Taking taking(unheard);
+    try {
+      loads[index](*this, worker == 0 ? progress : silent);
+    } catch (const Unavailable&) {
+      return;
+    }
+  });
+}
+
+ReportIndex& Report::index() const {
+  return state_->open->index();
 }
 
 }  // namespace tilescope

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tilescope/core/parallel.hpp"
 #include "tilescope/storage/interruption.hpp"
 
 namespace tilescope {
@@ -37,7 +38,10 @@ void SharedLoad::run_once(const Progress& progress, const Work& work) {
   // Its callback takes the lock, so it is made and destroyed without it.
   const std::stop_callback on_cancel(progress.stop_token(), [this] { stop_if_unwanted(); });
   std::unique_lock lock(mutex_);
-  settled_.wait(lock, [&] { return state_ != State::Running || progress.cancelled(); });
+  if (state_ == State::Running) {
+    const LentCore lent;
+    settled_.wait(lock, [&] { return state_ != State::Running || progress.cancelled(); });
+  }
   if (state_ == State::Done) return;
   progress.throw_if_cancelled();
   state_ = State::Running;

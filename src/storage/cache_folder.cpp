@@ -17,11 +17,13 @@ struct CachedFile {
 };
 
 /// Longest unused first.
-std::vector<CachedFile> cached_files(const std::filesystem::path& folder) {
+std::vector<CachedFile> cached_files(const std::filesystem::path& folder,
+                                     std::string_view prefix = {}) {
   std::vector<CachedFile> files;
   std::error_code error;
   for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
+    if (!entry->path().filename().string().starts_with(prefix)) continue;
     struct stat status {};
     if (::lstat(entry->path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
     files.push_back({(status.st_mtim.tv_sec * 1'000'000'000) + status.st_mtim.tv_nsec,
@@ -59,8 +61,14 @@ bool CacheFolder::make_private() const {
   return (status.st_mode & 077U) == 0 || ::chmod(path_.c_str(), status.st_mode & 0700U) == 0;
 }
 
-std::uint64_t CacheFolder::used_bytes() const {
-  return bytes_of(cached_files(path_));
+std::uint64_t CacheFolder::used_bytes(std::string_view prefix) const {
+  return bytes_of(cached_files(path_, prefix));
+}
+
+void CacheFolder::remove_others(std::string_view prefix, std::string_view kept_prefix) const {
+  for (const CachedFile& file : cached_files(path_, prefix)) {
+    if (!file.path.starts_with((path_ / kept_prefix).string())) ::unlink(file.path.c_str());
+  }
 }
 
 void CacheFolder::clear() const {

@@ -14,13 +14,17 @@ class CacheFolder {
   /// A name carries the version of the format of the files in it.
   static CacheFolder of_remote_blocks() { return CacheFolder("remote-1"); }
   static CacheFolder of_unpacked_files() { return CacheFolder("unpacked-1"); }
+  static CacheFolder of_indexes() { return CacheFolder("index-1"); }
 
   /// Empty when the user has no home.
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// False if it cannot be made, or is someone else's.
   [[nodiscard]] bool make_private() const;
-  [[nodiscard]] std::uint64_t used_bytes() const;
+  /// Of the files whose names start with `prefix`.
+  [[nodiscard]] std::uint64_t used_bytes(std::string_view prefix = {}) const;
   void clear() const;
+  /// Removes the files whose names start with `prefix`, but not with `kept_prefix`.
+  void remove_others(std::string_view prefix, std::string_view kept_prefix) const;
   /// Removes the files longest unused, other than `kept`, until there is room for `wanted_bytes`.
   /// False if there is still none.
   [[nodiscard]] bool make_room(std::uint64_t wanted_bytes, std::uint64_t limit_bytes,

@@ -106,6 +106,7 @@ TEST_CASE("SSH preferences are stored, and the cache can be cleared") {
   REQUIRE(gui.window().current_tab()->workspace() != nullptr);
   const Path cache = client.cache() / "tilescope/remote-1";
   CHECK_FALSE(std::filesystem::is_empty(cache));
+  gui.open_tab("preference-tabs", "Cache");
   gui.click("clear-cache", preferences);
   CHECK(QTest::qWaitFor([&] { return std::filesystem::is_empty(cache); }));
 }

@@ -7,13 +7,27 @@
 
 namespace tilescope {
 
-/// How many threads one piece of work may use.
+/// How many threads one piece of work may use at most: the cores that this process may run on.
 std::size_t worker_count();
 
-/// Calls `work` for each index below `count`, on up to worker_count() threads. `worker` is below
-/// that count, and no two calls with the same one overlap. Progress is reported on the calling
-/// thread. After an exception no more calls start, and the first is thrown again.
+/// Keeps the threads that compute at once, over all work of this process, to `most`. 0 lifts the
+/// limit. No result depends on it.
+void limit_threads(std::size_t most);
+
+/// Calls `work` for each index below `count`, on the calling thread and on as many others as there
+/// are idle cores. `worker` is below worker_count(), is 0 on the calling thread, and no two calls
+/// with the same one overlap. Progress is reported on the calling thread, unless `stage` is empty.
+/// After an exception no more calls start, and that of the lowest index is thrown again.
 void for_each_in_parallel(std::size_t count, std::string_view stage, const Progress& progress,
                           const std::function<void(std::size_t worker, std::size_t index)>& work);
+
+/// While it exists, this thread only waits for others, and parallel work may take its core.
+class LentCore {
+ public:
+  LentCore();
+  LentCore(const LentCore&) = delete;
+  LentCore& operator=(const LentCore&) = delete;
+  ~LentCore();
+};
 
 }  // namespace tilescope

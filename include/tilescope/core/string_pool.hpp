@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tuple>
 #include "tilescope/core/ids.hpp"
 
 namespace tilescope {
@@ -30,6 +31,9 @@ class StringPool {
   /// An open-addressed set of the interned ids; 0 marks a free slot.
   std::vector<StringId> slots_ = std::vector<StringId>(16);
   std::size_t interned_ = 0;
+
+  friend struct IndexTransfer;
+  auto stored_members() { return std::tie(characters_, starts_, slots_, interned_); }
 };
 
 }  // namespace tilescope

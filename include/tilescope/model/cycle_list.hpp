@@ -4,6 +4,7 @@
 #include <limits>
 #include <span>
 
+#include <tuple>
 #include "tilescope/core/string_pool.hpp"
 
 namespace tilescope {
@@ -71,6 +72,16 @@ class CycleList {
   void copy_to(std::span<double> cycles) const;
   /// Adds to each tile's clock.
   StartsAndEnds advance(std::span<Cycles> clocks) const;
+  /// Calls `visit(first tile, end, cycles)` for runs of tiles that together are all `tiles`.
+  template <typename Visit>
+  void for_each_run(std::size_t tiles, Visit visit) const {
+    if (header_.width_bytes == 0) return visit(std::size_t{0}, tiles, header_.base);
+    for (std::size_t run = 0, first = 0; first < tiles; ++run) {
+      const std::size_t end = header_.runs == 0 ? first + 1 : end_of(run);
+      visit(first, end, value(run));
+      first = end;
+    }
+  }
 
  private:
   friend struct CycleListLoops;
@@ -109,6 +120,12 @@ class CycleLists {
  public:
   /// Throws Unavailable past 8 GiB.
   CycleListId add(std::span<const Cycles> by_tile);
+  /// The same, from runs of tiles. Neighbouring runs have different cycles, and none is empty.
+  struct Run {
+    std::size_t tiles = 0;
+    Cycles cycles = 0;
+  };
+  CycleListId add_runs(std::span<const Run> runs);
   /// For a step whose cycles by tile were not captured.
   CycleListId add_totals(Cycles largest, Cycles sum, std::uint32_t active_tiles);
   [[nodiscard]] CycleList operator[](CycleListId id) const { return CycleList(pool_[{id.value}]); }
@@ -116,6 +133,9 @@ class CycleLists {
  private:
   StringPool pool_;
   std::uint64_t size_bytes_ = 0;
+
+  friend struct IndexTransfer;
+  auto stored_members() { return std::tie(pool_, size_bytes_); }
 };
 
 }  // namespace tilescope

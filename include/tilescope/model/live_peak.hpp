@@ -18,10 +18,12 @@ class LivePeak {
   void add(EqClassId id, Bytes size) { add_over(liveness_->ranges(id), size); }
 
   void add_over(std::span<const StepRange> ranges, Bytes size) {
-    for (const StepRange& range : ranges) {
-      change(range.from.value, size);
-      change(range.to.value, -size);
-    }
+    for (const StepRange& range : ranges) add_range(range, size);
+  }
+
+  void add_range(StepRange range, Bytes size) {
+    change(range.from.value, size);
+    change(range.to.value, -size);
   }
 
   /// With `forget`, it is then ready for another tile.

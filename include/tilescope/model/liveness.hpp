@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <tuple>
 #include "tilescope/core/ids.hpp"
 
 namespace tilescope {
@@ -30,6 +31,7 @@ class Liveness {
     std::vector<StepRange> ranges;
   };
 
+  Liveness() = default;
   Liveness(std::uint32_t step_count, const std::unordered_map<std::uint32_t, Class>& classes);
 
   [[nodiscard]] std::uint32_t step_count() const { return step_count_; }
@@ -60,10 +62,13 @@ class Liveness {
   }
   [[nodiscard]] const Entry* search(EqClassId id) const;
 
-  std::uint32_t step_count_;
+  std::uint32_t step_count_ = 0;
   /// In id order.
   std::vector<Entry> classes_;
   std::vector<StepRange> ranges_;
+
+  friend struct IndexTransfer;
+  auto stored_members() { return std::tie(step_count_, classes_, ranges_); }
 };
 
 /// Adds variables up into the bytes that are live at each step.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <tuple>
 #include "tilescope/core/ids.hpp"
 
 namespace tilescope {
@@ -41,7 +42,7 @@ class TilePieces {
  private:
   static constexpr std::uint8_t more_follows = 0x80;
 
-  void put(std::uint64_t value) {
+  [[gnu::always_inline]] void put(std::uint64_t value) {
     for (; value >= more_follows; value >>= 7U)
       bytes_.push_back(static_cast<std::uint8_t>(value | more_follows));
     bytes_.push_back(static_cast<std::uint8_t>(value));
@@ -57,6 +58,9 @@ class TilePieces {
 
   std::vector<std::uint8_t> bytes_;
   EntryId last_;
+
+  friend struct IndexTransfer;
+  auto stored_members() { return std::tie(bytes_, last_); }
 };
 
 }  // namespace tilescope

@@ -8,6 +8,8 @@
 
 namespace tilescope {
 
+class ReportIndex;
+
 /// One report of either kind, whatever files it has. The parts of the kind that it is not are
 /// absent, and say so. Code that serves one kind takes that kind's type. Safe to use from several
 /// threads.
@@ -55,6 +57,20 @@ class Report : public PoplarReport, public SigmaStarReport {
   [[nodiscard]] std::shared_ptr<const T> derived(const Progress& progress, const Make& make) const {
     return derived<T>(std::string(), progress, make);
   }
+
+  /// Lets go of the derived results of one type, for a caller that is short of memory. Whoever has
+  /// one keeps it.
+  void forget_derived(std::type_index type) const;
+  /// Another Report of the same open files, with no part loaded. What it reads and warns of counts
+  /// for this one too, but its memory is freed with it.
+  [[nodiscard]] std::unique_ptr<const Report> unloaded_copy(const Progress& progress = {}) const;
+
+  using Load = std::function<void(const Report&, const Progress&)>;
+  /// Loads parts that are about to be asked for, at the same time. The longest should come first.
+  /// It changes no answer: a failure or a warning shows only when its part is asked for.
+  void load_together(const std::vector<Load>& loads, const Progress& progress) const;
+  /// For the library's own use.
+  [[nodiscard]] ReportIndex& index() const;
 
  private:
   Report(const std::shared_ptr<OpenFiles>& open, const Progress& progress);

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "analysis/comparison/run_groups.hpp"
+#include "analysis/indexed.hpp"
+#include "analysis/loads.hpp"
 #include "tilescope/analysis/attribution/sources.hpp"
 #include "tilescope/analysis/liveness/tile_peak.hpp"
 #include "tilescope/analysis/memory/glossary.hpp"
@@ -160,6 +162,7 @@ Attribution attribute(const Report& report, const Progress& progress) {
     return result;
   }
   result.coverage.bytes = true;
+  report.load_together({loads::trace, loads::program_costs, loads::variables}, progress);
   for (const auto add : {add_variables, add_programs}) {
     try {
       add(report, result, progress);
@@ -206,8 +209,8 @@ Costs remainder_of(const Costs& total, const Costs& part) {
 }
 
 std::shared_ptr<const Attribution> attribute_costs(const Report& report, const Progress& progress) {
-  return report.derived<Attribution>(
-      progress, [&](const Progress& shared) { return attribute(report, shared); });
+  return indexed<Attribution>(report, "attribution", progress,
+                              [&](const Progress& shared) { return attribute(report, shared); });
 }
 
 std::shared_ptr<const Attribution> attribute_peak(const Report& report, TileId tile,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/indexed.hpp"
 #include "tilescope/analysis/attribution/sources.hpp"
 
 namespace tilescope {
@@ -120,8 +121,9 @@ std::vector<OperationId> ModelOperations::users_of(const DebugContexts& contexts
 
 std::shared_ptr<const ModelOperations> model_operations(const Report& report,
                                                         const Progress& progress) {
-  return report.derived<ModelOperations>(
-      progress, [&](const Progress& shared) { return OperationFinder(report, shared).find(); });
+  return indexed<ModelOperations>(
+      report, "model operations", progress,
+      [&](const Progress& shared) { return OperationFinder(report, shared).find(); });
 }
 
 std::vector<std::optional<OperationId>> executed_operations(const Report& report,

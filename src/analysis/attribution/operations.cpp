@@ -7,6 +7,8 @@
 
 #include "analysis/attribution/trace_operations.hpp"
 #include "analysis/comparison/run_groups.hpp"
+#include "analysis/indexed.hpp"
+#include "analysis/loads.hpp"
 #include "analysis/name_groups.hpp"
 #include "tilescope/analysis/attribution/sources.hpp"
 #include "tilescope/analysis/attribution/step_names.hpp"
@@ -117,29 +119,10 @@ std::string type_of(const DebugContexts& contexts, const DebugContext& context) 
   return std::string(type.empty() || !is_operation(context) ? to_string(context.role) : type);
 }
 
-}  // namespace
-
-std::vector<std::string> software_layers(const DebugContexts& contexts) {
-  std::vector<std::string> layers;
-  layers.reserve(contexts.layers.size());
-  for (const StringId layer : contexts.layers) layers.emplace_back(contexts.strings[layer]);
-  return layers;
-}
-
-bool has_only_trace_operations(const Report& report, const Progress& progress) {
-  return report.files().find(FileKind::Trace) != nullptr && !report.debug_contexts(progress);
-}
-
-Operations summarise_operations(const Report& report, const OperationQuery& query,
-                                const Progress& progress) {
-  if (has_only_trace_operations(report, progress) && !query.peak_of) {
-    if (!query.layer.empty() && query.layer != trace_layer)
-      throw std::invalid_argument(
-          "This report has no software layers, only the names of its steps.");
-    Operations result = operations_of_trace(report, progress);
-    arrange(query, result);
-    return result;
-  }
+Operations operations_of_contexts(const Report& report, const OperationQuery& query,
+                                  const Progress& progress) {
+  if (!query.peak_of && report.files().find(FileKind::DebugInfo) != nullptr)
+    report.load_together({loads::attribution, loads::contexts}, progress);
   const DebugContexts& contexts = *report.debug_contexts(progress);
   const std::vector<std::string> layers = software_layers(contexts);
   if (layers.empty()) throw_not_captured("debug.cbor", "has no contexts of any software layer");
@@ -194,6 +177,41 @@ Operations summarise_operations(const Report& report, const OperationQuery& quer
   rest.costs.values = remainder_of(result.attribution->total, attributed).values;
   if (result.attribution->coverage.bytes) result.rows.push_back(std::move(rest));
   return result;
+}
+
+}  // namespace
+
+std::vector<std::string> software_layers(const DebugContexts& contexts) {
+  std::vector<std::string> layers;
+  layers.reserve(contexts.layers.size());
+  for (const StringId layer : contexts.layers) layers.emplace_back(contexts.strings[layer]);
+  return layers;
+}
+
+bool has_only_trace_operations(const Report& report, const Progress& progress) {
+  return report.files().find(FileKind::Trace) != nullptr && !report.debug_contexts(progress);
+}
+
+Operations summarise_operations(const Report& report, const OperationQuery& query,
+                                const Progress& progress) {
+  if (has_only_trace_operations(report, progress) && !query.peak_of) {
+    if (!query.layer.empty() && query.layer != trace_layer)
+      throw std::invalid_argument(
+          "This report has no software layers, only the names of its steps.");
+    Operations result = operations_of_trace(report, progress);
+    arrange(query, result);
+    return result;
+  }
+  const bool is_plain = query.layer.empty() && !query.outermost && !query.group_depth &&
+                        query.group_pattern.empty() && !query.peak_of &&
+                        query.by == OperationQuery::By::Operation;
+  if (!is_plain) return operations_of_contexts(report, query, progress);
+  // The attribution has an entry of its own.
+  auto [layer, rows] = report.index().get("operations", progress, [&] {
+    Operations made = operations_of_contexts(report, query, progress);
+    return std::pair(std::move(made.layer), std::move(made.rows));
+  });
+  return {std::move(layer), std::move(rows), attribute_costs(report, progress)};
 }
 
 std::optional<std::uint32_t> Operations::row_of(const DebugContexts& contexts, ContextId id) const {

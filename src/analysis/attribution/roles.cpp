@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "analysis/indexed.hpp"
+#include "analysis/loads.hpp"
 #include "tilescope/analysis/liveness/live_items.hpp"
 #include "tilescope/analysis/memory/glossary.hpp"
 
@@ -148,7 +150,8 @@ ContextId VariableRoles::operation_at(StepId step) const {
 
 std::shared_ptr<const std::vector<Purpose>> entry_purposes(const Report& report,
                                                            const Progress& progress) {
-  return report.derived<std::vector<Purpose>>(progress, [&](const Progress& shared) {
+  return indexed<std::vector<Purpose>>(report, "purposes", progress, [&](const Progress& shared) {
+    report.load_together({loads::contexts, loads::lifetimes, loads::variables}, shared);
     const VariableTotals& totals = *report.variable_totals(shared);
     const Part<Categories>& categories = report.categories(shared);
     const VariableRoles roles(report, shared);

@@ -1,6 +1,7 @@
 #include "tilescope/analysis/attribution/sources.hpp"
 
 #include <algorithm>
+#include "analysis/loads.hpp"
 
 namespace tilescope {
 namespace {
@@ -18,6 +19,15 @@ ContextId original_in(const DebugContexts& contexts, ContextId call, ContextId i
     }
   }
   return {};
+}
+
+const Part<DebugContexts>& contexts_with_lifetimes(const Report& report, const Progress& progress) {
+  // Sources are looked up often, and only the first time is there anything to load.
+  std::ignore = report.derived<bool>("sources loaded", progress, [&](const Progress& shared) {
+    report.load_together({loads::contexts, loads::lifetimes}, shared);
+    return true;
+  });
+  return report.debug_contexts(progress);
 }
 
 }  // namespace
@@ -182,7 +192,7 @@ ValueTree context_chain(const Report& report, ContextId id, const Progress& prog
 }
 
 VariableSources::VariableSources(const Report& report, const Progress& progress)
-    : contexts_(report.debug_contexts(progress)),
+    : contexts_(contexts_with_lifetimes(report, progress)),
       by_variable_(report.variable_contexts(progress)),
       roles_(report, progress) {}
 

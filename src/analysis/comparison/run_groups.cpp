@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/comparison/listings.hpp"
+#include "analysis/indexed.hpp"
 
 namespace tilescope {
 namespace {
@@ -95,7 +96,7 @@ RunGroup all_runs_of(const Totals& totals) {
 }  // namespace
 
 std::shared_ptr<const GroupedRuns> grouped_runs_of(const Report& report, const Progress& progress) {
-  return report.derived<GroupedRuns>(progress, [&](const Progress& shared) {
+  return indexed<GroupedRuns>(report, "run groups", progress, [&](const Progress& shared) {
     const Trace& trace = *report.trace(shared);
     if (trace.defect) throw Unavailable(*trace.defect);
     trace.require_steps();

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/comparison/digest.hpp"
 #include "analysis/comparison/listings.hpp"
 #include "analysis/comparison/run_groups.hpp"
 #include "tilescope/analysis/comparison/parameters.hpp"
@@ -105,8 +106,16 @@ Subject::Subject(std::shared_ptr<const Report> report) : report_(std::move(repor
 Subject::Subject(Baseline baseline)
     : baseline_(std::make_shared<const Baseline>(std::move(baseline))) {}
 
+Subject Subject::digested(const Progress& progress) const {
+  Subject subject = *this;
+  if (report_ && !digest_ && report_->kind() == ReportKind::Poplar)
+    subject.digest_ = std::make_shared<const ComparisonDigest>(digest_of(*report_, progress));
+  return subject;
+}
+
 Totals Subject::totals(bool with_cycles, const Progress& progress) const {
   if (baseline_) return baseline_->totals;
+  if (digest_ && with_cycles) return digest_->totals;
   const Report& report = *report_;
   Totals totals{.title = report.files().title, .synthetic = report.synthetic()};
   const auto attempt = [&](std::optional<Absence>& absence, const std::function<void()>& add) {
@@ -132,6 +141,7 @@ Totals Subject::totals(bool with_cycles, const Progress& progress) const {
 }
 
 Listing Subject::listing(Section section, const Progress& progress) const {
+  if (digest_ && section != Section::Steps) return digest_->sections.at(section).listing(progress);
   if (report_) return list_section(*report_, section, Runs::All, progress);
   const auto found = baseline_->listings.find(section);
   if (found == baseline_->listings.end())
@@ -143,10 +153,12 @@ Listing Subject::listing_against(const Subject& other, Section section,
                                  const Progress& progress) const {
   const bool other_has_all_runs = other.baseline_ && other.baseline_->totals.run_groups.empty();
   if (!report_ || other_has_all_runs) return listing(section, progress);
+  if (digest_) return digest_->sections.at(section).listing(progress);
   return list_section(*report_, section, Runs::Main, progress);
 }
 
 Listing Subject::groups(Grouping grouping, const Progress& progress) const {
+  if (digest_) return digest_->groups.at(grouping).listing(progress);
   if (report_) return list_groups(*report_, grouping, progress);
   const auto found = baseline_->groups.find(grouping);
   if (found == baseline_->groups.end())

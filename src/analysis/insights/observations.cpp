@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "analysis/indexed.hpp"
 #include "analysis/insights/remedies.hpp"
+#include "analysis/loads.hpp"
 
 namespace tilescope {
 namespace {
@@ -26,9 +28,7 @@ constexpr auto log_rules = std::to_array<Rule>({{rules::transfer_bound_layers, D
                                                 {rules::slow_layers, Depth::Quick},
                                                 {rules::convolution_throughput, Depth::Quick}});
 
-}  // namespace
-
-Observations observe(const Report& report, Depth depth, const Progress& progress) {
+Observations apply_rules(const Report& report, Depth depth, const Progress& progress) {
   rules::Investigation known(report, depth, progress);
   Observations observations;
   std::optional<Absence> first_absence;
@@ -61,6 +61,17 @@ Observations observe(const Report& report, Depth depth, const Progress& progress
     remedies::prescribe(known, observations.found);
   }
   return observations;
+}
+
+}  // namespace
+
+Observations observe(const Report& report, Depth depth, const Progress& progress) {
+  if (depth == Depth::Quick) return apply_rules(report, depth, progress);
+  return report.index().get("observations", progress, [&] {
+    report.load_together({loads::charges, loads::purposes, loads::program_costs, loads::live_peaks},
+                         progress);
+    return apply_rules(report, depth, progress);
+  });
 }
 
 }  // namespace tilescope

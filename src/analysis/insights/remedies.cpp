@@ -75,8 +75,12 @@ void prescribe(Investigation& known, std::vector<Observation>& observations) {
 }
 
 std::optional<SplitPlan> planned_split(Investigation& known, std::optional<std::uint32_t> ipus) {
+  // Several remedies may want one plan.
+  const std::string key = ipus ? std::to_string(*ipus) : "as today";
   const auto plan = Part<SplitPlan>::from([&] {
-    return plan_split(layer_costs(known.report, {}, known.progress), ipus, known.progress);
+    return *known.report.derived<SplitPlan>(key, known.progress, [&](const Progress& shared) {
+      return plan_split(layer_costs(known.report, {}, shared), ipus, shared);
+    });
   });
   return plan ? std::optional(*plan) : std::nullopt;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/loads.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -37,6 +38,7 @@ void compare_with_stored(const Report& report, LivenessCurve& curve, const Progr
 }  // namespace
 
 LivenessCurve liveness_curve(const Report& report, Scope scope, const Progress& progress) {
+  if (!scope.tile()) report.load_together({loads::variables, loads::lifetimes}, progress);
   LiveBytes live(*report.liveness(progress));
   for (const LiveItem& item : live_items(report, scope, progress))
     live.add(item.eq_class, item.size);

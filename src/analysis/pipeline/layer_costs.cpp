@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/indexed.hpp"
 #include "analysis/pipeline/measures.hpp"
 #include "analysis/ratio.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
@@ -123,9 +124,9 @@ LayerCosts find_layer_costs(const Report& report, const std::string& pattern,
 
 std::shared_ptr<const LayerCosts> layer_costs(const Report& report, const std::string& pattern,
                                               const Progress& progress) {
-  return report.derived<LayerCosts>(pattern, progress, [&](const Progress& shared) {
-    return find_layer_costs(report, pattern, shared);
-  });
+  return indexed<LayerCosts>(
+      report, "layer costs " + pattern, progress,
+      [&](const Progress& shared) { return find_layer_costs(report, pattern, shared); });
 }
 
 }  // namespace tilescope

@@ -7,6 +7,7 @@
 
 #include "analysis/pipeline/stage_memory.hpp"
 #include "tilescope/analysis/pipeline/split.hpp"
+#include "tilescope/core/parallel.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -48,6 +49,8 @@ class SplitSearch {
     for (std::size_t layer = 0; layer < count; ++layer) {
       if (room_for(layer, 1).empty()) return std::nullopt;
     }
+    for_each_in_parallel(count, "Planning", progress_,
+                         [&](std::size_t, std::size_t first) { room_for(first, count - first); });
     // Whether the layers from each one on can be split into the number of stages at hand.
     std::vector<bool> possible(count + 1);
     possible.back() = true;
@@ -116,10 +119,15 @@ class SplitSearch {
     const std::size_t count = costs_.layers.size();
     Choices table(most_stages_ + 1, std::vector<Choice>(count + 1));
     table.front().back().value = 0;
-    for (std::size_t first = count; first-- > 0;) {
-      std::size_t length = 0;
+    std::vector<std::size_t> lengths(count);
+    for_each_in_parallel(count, "Planning", progress_, [&](std::size_t, std::size_t first) {
+      std::size_t& length = lengths[first];
       while (first + length < count && sums_[first + length + 1] - sums_[first] <= cap) ++length;
-      const std::vector<std::size_t>& room = room_for(first, length);
+      room_for(first, length);
+    });
+    for (std::size_t first = count; first-- > 0;) {
+      const std::size_t length = lengths[first];
+      const std::vector<std::size_t>& room = room_[first].stages_after;
       for (std::size_t layers = 1; layers <= std::min(length, room.size()); ++layers) {
         const double load = sums_[first + layers] - sums_[first];
         for (std::size_t after = 0; after <= room[layers - 1]; ++after) {

@@ -21,26 +21,9 @@ class StageMemory {
         held_(input_),
         transient_(costs.shared.size()) {}
 
-  void add_layer() {
-    const LayerCost& layer = costs_.layers[next_++];
-    for (std::size_t tile = 0; tile < resident_.size(); ++tile) {
-      // In training, the gradient that comes back is as large as what was passed on.
-      const Bytes gradient = costs_.is_training ? layer.passed[tile] : 0;
-      resident_[tile] += layer.resident[tile];
-      transient_[tile] = std::max(transient_[tile], held_[tile] + layer.working[tile] + gradient);
-      // In inference, a layer's input is dropped as soon as it is used.
-      held_[tile] = costs_.is_training ? held_[tile] + layer.held[tile] : layer.passed[tile];
-    }
-  }
-
+  void add_layer();
   /// Of its fullest tile.
-  [[nodiscard]] Bytes peak(std::int64_t stages_after) const {
-    const Bytes stashed = costs_.is_training && stages_after > 0 ? (2 * stages_after) + 1 : 0;
-    Bytes most = 0;
-    for (std::size_t tile = 0; tile < resident_.size(); ++tile)
-      most = std::max(most, resident_[tile] + transient_[tile] + (stashed * input_[tile]));
-    return most;
-  }
+  [[nodiscard]] Bytes peak(std::int64_t stages_after) const;
 
  private:
   const LayerCosts& costs_;

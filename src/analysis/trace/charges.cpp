@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/indexed.hpp"
 #include "analysis/trace/idle_ipus.hpp"
 #include "analysis/trace/slower_tiles.hpp"
 #include "core/vectorised.hpp"
@@ -37,6 +38,19 @@ TILESCOPE_VECTORISED void keep_waits(std::span<double> cycles, std::span<const C
     // A tile that left before the last one came was not waiting for it.
     wait[tile] = after_arrival < 0 ? 0 : std::max(0.0, wait[tile] - after_arrival);
   }
+}
+
+/// The first of the tiles that started at `last_arrival`. `ends` are the clocks after the sync.
+std::uint32_t last_to_arrive(const CycleList& list, std::span<const Cycles> ends,
+                             Cycles last_arrival) {
+  std::size_t found = ends.size();
+  list.for_each_run(ends.size(), [&](std::size_t first, std::size_t end, Cycles cycles) {
+    if (cycles == 0 || found < ends.size()) return;
+    const std::span<const Cycles> run = ends.subspan(first, end - first);
+    if (const auto tile = std::ranges::find(run, last_arrival + cycles); tile != run.end())
+      found = first + static_cast<std::size_t>(tile - run.begin());
+  });
+  return static_cast<std::uint32_t>(found);
 }
 
 class Accountant {
@@ -147,9 +161,7 @@ class Accountant {
       const CycleList list = trace_.lists[slice.cycles];
       std::vector<Cycles>& clocks = ipus_[slice.ipu.value].clocks;
       arrival.times = list.advance(clocks);
-      CycleList::Cursor cycles(list);
-      std::uint32_t tile = 0;
-      while (cycles[tile] == 0 || clocks[tile] - cycles[tile] != arrival.times.latest_start) ++tile;
+      const std::uint32_t tile = last_to_arrive(list, clocks, arrival.times.latest_start);
       record.last_tile = tile;
       arrival.departure = clocks[tile];
     } else {
@@ -304,7 +316,7 @@ std::shared_ptr<const Charges> charges_of(const Report& report, const Progress& 
 std::shared_ptr<const Charges> charges_of(const Report& report, std::optional<IpuId> ipu,
                                           const Progress& progress) {
   const std::string key = ipu ? std::to_string(ipu->value) : "all";
-  return report.derived<Charges>(key, progress, [&](const Progress& shared) {
+  return indexed<Charges>(report, "charges " + key, progress, [&](const Progress& shared) {
     report.trace(shared)->require_steps();
     return charge_cycles(*timeline_of(report, shared), ipu, shared);
   });

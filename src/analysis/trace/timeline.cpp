@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include <bitset>
+#include <utility>
+#include "analysis/indexed.hpp"
+#include "core/vectorised.hpp"
+#include "tilescope/core/parallel.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -53,6 +58,19 @@ std::vector<CycleRange> subtract(const std::vector<CycleRange>& ranges,
   return rest;
 }
 
+/// Where a tile has spent longer in `kind`, that becomes its kind. It clears `spent`.
+TILESCOPE_VECTORISED void keep_longer(std::span<Cycles> spent, Cycles kind,
+                                      std::span<Cycles> longest, std::span<Cycles> kinds) {
+  Cycles* __restrict own = spent.data();
+  Cycles* __restrict most = longest.data();
+  Cycles* __restrict main_kind = kinds.data();
+  for (std::size_t tile = 0; tile < spent.size(); ++tile) {
+    main_kind[tile] = own[tile] > most[tile] ? kind : main_kind[tile];
+    most[tile] = std::max(most[tile], own[tile]);
+    own[tile] = 0;
+  }
+}
+
 /// One IPU's tiles, as the pass goes through its steps.
 class IpuClocks {
  public:
@@ -63,6 +81,7 @@ class IpuClocks {
   /// Advances the clocks. Adds the times at which its tiles are in the step to `covered`.
   CycleRange advance(const CycleList& list, StepKind kind, std::vector<CycleRange>* covered) {
     list.add_to(spent_.at(static_cast<std::size_t>(kind)));
+    is_spent_.set(static_cast<std::size_t>(kind));
     const CycleList::StartsAndEnds passage = list.advance(clocks_);
     if (passage.latest_end == 0) return {latest_, latest_};
     const CycleRange time{passage.earliest_start, passage.latest_end};
@@ -74,11 +93,14 @@ class IpuClocks {
       return time;
     }
     const std::size_t own = covered->size();
-    CycleList::Cursor by_tile(list);
-    for (std::size_t tile = 0; tile < clocks_.size(); ++tile) {
-      if (const Cycles cycles = by_tile[tile]; cycles > 0)
-        cover(*covered, own, {clocks_[tile] - cycles, clocks_[tile]});
-    }
+    list.for_each_run(clocks_.size(), [&](std::size_t first, std::size_t end, Cycles cycles) {
+      if (cycles == 0) return;
+      // Neighbours often have one clock.
+      Cycles last = -1;
+      for (const Cycles clock : std::span(clocks_).subspan(first, end - first)) {
+        if (std::exchange(last, clock) != clock) cover(*covered, own, {clock - cycles, clock});
+      }
+    });
     covered->resize(own + merge(std::span(*covered).subspan(own)));
     return time;
   }
@@ -88,15 +110,12 @@ class IpuClocks {
       std::vector<Cycles> kinds(clocks_.size());
       std::vector<Cycles>& longest = spent_.front();
       for (std::size_t kind = 1; kind < step_kind_count; ++kind) {
-        const std::vector<Cycles>& spent = spent_.at(kind);
-        for (std::size_t tile = 0; tile < kinds.size(); ++tile) {
-          if (spent[tile] <= longest[tile]) continue;
-          longest[tile] = spent[tile];
-          kinds[tile] = static_cast<Cycles>(kind);
-        }
+        if (is_spent_.test(kind))
+          keep_longer(spent_.at(kind), static_cast<Cycles>(kind), longest, kinds);
       }
       result_->main_kinds.push_back(result_->saved.add(kinds));
-      for (std::vector<Cycles>& spent : spent_) std::ranges::fill(spent, 0);
+      std::ranges::fill(longest, 0);
+      is_spent_.reset();
     }
     result_->checkpoints.push_back(result_->saved.add(clocks_));
     result_->checkpoint_bounds.push_back({std::ranges::min(clocks_), latest_});
@@ -108,6 +127,7 @@ class IpuClocks {
   Cycles latest_ = 0;
   /// Since the last checkpoint, by kind and tile.
   std::array<std::vector<Cycles>, step_kind_count> spent_;
+  std::bitset<step_kind_count> is_spent_;
 };
 
 std::vector<bool> find_host_syncs(const Timeline& timeline) {
@@ -143,29 +163,46 @@ struct Activity {
   }
 };
 
+Activity follow_ipu(Timeline& timeline, IpuId ipu, const Progress& progress) {
+  const Trace& trace = *timeline.trace;
+  IpuClocks clocks(timeline.ipus[ipu.value], trace.tiles_per_ipu);
+  Activity activity;
+  std::size_t done = 0;
+  std::uint32_t slice = 0;
+  for (const Timeline::Ipu::Entry& entry : timeline.ipus[ipu.value].entries) {
+    if (done++ % timeline.checkpoint_interval == 0) {
+      progress.throw_if_cancelled();
+      clocks.save_checkpoint();
+    }
+    const Trace::Step& step = trace.steps[entry.step.value];
+    slice = std::max(slice, step.first_slice);
+    while (trace.slices[slice].ipu != ipu) ++slice;
+    timeline.slice_times[slice++] = clocks.advance(trace.lists[entry.cycles], step.kind,
+                                                   activity.ranges_for(timeline, entry.step));
+  }
+  clocks.save_checkpoint();
+  activity.working.resize(merge(activity.working));
+  activity.waiting.resize(merge(activity.waiting));
+  return activity;
+}
+
 Activity follow_tiles(Timeline& timeline, const Progress& progress) {
   const Trace& trace = *timeline.trace;
   timeline.checkpoint_interval =
       std::max(least_checkpoint_interval, (trace.slices.size() * trace.tiles_per_ipu *
                                            checkpoint_bytes_per_tile / checkpoint_budget_bytes) +
                                               1);
-  std::vector<IpuClocks> clocks;
-  clocks.reserve(timeline.ipus.size());
-  for (Timeline::Ipu& ipu : timeline.ipus) clocks.emplace_back(ipu, trace.tiles_per_ipu);
-  std::vector<std::size_t> done(trace.ipus);
+  timeline.slice_times.resize(trace.slices.size());
+  std::vector<Activity> by_ipu(trace.ipus);
+  for_each_in_parallel(
+      trace.ipus, "Building the timeline", progress, [&](std::size_t, std::size_t ipu) {
+        by_ipu[ipu] = follow_ipu(timeline, {static_cast<std::uint32_t>(ipu)}, progress);
+      });
   Activity activity;
-  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
-    if (id.value % 1024 == 0)
-      progress.report("Building the timeline", id.value, trace.steps.size());
-    for (const Trace::Slice& slice : trace.slices_of(id)) {
-      if (done[slice.ipu.value]++ % timeline.checkpoint_interval == 0)
-        clocks[slice.ipu.value].save_checkpoint();
-      timeline.slice_times.push_back(
-          clocks[slice.ipu.value].advance(trace.lists[slice.cycles], trace.steps[id.value].kind,
-                                          activity.ranges_for(timeline, id)));
-    }
+  for (const Activity& own : by_ipu) {
+    activity.working.insert(activity.working.end(), own.working.begin(), own.working.end());
+    activity.waiting.insert(activity.waiting.end(), own.waiting.begin(), own.waiting.end());
   }
-  for (IpuClocks& ipu : clocks) ipu.save_checkpoint();
   return activity;
 }
 
@@ -266,7 +303,11 @@ Timeline make_timeline(Part<Trace> source, const Progress& progress) {
 
 std::shared_ptr<const Timeline> timeline_of(const Report& report, const Progress& progress) {
   return report.derived<Timeline>(progress, [&](const Progress& shared) {
-    return make_timeline(report.trace(shared), shared);
+    const Part<Trace>& trace = report.trace(shared);
+    Timeline timeline =
+        report.index().get("timeline", shared, [&] { return make_timeline(trace, shared); });
+    timeline.trace = trace;
+    return timeline;
   });
 }
 

@@ -4,15 +4,32 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/indexed.hpp"
 #include "tilescope/core/parallel.hpp"
 
 namespace tilescope {
 
-Bytes Replay::Edit::size_after(Bytes size) const {
+namespace {
+
+inline Bytes scaled_size(Bytes size, double scale) {
   // Far above any tile's memory, and far enough below the largest integer to be summed.
   constexpr double largest_piece = 1e12;
-  if (scale == 1) return size;
-  return static_cast<Bytes>(std::min(std::ceil(static_cast<double>(size) * scale), largest_piece));
+  const double exact = std::min(static_cast<double>(size) * scale, largest_piece);
+  const auto whole = static_cast<Bytes>(exact);
+  return whole + (static_cast<double>(whole) < exact ? 1 : 0);
+}
+
+}  // namespace
+
+/// Most of an edit, in a form that needs no branch and no second look-up.
+struct Replay::ShortEdit {
+  /// Its first range. Empty if it has none.
+  StepRange range;
+  double scale = 1;
+};
+
+Bytes Replay::Edit::size_after(Bytes size) const {
+  return scaled_size(size, scale);
 }
 
 Replay::Replay(const Report& report, const Progress& progress)
@@ -53,6 +70,7 @@ void Replay::apply(const Change& change, const effects::Effect& effect) {
 }
 
 void Replay::sum_sizes() {
+  if (!sizes_after_.empty()) return;
   sizes_after_.assign(edits_.size(), 0);
   if (std::ranges::all_of(edits_, [](const Edit& edit) { return edit.scale == 1; })) {
     std::ranges::transform(totals_.entries, sizes_after_.begin(), &VariableTotals::Entry::size);
@@ -75,6 +93,11 @@ void Replay::for_each_piece(TileId tile, Visit visit) const {
     const Edit& edit = edits_[entry.value];
     if (!edit.spread) visit(entry, edit.size_after(size));
   });
+  for_each_spread(tile, visit);
+}
+
+template <typename Visit>
+void Replay::for_each_spread(TileId tile, Visit visit) const {
   // A spread variable is dealt out in whole multiples of its alignment.
   const Bytes tiles = target_.tiles_per_ipu;
   for (const EntryId entry : spread_[target_.ipu_of(tile).value]) {
@@ -84,17 +107,59 @@ void Replay::for_each_piece(TileId tile, Visit visit) const {
   }
 }
 
+/// Measures one tile after another. The pieces are unpacked first, so that the processor can wait
+/// for the memory of many at once.
+class Replay::Meter {
+ public:
+  Meter(const Replay& replay, const std::vector<ShortEdit>& short_edits,
+        const std::vector<std::uint8_t>& has_more_ranges)
+      : replay_(&replay),
+        short_edits_(short_edits),
+        has_more_ranges_(has_more_ranges),
+        live_(replay.liveness_) {}
+
+  Bytes peak_of(TileId tile) {
+    pieces_.clear();
+    replay_->totals_.by_tile[tile.value].for_each(
+        [this](EntryId entry, Bytes size) { pieces_.emplace_back(entry, size); });
+    for (const auto& [entry, size] : pieces_) {
+      const ShortEdit& edit = short_edits_[entry.value];
+      const Bytes size_after = scaled_size(size, edit.scale);
+      live_.add_range(edit.range, size_after);
+      if (has_more_ranges_[entry.value] != 0) [[unlikely]]
+        live_.add_over(replay_->edits_[entry.value].lifetime.subspan(1), size_after);
+    }
+    replay_->for_each_spread(tile, [this](EntryId entry, Bytes size) {
+      live_.add_over(replay_->edits_[entry.value].lifetime, size);
+    });
+    return live_.measure(true);
+  }
+
+ private:
+  const Replay* replay_;
+  std::span<const ShortEdit> short_edits_;
+  std::span<const std::uint8_t> has_more_ranges_;
+  LivePeak live_;
+  std::vector<std::pair<EntryId, Bytes>> pieces_;
+};
+
 std::vector<Bytes> Replay::peaks() {
-  sum_sizes();
+  if (std::ranges::any_of(edits_, &Edit::spread)) sum_sizes();
+  std::vector<ShortEdit> short_edits(edits_.size());
+  std::vector<std::uint8_t> has_more_ranges(edits_.size());
+  for (std::size_t entry = 0; entry < edits_.size(); ++entry) {
+    const Edit& edit = edits_[entry];
+    if (edit.spread || edit.lifetime.empty()) continue;
+    short_edits[entry] = {edit.lifetime.front(), edit.scale};
+    has_more_ranges[entry] = edit.lifetime.size() > 1 ? 1 : 0;
+  }
   std::vector<Bytes> peaks(totals_.by_tile.size());
-  std::vector<LivePeak> meters(worker_count(), LivePeak(liveness_));
+  std::vector<std::unique_ptr<Meter>> meters(worker_count());
   for_each_in_parallel(
       peaks.size(), "Replaying", progress_, [&](std::size_t worker, std::size_t tile) {
-        LivePeak& meter = meters[worker];
-        for_each_piece({static_cast<std::uint32_t>(tile)}, [&](EntryId entry, Bytes size) {
-          meter.add_over(edits_[entry.value].lifetime, size);
-        });
-        peaks[tile] = meter.measure(true);
+        if (!meters[worker])
+          meters[worker] = std::make_unique<Meter>(*this, short_edits, has_more_ranges);
+        peaks[tile] = meters[worker]->peak_of({static_cast<std::uint32_t>(tile)});
       });
   return peaks;
 }
@@ -120,7 +185,7 @@ std::vector<Bytes> Replay::live_at_peak(TileId tile) const {
 
 std::shared_ptr<const std::vector<Bytes>> live_peaks_of(const Report& report,
                                                         const Progress& progress) {
-  return report.derived<std::vector<Bytes>>("live peaks", progress, [&](const Progress& shared) {
+  return indexed<std::vector<Bytes>>(report, "live peaks", progress, [&](const Progress& shared) {
     return Replay(report, shared).peaks();
   });
 }

@@ -14,7 +14,8 @@ class Replay {
   void apply(const Change& change, const effects::Effect& effect);
   /// Indexed by TileId. Call it after the last change, and before the others below.
   [[nodiscard]] std::vector<Bytes> peaks();
-  /// Over all of its tiles.
+  void sum_sizes();
+  /// Over all of its tiles. It needs sum_sizes().
   [[nodiscard]] Bytes size_after(EntryId entry) const { return sizes_after_[entry.value]; }
   /// For each entry, what it has on the tile at the tile's peak.
   [[nodiscard]] std::vector<Bytes> live_at_peak(TileId tile) const;
@@ -28,8 +29,13 @@ class Replay {
     [[nodiscard]] Bytes size_after(Bytes size) const;
   };
 
-  void sum_sizes();
-  /// Calls `visit(entry, size)` for what the tile holds after the changes.
+  struct ShortEdit;
+  class Meter;
+
+  /// Calls `visit(entry, size)` for the tile's part of each spread variable.
+  template <typename Visit>
+  void for_each_spread(TileId tile, Visit visit) const;
+  /// The same, for all that the tile holds after the changes.
   template <typename Visit>
   void for_each_piece(TileId tile, Visit visit) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/loads.hpp"
 #include "analysis/what_if/predictor.hpp"
 #include "analysis/what_if/replay.hpp"
 
@@ -60,6 +61,14 @@ const effects::Effect& Predictor::effect_of(const Change& change) {
 }
 
 WhatIf Predictor::run(const std::vector<Change>& changes, bool in_detail) {
+  // Each other change goes by roles, which need the contexts.
+  const auto is_by_name = [](const Change& change) {
+    return change.action < Change::Action::ScaleMicroBatch;
+  };
+  report_.load_together(
+      {std::ranges::all_of(changes, is_by_name) ? loads::lifetimes : loads::purposes,
+       loads::live_peaks},
+      progress_);
   Replay replay(report_, progress_);
   WhatIf result{.limit = report_.target()->bytes_per_tile};
   for (const Change& change : changes) {
@@ -70,6 +79,7 @@ WhatIf Predictor::run(const std::vector<Change>& changes, bool in_detail) {
   }
   compare_peaks(report_, replay.peaks(), result, progress_);
   if (!in_detail) return result;
+  replay.sum_sizes();
 
   const VariableTotals& totals = *report_.variable_totals(progress_);
   const std::vector<Bytes> at_peak = replay.live_at_peak(result.worst_after);

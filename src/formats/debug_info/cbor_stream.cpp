@@ -70,7 +70,7 @@ cbor_callbacks make_callbacks() {
 
 }  // namespace
 
-Token CborStream::next() {
+Token CborStream::next_of_any_kind() {
   static const cbor_callbacks callbacks = make_callbacks();
   while (true) {
     if (position_ == window_.size()) refill();
@@ -100,9 +100,8 @@ void CborStream::refill() {
   if (window_.size() == kept) throw CborError("is cut short");
 }
 
-void CborStream::skip(const Token& token, int depth) {
+void CborStream::skip_contents(const Token& token, int depth) {
   if (token.kind == Kind::Break) fail();
-  if (token.kind != Kind::Array && token.kind != Kind::Map && token.kind != Kind::Chunks) return;
   check_depth(depth);
   for_each(token, [&](const Token& element) {
     skip(element, depth + 1);

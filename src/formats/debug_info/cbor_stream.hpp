@@ -1,5 +1,8 @@
 #pragma once
 
+#include <endian.h>
+
+#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -23,6 +26,7 @@ struct Token {
     Null,
     Text,
     Binary,
+    // Those from here on are not whole values.
     Chunks,
     Array,
     Map,
@@ -49,9 +53,33 @@ class CborStream {
       : file_(file), window_offset_(offset), window_bytes_(window_bytes) {}
 
   /// Tags are passed over. Throws CborError at the end of the file, or on bytes that are not CBOR.
-  Token next();
+  [[gnu::always_inline]] Token next() {
+    // Nearly all of a hundred million tokens are short texts and small numbers. Through libcbor's
+    // callbacks they take three times as long.
+    constexpr std::size_t longest_plain_token = 24;
+    constexpr unsigned short_text = 0x60;
+    if (window_.size() - position_ < longest_plain_token) return next_of_any_kind();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(&window_[position_]);
+    const unsigned head = bytes[0];
+    token_offset_ = window_offset_ + position_;
+    if (const std::size_t length = head - short_text; length < 24) {
+      position_ += 1 + length;
+      return {.kind = Token::Kind::Text,
+              .text = {reinterpret_cast<const char*>(bytes + 1), length}};
+    }
+    if (head > 26) return next_of_any_kind();
+    // A number is in the head itself, or in the 1, 2 or 4 bytes after it.
+    const std::size_t length = head < 24 ? 0 : 1U << (head - 24);
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes + 1, sizeof(word));
+    position_ += 1 + length;
+    return {.kind = Token::Kind::Unsigned,
+            .number = length == 0 ? head : be64toh(word) >> (64 - (8 * length))};
+  }
   /// Passes over the contents of `token`, if it is a container.
-  void skip(const Token& token, int depth = 0);
+  void skip(const Token& token, int depth = 0) {
+    if (token.kind >= Token::Kind::Chunks) skip_contents(token, depth);
+  }
   /// Calls visit(first token) for each element of an array, or each key of a map. The visitor
   /// consumes the rest of the element, and for a map the value too.
   template <typename Visit>
@@ -72,6 +100,8 @@ class CborStream {
   void check_depth(int depth) const;
 
  private:
+  Token next_of_any_kind();
+  void skip_contents(const Token& token, int depth);
   void refill();
 
   const File& file_;

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include <array>
 #include "formats/debug_info/cbor_stream.hpp"
 #include "formats/debug_info/debug_info.hpp"
 #include "formats/debug_info/framework_links.hpp"
 #include "formats/file_checks.hpp"
+#include "tilescope/core/parallel.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -37,30 +39,36 @@ enum class Key : std::uint8_t {
   Dimensions
 };
 
-Key key_of(std::string_view text) {
-  if (text == "id") return Key::Id;
-  if (text == "name") return Key::Name;
-  if (text == "layer") return Key::Layer;
-  if (text == "parentId") return Key::Parent;
-  if (text == "category") return Key::Category;
-  if (text == "location") return Key::Location;
-  if (text == "fileName") return Key::File;
-  if (text == "functionName") return Key::Function;
-  if (text == "type") return Key::Type;
-  if (text == "shape") return Key::Dimensions;
-  if (text == "lineNumber") return Key::Line;
-  if (text == "api" || text == "op_type" || text == "opType" || text == "opid")
+/// With a length that is known when it is compiled, this is a few instructions and no call.
+template <std::size_t Size>
+[[gnu::always_inline]] inline bool is(std::string_view text, const char (&word)[Size]) {
+  return text.size() == Size - 1 && std::memcmp(text.data(), &word, Size - 1) == 0;
+}
+
+[[gnu::always_inline]] inline Key key_of(std::string_view text) {
+  if (is(text, "id")) return Key::Id;
+  if (is(text, "name")) return Key::Name;
+  if (is(text, "layer")) return Key::Layer;
+  if (is(text, "parentId")) return Key::Parent;
+  if (is(text, "category")) return Key::Category;
+  if (is(text, "location")) return Key::Location;
+  if (is(text, "fileName")) return Key::File;
+  if (is(text, "functionName")) return Key::Function;
+  if (is(text, "type")) return Key::Type;
+  if (is(text, "shape")) return Key::Dimensions;
+  if (is(text, "lineNumber")) return Key::Line;
+  if (is(text, "api") || is(text, "op_type") || is(text, "opType") || is(text, "opid"))
     return Key::OperationType;
   return Key::Other;
 }
 
 Role role_of(std::string_view category) {
-  if (category == "var" || category == "varConst") return Role::Variable;
-  if (category == "tensor" || category == "variable") return Role::Tensor;
-  if (category == "computeSet") return Role::ComputeSet;
-  if (category == "program") return Role::Program;
-  if (category == "compilation") return Role::Compilation;
-  return category == "op" || category == "api" ? Role::Operation : Role::Other;
+  if (is(category, "var") || is(category, "varConst")) return Role::Variable;
+  if (is(category, "tensor") || is(category, "variable")) return Role::Tensor;
+  if (is(category, "computeSet")) return Role::ComputeSet;
+  if (is(category, "program")) return Role::Program;
+  if (is(category, "compilation")) return Role::Compilation;
+  return is(category, "op") || is(category, "api") ? Role::Operation : Role::Other;
 }
 
 std::uint32_t small_number(const Token& token) {
@@ -74,6 +82,23 @@ std::string lost_names_warning(const File& file, std::string_view cause) {
       "{}: {}. Its whole contexts are used, but names and file names are stored last, so source "
       "lines are missing.",
       file.display_path(), cause);
+}
+
+/// Ids usually count from 1 without holes, and then each context's place is known.
+void sort_by_id(std::vector<DebugContext>& contexts) {
+  for (std::size_t place = 0; place < contexts.size();) {
+    const std::size_t own = contexts[place].id.value - 1;
+    if (own == place) {
+      ++place;
+    } else if (own < contexts.size() && contexts[own].id != contexts[place].id) {
+      std::swap(contexts[place], contexts[own]);
+    } else {
+      std::ranges::sort(contexts, {}, [](const DebugContext& context) {
+        return std::pair(context.id, std::uint64_t{context.record});
+      });
+      return;
+    }
+  }
 }
 
 class Indexer {
@@ -94,10 +119,16 @@ class Indexer {
       result_.complete = false;
       result_.warnings.push_back(lost_names_warning(file_, error.what()));
     }
-    resolve_strings();
-    order_by_id();
-    std::ranges::stable_sort(result_.shaped, {}, [](const auto& entry) { return entry.first; });
-    repair_parents();
+    for_each_in_parallel(2, {}, Progress(), [this](std::size_t, std::size_t job) {
+      if (job == 1) {
+        std::ranges::stable_sort(result_.shaped, {}, [](const auto& entry) { return entry.first; });
+        std::ranges::sort(facts_.tensor_uses);
+        return;
+      }
+      resolve_strings();
+      order_by_id();
+      repair_parents();
+    });
     apply_framework(std::move(facts_), result_);
     return std::move(result_);
   }
@@ -154,11 +185,11 @@ class Indexer {
     // A context without a category is an API call.
     DebugContext context{.record = stream_.token_offset() & ((std::uint64_t{1} << 48U) - 1),
                          .role = Role::Operation};
-    shape_.reset();
+    has_shape_ = false;
     read_keys(map, context, false);
-    if (shape_) {
-      const auto [known, added] = shape_positions_.try_emplace(*shape_, result_.shapes.size());
-      if (added) result_.shapes.push_back(*shape_);
+    if (has_shape_) {
+      const auto [known, added] = shape_positions_.try_emplace(shape_, result_.shapes.size());
+      if (added) result_.shapes.push_back(shape_);
       result_.shaped.emplace_back(context.id, known->second);
     }
     framework_keys_.finish_context(context);
@@ -193,7 +224,8 @@ class Indexer {
   /// Poplar gives a list of numbers, and PopART a text such as "[3 3]". Consumes the value.
   void read_shape(const Token& value) {
     constexpr std::size_t highest_rank = 64;
-    TensorShape& shape = shape_.emplace();
+    TensorShape& shape = shape_;
+    shape.clear();
     bool valid = value.kind == Kind::Array || value.text.starts_with('[');
     if (value.kind == Kind::Array) {
       stream_.for_each(value, [&](const Token& size) {
@@ -206,11 +238,22 @@ class Indexer {
       for (const ContextId size : ids_in(value.text)) shape.push_back(size.value);
       stream_.skip(value);
     }
-    if (!valid || shape.size() > highest_rank) shape_.reset();
+    has_shape_ = valid && shape.size() <= highest_rank;
+  }
+
+  /// Layers and types are a few words that come millions of times, and need not be hashed each
+  /// time.
+  StringId intern_word(std::string_view word) {
+    if (word.empty()) return {};
+    const std::size_t ends =
+        (31U * static_cast<unsigned char>(word.front())) + static_cast<unsigned char>(word.back());
+    StringId& recent = recent_.at(((ends * 7) + word.size()) % recent_.size());
+    if (result_.strings[recent] != word) recent = result_.strings.intern(word);
+    return recent;
   }
 
   void store(Key key, const Token& value, DebugContext& context) {
-    const auto text = [&] { return result_.strings.intern(value.text); };
+    const auto text = [&] { return intern_word(value.text); };
     const auto table_entry = [&] {
       return value.kind == Kind::Unsigned
                  ? StringId{static_cast<std::uint32_t>(
@@ -273,9 +316,7 @@ class Indexer {
     std::vector<DebugContext>& contexts = result_.contexts;
     const std::size_t read = contexts.size();
     std::erase_if(contexts, [](const DebugContext& context) { return context.id.value == 0; });
-    std::ranges::sort(contexts, {}, [](const DebugContext& context) {
-      return std::pair(context.id, std::uint64_t{context.record});
-    });
+    sort_by_id(contexts);
     contexts.erase(std::ranges::unique(contexts, {}, &DebugContext::id).begin(), contexts.end());
 
     if (contexts.size() < read)
@@ -331,8 +372,10 @@ class Indexer {
   CborStream stream_;
   DebugContexts result_;
   std::vector<StringId> table_;
+  std::array<StringId, 256> recent_{};
   /// Of the context at hand.
-  std::optional<TensorShape> shape_;
+  TensorShape shape_;
+  bool has_shape_ = false;
   std::map<TensorShape, std::uint32_t> shape_positions_;
   FrameworkFacts facts_;
   FrameworkKeyReader framework_keys_;

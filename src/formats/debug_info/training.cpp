@@ -198,7 +198,7 @@ void find_passes_by_names(const FrameworkTable& table, DebugContexts& contexts) 
 
 void describe_training(const FrameworkTable& table, std::vector<FrameworkFacts::TensorUse> uses,
                        DebugContexts& contexts) {
-  std::ranges::sort(uses);
+  if (!std::ranges::is_sorted(uses)) std::ranges::sort(uses);
   const TensorsByName by_name = describe_tensors(table, uses, contexts);
   for (const FrameworkFacts::TensorUse& use : uses) {
     if (const auto tensor = by_name.find(use.name_hash); tensor != by_name.end())

@@ -54,6 +54,18 @@ Values decode_run_lengths(std::string_view blob, std::size_t most) {
   return values;
 }
 
+std::vector<CycleLists::Run> decode_runs(std::string_view blob, std::size_t count) {
+  std::vector<CycleLists::Run> runs;
+  runs.reserve(blob.size() / 2);
+  const auto add = [&runs](std::size_t, std::size_t repeats, std::int64_t value) {
+    if (repeats == 0) return;
+    if (runs.empty() || runs.back().cycles != value) runs.push_back({0, value});
+    runs.back().tiles += repeats;
+  };
+  expect_length(for_each_run(blob, count, add), count);
+  return runs;
+}
+
 std::int64_t sum_run_lengths(std::string_view blob, std::size_t count, std::size_t first,
                              std::size_t end) {
   std::int64_t sum = 0;

@@ -1,4 +1,6 @@
 #include "formats/profile/estimates.hpp"
+#include <algorithm>
+#include <numeric>
 
 namespace tilescope::formats::profile {
 
@@ -13,13 +15,9 @@ std::vector<std::string_view> Estimates::with_cycle_columns(std::vector<std::str
 Values Estimates::cycles(const Query& row, int first) {
   for (const int column : {first, first + 1}) {
     if (row.view(column).empty()) continue;
-    if (!lookup_)
-      lookup_.emplace(reader_.select("compilation_cycles_by_tile", {"id", "cycles_by_tile_rle"},
-                                     "WHERE id = ?"));
     Values by_tile;
     for (const std::int64_t id : row.varints(column, reader_.target().described_ipus())) {
-      if (!lookup_->bind({id}).next()) row.fail(column, "names an estimate that does not exist");
-      const Values on_ipu = lookup_->run_lengths(1, reader_.target().tiles_per_ipu);
+      const Values on_ipu = list(row, column, id).run_lengths(1, reader_.target().tiles_per_ipu);
       by_tile.insert(by_tile.end(), on_ipu.begin(), on_ipu.end());
     }
     return by_tile;
@@ -33,6 +31,42 @@ Values Estimates::cycles(const Query& row, int first) {
 Values Estimates::either_encoding(const Query& row, int column) const {
   std::vector<Values> readings = possible_readings(row.view(column), reader_.tile_count());
   return readings.empty() ? Values() : std::move(readings.front());
+}
+
+const Query& Estimates::list(const Query& row, int column, std::int64_t id) {
+  if (!lookup_)
+    lookup_.emplace(
+        reader_.select("compilation_cycles_by_tile", {"id", "cycles_by_tile_rle"}, "WHERE id = ?"));
+  if (!lookup_->bind({id}).next()) row.fail(column, "names an estimate that does not exist");
+  return *lookup_;
+}
+
+std::optional<Cycles> Estimates::slowest(const Query& row, int first) {
+  const auto largest = [](const std::vector<CycleLists::Run>& runs) {
+    return std::ranges::max(runs, {}, &CycleLists::Run::cycles).cycles;
+  };
+  for (const int column : {first, first + 1}) {
+    if (row.view(column).empty()) continue;
+    Cycles most = 0;
+    for (const std::int64_t id : row.varints(column, reader_.target().described_ipus()))
+      most = std::max(most, largest(list(row, column, id).runs(1, reader_.target().tiles_per_ipu)));
+    return most;
+  }
+  for (const int column : {first + 2, first + 3}) {
+    if (!row.is_null(column)) return largest(row.runs(column, reader_.tile_count()));
+  }
+  const Values by_tile = either_encoding(row, first + 4);
+  return by_tile.empty() ? std::nullopt : std::optional(std::ranges::max(by_tile));
+}
+
+std::optional<std::int64_t> Estimates::sum_of_either_encoding(const Query& row, int column) const {
+  if (row.view(column).empty()) return std::nullopt;
+  try {
+    return sum_run_lengths(row.view(column), reader_.tile_count(), 0, reader_.tile_count());
+  } catch (const BlobError&) {
+    const Values values = either_encoding(row, column);
+    return values.empty() ? std::nullopt : std::optional(std::reduce(values.begin(), values.end()));
+  }
 }
 
 }  // namespace tilescope::formats::profile

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
 #include <utility>
 
+#include "formats/profile/variable_scan.hpp"
 #include "formats/profile/variables.hpp"
 #include "tilescope/core/parallel.hpp"
 #include "tilescope/storage/interruption.hpp"
@@ -14,8 +14,10 @@
 namespace tilescope::formats::profile {
 namespace {
 
-constexpr std::size_t most_workers = 4;
-constexpr std::int64_t fewest_rows_for_a_worker = 20'000;
+/// More shares than cores, so that a core that comes free later still finds one.
+constexpr std::size_t shares_on_few_cores = 8;
+constexpr std::size_t most_shares = 32;
+constexpr std::int64_t fewest_rows_for_a_share = 20'000;
 
 enum Field : std::uint8_t {
   TileField,
@@ -31,7 +33,7 @@ enum Field : std::uint8_t {
 
 /// The allocated variables with ids [first, end).
 struct Share {
-  std::size_t worker = 0;
+  std::size_t position = 0;
   std::int64_t first = 0;
   std::int64_t end = 0;
 };
@@ -41,70 +43,53 @@ struct Share {
 class Pass {
  public:
   explicit Pass(Reader& reader) : reader_(reader), last_id_(require_variables(reader)) {
-    const std::size_t workers = std::clamp<std::size_t>(
-        std::min<std::size_t>(worker_count(),
-                              static_cast<std::size_t>(last_id_ / fewest_rows_for_a_worker)),
-        1, most_workers);
-    for (std::size_t worker = 0; worker < workers; ++worker) {
+    const std::size_t count =
+        std::clamp<std::size_t>(static_cast<std::size_t>(last_id_ / fewest_rows_for_a_share), 1,
+                                std::clamp(worker_count(), shares_on_few_cores, most_shares));
+    for (std::size_t position = 0; position < count; ++position) {
       const std::int64_t first = shares_.empty() ? 0 : shares_.back().end;
-      const TileId next{static_cast<std::uint32_t>(reader.tile_count() * (worker + 1) / workers)};
-      shares_.push_back({worker, first,
-                         worker + 1 == workers
+      const TileId next{static_cast<std::uint32_t>(reader.tile_count() * (position + 1) / count)};
+      shares_.push_back({position, first,
+                         position + 1 == count
                              ? last_id_ + 1
                              : std::max(first, first_id_on(reader, next, last_id_))});
     }
   }
 
-  [[nodiscard]] std::size_t workers() const { return shares_.size(); }
+  [[nodiscard]] std::size_t share_count() const { return shares_.size(); }
   [[nodiscard]] std::int64_t id_count() const { return last_id_ + 1; }
 
   void run(const std::function<void(Reader&, const Share&)>& work) {
-    std::stop_source failed;
-    const Progress stoppable(failed.get_token());
-    std::vector<std::future<void>> results;
-    results.reserve(shares_.size());
-    for (const Share& share : shares_) {
-      results.push_back(std::async(std::launch::async, [&] {
-        const Interruption interruption(stoppable);
-        Reader own(reader_.profile(), stoppable);
-        work(own, share);
-      }));
-    }
-    try {
-      for (std::future<void>& result : results) {
-        while (result.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready)
-          reader_.progress().report("Reading variables", rows_.load(), last_id_);
-        result.get();
-      }
-      reader_.progress().report("Reading variables", 1, 1);
-    } catch (...) {
-      failed.request_stop();
-      throw;
-    }
+    const Progress silent(reader_.progress().stop_token());
+    for_each_in_parallel(shares_.size(), {}, silent, [&](std::size_t worker, std::size_t share) {
+      const Progress& progress = worker == 0 ? reader_.progress() : silent;
+      const Interruption interruption(progress);
+      Reader own(reader_.profile(), progress);
+      work(own, shares_[share]);
+    });
+    reader_.progress().report("Reading variables", 1, 1);
   }
 
   /// `extra` are the columns of Field after the alignment, if they are wanted.
   template <typename Visit>
   void scan(Reader& reader, const Share& share, const std::vector<std::string_view>& extra,
-            const std::string& condition, Visit visit) {
-    constexpr std::int64_t stride = 4096;
+            Visit visit) {
+    constexpr std::int64_t stride = 16'384;
     std::vector<std::string_view> columns{"tile", "size_bytes", "equivalence_class", "name_base_id",
                                           "alignment"};
     columns.insert(columns.end(), extra.begin(), extra.end());
     std::int64_t rows = 0;
     const auto tiles = static_cast<std::int64_t>(reader.tile_count());
-    reader.scan("vars_info", columns,
-                fmt::format("WHERE var_id >= {} AND var_id < {} {} AND bitset & 1", share.first,
-                            share.end, condition),
-                [&](const std::int64_t* row) {
-                  if (++rows % stride == 0) rows_ += stride;
-                  if (row[TileField] >= tiles)
-                    throw_unreadable(
-                        reader.path(),
-                        fmt::format("vars_info.tile holds {}, which is outside 0 to {}",
-                                    row[TileField], tiles - 1));
-                  visit(row);
-                });
+    scan_allocated_variables(reader, columns, share.first, share.end, [&](const std::int64_t* row) {
+      if (++rows % stride == 0)
+        reader.progress().report("Reading variables", std::min(rows_ += stride, last_id_),
+                                 last_id_);
+      if (row[TileField] >= tiles)
+        throw_unreadable(reader.path(),
+                         fmt::format("vars_info.tile holds {}, which is outside 0 to {}",
+                                     row[TileField], tiles - 1));
+      visit(row);
+    });
   }
 
  private:
@@ -132,9 +117,13 @@ class Sums {
   };
 
   EntryId add(const Entry& piece) {
-    // Neighbouring tiles list the same variables in the same order, so most need no look-up.
-    ++last_;
-    if (last_ >= entries_.size() || !same(entries_[last_].key, piece.key)) last_ = find(piece.key);
+    // Neighbouring tiles list the same names in the same order, so most need no look-up.
+    std::uint32_t& of_name = last_of_name_[piece.key[1] % last_of_name_.size()];
+    if (has(of_name, piece.key)) {
+      last_ = of_name;
+    } else {
+      of_name = last_ = has(last_ + 1, piece.key) ? last_ + 1 : find(piece.key);
+    }
     Entry& entry = entries_[last_];
     entry.size += piece.size;
     entry.alignment = std::max(entry.alignment, piece.alignment);
@@ -147,6 +136,10 @@ class Sums {
   /// std::array's own comparison calls memcmp, which takes a twentieth of the pass.
   static bool same(const Key& a, const Key& b) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3] && a[4] == b[4];
+  }
+
+  [[nodiscard]] bool has(std::uint32_t entry, const Key& key) const {
+    return entry < entries_.size() && same(entries_[entry].key, key);
   }
 
   /// Adds an entry for a new key.
@@ -173,32 +166,35 @@ class Sums {
 
   std::vector<Entry> entries_;
   std::uint32_t last_ = 0;
+  std::array<std::uint32_t, 1U << 15U> last_of_name_{};
   std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(1024);
 };
 
-/// What one worker has read. Its pieces refer to its own sums.
+/// What one share holds. Its pieces refer to its own sums.
 struct Gathered {
   Sums sums;
   std::vector<TilePieces> by_tile;
-
-  void absorb(Gathered& other) {
-    std::vector<EntryId> renumbered;
-    renumbered.reserve(other.sums.entries().size());
-    for (const Sums::Entry& entry : other.sums.entries()) renumbered.push_back(sums.add(entry));
-    for (std::size_t tile = 0; tile < by_tile.size(); ++tile) {
-      std::exchange(other.by_tile[tile], {}).for_each([&](EntryId entry, Bytes size) {
-        by_tile[tile].add(renumbered[entry.value], size);
-      });
-      by_tile[tile].shrink_to_fit();
-    }
-  }
 };
 
-std::string name_condition(const std::vector<NameId>* only) {
-  if (only == nullptr) return {};
-  std::string list;
-  for (const NameId id : *only) list += (list.empty() ? "" : ",") + std::to_string(id.value);
-  return "AND name_base_id IN (" + list + ")";
+/// In the order of the shares, so that the whole does not depend on how many there are.
+void join_into_first(std::vector<Gathered>& parts, const Progress& progress) {
+  Gathered& whole = parts.front();
+  std::vector<std::vector<EntryId>> renumbered(parts.size());
+  for (std::size_t part = 1; part < parts.size(); ++part) {
+    for (const Sums::Entry& entry : parts[part].sums.entries())
+      renumbered[part].push_back(whole.sums.add(entry));
+  }
+  for_each_in_parallel(whole.by_tile.size(), {}, progress, [&](std::size_t, std::size_t tile) {
+    TilePieces pieces = std::move(whole.by_tile[tile]);
+    for (std::size_t part = 1; part < parts.size(); ++part) {
+      std::exchange(parts[part].by_tile[tile], {})
+          .for_each([&, &ids = renumbered[part]](EntryId entry, Bytes size) {
+            pieces.add(ids[entry.value], size);
+          });
+    }
+    pieces.shrink_to_fit();
+    whole.by_tile[tile] = std::move(pieces);
+  });
 }
 
 Piece piece_of(const std::int64_t* row) {
@@ -229,10 +225,11 @@ VariableNames read_variable_names(Reader& reader) {
 VariableTotals read_variable_totals(Reader& reader) {
   Pass pass(reader);
   const std::uint32_t tiles_per_ipu = reader.target().tiles_per_ipu;
-  std::vector<Gathered> parts(pass.workers(), {{}, std::vector<TilePieces>(reader.tile_count())});
+  std::vector<Gathered> parts(pass.share_count());
+  for (Gathered& part : parts) part.by_tile.resize(reader.tile_count());
   pass.run([&](Reader& own, const Share& share) {
-    pass.scan(own, share, {"category", "unlowered_var_id?"}, {},
-              [&part = parts[share.worker], tiles_per_ipu](const std::int64_t* row) {
+    pass.scan(own, share, {"category", "unlowered_var_id?"},
+              [&part = parts[share.position], tiles_per_ipu](const std::int64_t* row) {
                 const std::uint32_t tile = narrow(row[TileField]);
                 const Sums::Key key{tile / tiles_per_ipu, narrow(row[NameField]),
                                     narrow(row[ClassField]), narrow(row[CategoryField]),
@@ -241,8 +238,8 @@ VariableTotals read_variable_totals(Reader& reader) {
                                        row[SizeField]);
               });
   });
+  join_into_first(parts, reader.progress());
   Gathered& whole = parts.front();
-  for (Gathered& part : std::span(parts).subspan(1)) whole.absorb(part);
   VariableNames names = read_variable_names(reader);
   VariableTotals totals{{}, std::move(names.strings), std::move(whole.by_tile)};
   totals.entries.reserve(whole.sums.entries().size());
@@ -268,15 +265,15 @@ VariableColumns read_variable_columns(Reader& reader) {
   // A damaged file may claim any last id.
   constexpr std::int64_t most_reserved_rows = 1 << 26;
   Pass pass(reader);
-  std::vector<VariableColumns> parts(pass.workers());
+  std::vector<VariableColumns> parts(pass.share_count());
   pass.run([&](Reader& own, const Share& share) {
     VariableColumns part;
     // The first part takes the others in afterwards.
-    const std::int64_t rows = share.worker == 0 ? pass.id_count() : share.end - share.first;
+    const std::int64_t rows = share.position == 0 ? pass.id_count() : share.end - share.first;
     for_each_column([&](auto member) {
       (part.*member).reserve(static_cast<std::size_t>(std::min(rows, most_reserved_rows)));
     });
-    pass.scan(own, share, {"category", "unlowered_var_id?", "var_id", "offset"}, {},
+    pass.scan(own, share, {"category", "unlowered_var_id?", "var_id", "offset"},
               [&part](const std::int64_t* row) {
                 part.id.push_back({narrow(row[IdField])});
                 part.tile.push_back({narrow(row[TileField])});
@@ -290,7 +287,7 @@ VariableColumns read_variable_columns(Reader& reader) {
                                              ? VariableColumns::none
                                              : UnloweredId{narrow(row[UnloweredField])});
               });
-    parts[share.worker] = std::move(part);
+    parts[share.position] = std::move(part);
   });
   std::vector<std::function<void()>> joins;
   for_each_column([&](auto member) {
@@ -311,7 +308,11 @@ void visit_tiles(Reader& reader, const std::vector<NameId>* only, const TileVisi
                  const std::function<void()>& restart) {
   Pass pass(reader);
   std::vector<std::atomic<bool>> visited(reader.tile_count());
-  const std::string condition = name_condition(only);
+  std::vector<NameId> names = only == nullptr ? std::vector<NameId>() : *only;
+  std::ranges::sort(names);
+  const auto is_wanted = [&](const std::int64_t* row) {
+    return only == nullptr || std::ranges::binary_search(names, NameId{narrow(row[NameField])});
+  };
   try {
     pass.run([&](Reader& own, const Share& share) {
       std::vector<Piece> pieces;
@@ -322,7 +323,8 @@ void visit_tiles(Reader& reader, const std::vector<NameId>* only, const TileVisi
         visit(tile, pieces);
         pieces.clear();
       };
-      pass.scan(own, share, {}, condition, [&](const std::int64_t* row) {
+      pass.scan(own, share, {}, [&](const std::int64_t* row) {
+        if (!is_wanted(row)) return;
         if (row[TileField] != tile.value) finish_tile();
         tile = {narrow(row[TileField])};
         pieces.push_back(piece_of(row));
@@ -332,7 +334,8 @@ void visit_tiles(Reader& reader, const std::vector<NameId>* only, const TileVisi
   } catch (const OutOfOrder&) {
     restart();
     std::vector<std::vector<Piece>> by_tile(reader.tile_count());
-    pass.scan(reader, {0, 0, largest_value}, {}, condition, [&](const std::int64_t* row) {
+    pass.scan(reader, {0, 0, largest_value}, {}, [&](const std::int64_t* row) {
+      if (!is_wanted(row)) return;
       by_tile[narrow(row[TileField])].push_back(piece_of(row));
     });
     for (TileId tile; tile.value < by_tile.size(); ++tile.value) {

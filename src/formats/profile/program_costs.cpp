@@ -12,10 +12,6 @@
 namespace tilescope::formats::profile {
 namespace {
 
-std::optional<Cycles> slowest(const Values& cycles) {
-  return cycles.empty() ? std::nullopt : std::optional(std::ranges::max(cycles));
-}
-
 std::int64_t device_sum(const Reader& reader, const Query& row, int column) {
   return row.is_null(column)
              ? 0
@@ -49,7 +45,7 @@ void read_transfers(Reader& reader, const Programs& programs, ProgramKind kind,
                                  Estimates::with_cycle_columns({"id", "code_bytes_by_tile_rle?"}));
        row.next();) {
     scan.at(row.index(0));
-    by_index[row.index(0)] = {device_sum(reader, row, 1), slowest(estimates.cycles(row, 2))};
+    by_index[row.index(0)] = {device_sum(reader, row, 1), estimates.slowest(row, 2)};
   }
   for (std::size_t id = 0; id < programs.programs.size(); ++id) {
     const Program& program = programs.programs[id];
@@ -86,10 +82,9 @@ void read_compute_sets(Reader& reader, ProgramCosts& costs) {
     ProgramCosts::OfComputeSet set{.id = {row.index(0)},
                                    .name = row.text(1),
                                    .vertex_state = state[row.index(0)],
-                                   .cycles = slowest(estimates.cycles(row, 4))};
+                                   .cycles = estimates.slowest(row, 4)};
     if (row.optional_integer(2).value_or(0) != 0) set.context = ContextId{row.index(2)};
-    if (const Values flops = estimates.either_encoding(row, 3); !flops.empty())
-      set.flops = std::reduce(flops.begin(), flops.end());
+    set.flops = estimates.sum_of_either_encoding(row, 3);
     unknown_encoding = unknown_encoding || (!set.flops && !row.view(3).empty());
     costs.compute_sets.push_back(std::move(set));
   }

@@ -32,7 +32,10 @@ inline Switch decimal_units{"view/decimal_units", false};
 /// Experimental: a compiler that is still writing can cause one reload after another.
 inline Switch reload_by_itself{"experimental/reload_by_itself", false};
 
-/// Reads them all from the settings.
+/// From the command line. It is not stored.
+inline bool no_index_in_this_run = false;
+
+/// Reads them all from the settings, and the index's options too.
 void load();
 
 }  // namespace tilescope::gui::preferences

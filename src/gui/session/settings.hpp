@@ -33,6 +33,8 @@ inline constexpr Preference<bool> ssh_agent{"ssh/agent", true};
 inline constexpr Preference<bool> ssh_program{"ssh/always_openssh", false};
 inline constexpr Preference<int> ssh_timeout_s{"ssh/timeout_s", 20};
 inline constexpr Preference<int> ssh_cache_mib{"ssh/cache_mib", 4096};
+inline constexpr Preference<bool> keep_index{"index/enabled", true};
+inline constexpr Preference<int> index_mib{"index/limit_mib", 4096};
 /// The folder that the remote browser last opened something from.
 inline constexpr Preference<QString> last_remote{"ssh/last_folder", ""};
 

@@ -5,9 +5,7 @@
 #include <chrono>
 #include <deque>
 #include <mutex>
-#if defined(__GLIBC__)
-#include <malloc.h>
-#endif
+#include "tilescope/core/allocator.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -34,13 +32,6 @@ class Queue {
   std::deque<std::function<void()>> tasks_;
 };
 
-/// After a long task, whose temporaries would otherwise stay with its thread.
-void give_back_memory() {
-#if defined(__GLIBC__)
-  ::malloc_trim(0);
-#endif
-}
-
 Queue& background_queue() {
   static Queue queue;
   return queue;
@@ -60,8 +51,9 @@ void in_background(std::function<void()> task) {
   QThreadPool::globalInstance()->start([] {
     const auto start = std::chrono::steady_clock::now();
     background_queue().run_next();
+    // A long task's temporaries would otherwise stay with its thread.
     if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100))
-      give_back_memory();
+      return_freed_memory();
   });
 }
 

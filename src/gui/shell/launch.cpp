@@ -18,6 +18,7 @@
 #include "gui/session/threads.hpp"
 #include "gui/shell/main_window.hpp"
 #include "gui/widgets/theme.hpp"
+#include "tilescope/core/parallel.hpp"
 #include "tilescope/storage/atomic_file.hpp"
 
 namespace tilescope::gui {
@@ -44,6 +45,8 @@ struct Options {
   QString export_format;
   std::optional<QSize> size;
   std::optional<ThemeName> theme;
+  std::size_t threads = 0;
+  bool no_index = false;
 };
 
 void declare(QCommandLineParser& parser, const QString& view_names) {
@@ -67,6 +70,8 @@ void declare(QCommandLineParser& parser, const QString& view_names) {
        {"theme", "light or dark, for this run.", "NAME"},
        {"ssh-config", "An SSH configuration file, as ssh -F.", "FILE"},
        {"ssh-client", "What connects: auto, libssh or openssh.", "NAME"},
+       {"threads", "Split a long read over at most this many cores; 0 for all.", "N"},
+       {"no-index", "Neither read nor write the index that makes a second visit fast."},
        {{"v", "chip", "ipu_version"},
         "The chip that wrote a SigmaStar log: " + qs(chip_list()) + ", or its code name.",
         "CHIP"},
@@ -190,6 +195,12 @@ Options parse(int argc, char** argv) {
     options.ssh_client = ssh_client_named(parser.value("ssh-client").toStdString());
     if (!options.ssh_client) throw Exit(bad_usage, "--ssh-client takes auto, libssh or openssh.");
   }
+  if (parser.isSet("threads")) {
+    bool valid = false;
+    options.threads = parser.value("threads").toUInt(&valid);
+    if (!valid) throw Exit(bad_usage, "--threads takes a number of cores.");
+  }
+  options.no_index = parser.isSet("no-index");
   if (parser.isSet("export")) {
     options.export_format = parse_export_format(parser);
     if (options.requests.size() != 1) throw Exit(bad_usage, "--export needs a report, or --demo.");
@@ -265,6 +276,8 @@ int run(int argc, char** argv) {
   int own_arguments = 1;
   const QApplication application(own_arguments, argv);
   QGuiApplication::setDesktopFileName("tilescope");
+  limit_threads(options.threads);
+  preferences::no_index_in_this_run = options.no_index;
   set_up_appearance();
   set_up_ssh(options.ssh_config, exporting, options.ssh_client);
   if (options.theme || exporting) apply_theme(options.theme.value_or(ThemeName::Light));

@@ -12,7 +12,7 @@
 #include "gui/widgets/file_dialogs.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
-#include "tilescope/storage/ssh.hpp"
+#include "tilescope/report/index.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -29,7 +29,8 @@ class PreferencesDialog : public QDialog {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     setLayout(column({make_tabs("preference-tabs", {{tr("General"), holding(general_form())},
-                                                    {tr("SSH"), holding(ssh_form())}}),
+                                                    {tr("SSH"), holding(ssh_form())},
+                                                    {tr("Cache"), holding(cache_form())}}),
                       buttons}));
     layout()->setContentsMargins(14, 10, 14, 12);
     setMinimumWidth(560);
@@ -78,6 +79,7 @@ class PreferencesDialog : public QDialog {
     connect(box, &QSpinBox::valueChanged, this, [preference](int value) {
       preference.set(value);
       apply_ssh_preferences();
+      preferences::load();
     });
     return box;
   }
@@ -87,6 +89,7 @@ class PreferencesDialog : public QDialog {
     connect(box, &QCheckBox::toggled, this, [preference](bool on) {
       preference.set(on);
       apply_ssh_preferences();
+      preferences::load();
     });
     return box;
   }
@@ -103,22 +106,33 @@ class PreferencesDialog : public QDialog {
           this, tr("Choose a private key"), [key](const QString& path) { key->setText(path); },
           QDir::home().filePath(".ssh"));
     });
-    QPushButton* clear = make_button(tr("Clear"), this, [this] { measure_cache(true); });
-    clear->setObjectName("clear-cache");
-    for (QPushButton* button : {choose, clear}) button->setAutoDefault(false);
-    cache_use_->setObjectName("cache-use");
-    measure_cache(false);
+    choose->setAutoDefault(false);
     auto* form = new QFormLayout;
     form->addRow(tr("&Key to try first"), holding(row({key, choose})));
     form->addRow({}, check_box(settings::ssh_agent, tr("Use the SSH &agent")));
     form->addRow({},
                  check_box(settings::ssh_program, tr("Always connect through the &ssh program")));
     form->addRow(tr("&Timeout"), spin_box(settings::ssh_timeout_s, 1, 600, tr(" s")));
-    form->addRow(tr("Cache of &remote files"),
-                 spin_box(settings::ssh_cache_mib, 0, 1'000'000, tr(" MiB")));
-    form->addRow({}, holding(row({cache_use_, nullptr, clear})));
     form->addRow(make_paragraph(tr("These apply to reports that you open from now on. Passwords "
                                    "and passphrases are never stored."),
+                                "muted"));
+    return form;
+  }
+
+  QLayout* cache_form() {
+    QPushButton* clear = make_button(tr("Clear"), this, [this] { measure_cache(true); });
+    clear->setObjectName("clear-cache");
+    clear->setAutoDefault(false);
+    cache_use_->setObjectName("cache-use");
+    measure_cache(false);
+    auto* form = new QFormLayout;
+    form->addRow({}, check_box(settings::keep_index, tr("Keep an &index of each large report")));
+    form->addRow(tr("&Limit for indexes"), spin_box(settings::index_mib, 0, 1'000'000, tr(" MiB")));
+    form->addRow(tr("Limit for &remote files"),
+                 spin_box(settings::ssh_cache_mib, 0, 1'000'000, tr(" MiB")));
+    form->addRow({}, holding(row({cache_use_, nullptr, clear})));
+    form->addRow(make_paragraph(tr("An index makes the second visit to a report fast. These "
+                                   "options apply to reports that you open from now on."),
                                 "muted"));
     return form;
   }
@@ -127,8 +141,8 @@ class PreferencesDialog : public QDialog {
     jobs_.run(
         measuring_,
         [clear](const Progress&) {
-          if (clear) clear_remote_cache();
-          return remote_cache_bytes();
+          if (clear) clear_cache();
+          return cache_bytes();
         },
         [this](std::uint64_t bytes) {
           cache_use_->setText(tr("%1 in use").arg(bytes_text(static_cast<Bytes>(bytes))));

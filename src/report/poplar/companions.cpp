@@ -81,17 +81,20 @@ const Part<ValueTree>& PoplarReport::app_info(const Progress& progress) const {
 }
 
 const Part<DebugContexts>& PoplarReport::debug_contexts(const Progress& progress) const {
+  const auto read = [this](const Progress& shared) {
+    const File& file = open_->file(FileKind::DebugInfo);
+    DebugContexts contexts = formats::debug_info::read_contexts(file, shared);
+    const auto agreement = Part<formats::profile::ContextAgreement>::from(
+        state_->reading(shared, [&](formats::profile::Reader& reader) {
+          return formats::profile::compare_contexts(reader, contexts);
+        }));
+    if (agreement) check_same_compilation(*agreement, file, contexts);
+    open_->warn(contexts.warnings);
+    return contexts;
+  };
   const Part<DebugContexts>& part =
       state_->debug_contexts.get(progress, [&](const Progress& shared) {
-        const File& file = open_->file(FileKind::DebugInfo);
-        DebugContexts contexts = formats::debug_info::read_contexts(file, shared);
-        const auto agreement = Part<formats::profile::ContextAgreement>::from(
-            state_->reading(shared, [&](formats::profile::Reader& reader) {
-              return formats::profile::compare_contexts(reader, contexts);
-            }));
-        if (agreement) check_same_compilation(*agreement, file, contexts);
-        open_->warn(contexts.warnings);
-        return contexts;
+        return open_->index().get("debug contexts", shared, [&] { return read(shared); });
       });
   if (!part && part.absence().kind == Absence::Kind::Unreadable)
     open_->warn({part.absence().message()});

@@ -93,7 +93,8 @@ Part<TileVariables> PoplarReport::tile_variables(TileId tile, const Progress& pr
 }
 
 const Part<VariableTotals>& PoplarReport::variable_totals(const Progress& progress) const {
-  return state_->load(state_->variable_totals, progress, profile::read_variable_totals);
+  return state_->load_indexed(open_->index(), "variable totals", state_->variable_totals, progress,
+                              profile::read_variable_totals);
 }
 
 VariableColumns PoplarReport::variable_columns(const Progress& progress) const {
@@ -132,7 +133,8 @@ Part<std::vector<GroupedBytes>> PoplarReport::grouped_bytes(Scope scope,
 }
 
 const Part<VariableContexts>& PoplarReport::variable_contexts(const Progress& progress) const {
-  return state_->load(state_->variable_contexts, progress, profile::read_variable_contexts);
+  return state_->load_indexed(open_->index(), "variable contexts", state_->variable_contexts,
+                              progress, profile::read_variable_contexts);
 }
 
 }  // namespace tilescope

@@ -15,7 +15,8 @@ namespace tilescope {
 namespace profile = formats::profile;
 
 const Part<Liveness>& PoplarReport::liveness(const Progress& progress) const {
-  return state_->load(state_->liveness, progress, profile::read_liveness);
+  return state_->load_indexed(open_->index(), "liveness", state_->liveness, progress,
+                              profile::read_liveness);
 }
 
 Part<AlwaysLive> PoplarReport::always_live(std::span<const EqClassId> classes,
@@ -33,37 +34,42 @@ Part<std::vector<Bytes>> PoplarReport::stored_liveness(std::optional<IpuId> ipu,
 }
 
 const Part<Programs>& PoplarReport::programs(const Progress& progress) const {
-  return state_->load(state_->programs, progress, [this](profile::Reader& reader) {
-    return open_->noting_warnings(profile::read_programs(reader));
-  });
+  return state_->load_indexed(open_->index(), "programs", state_->programs, progress,
+                              [this](profile::Reader& reader) {
+                                return open_->noting_warnings(profile::read_programs(reader));
+                              });
 }
 
 const Part<Steps>& PoplarReport::steps(const Progress& progress) const {
-  return state_->load(state_->steps, progress, [&](profile::Reader& reader) {
-    return profile::read_steps(reader, *programs(reader.progress()));
-  });
+  return state_->load_indexed(open_->index(), "steps", state_->steps, progress,
+                              [&](profile::Reader& reader) {
+                                return profile::read_steps(reader, *programs(reader.progress()));
+                              });
 }
 
 const Part<Trace>& PoplarReport::trace(const Progress& progress) const {
   if (open_->files().find(FileKind::Trace) != nullptr) {
     return state_->trace.get(progress, [&](const Progress& shared) {
-      return open_->noting_warnings(
-          formats::json_trace::read_trace(open_->file(FileKind::Trace), shared));
+      return open_->index().get("trace", shared, [&] {
+        return open_->noting_warnings(
+            formats::json_trace::read_trace(open_->file(FileKind::Trace), shared));
+      });
     });
   }
-  return state_->load(state_->trace, progress, [&](profile::Reader& reader) {
-    if (!open_->files().journal)
-      return open_->noting_warnings(
-          profile::read_execution(reader, programs(reader.progress()).get()));
-    // The rest of the run, or all of it, may be among the changes that were not read.
-    try {
-      Trace unfinished = profile::read_execution(reader, programs(reader.progress()).get());
-      unfinished.defect = unfinished_profile(open_->files());
-      return open_->noting_warnings(std::move(unfinished));
-    } catch (const Unavailable&) {
-      throw Unavailable(unfinished_profile(open_->files()));
-    }
-  });
+  return state_->load_indexed(
+      open_->index(), "trace", state_->trace, progress, [&](profile::Reader& reader) {
+        if (!open_->files().journal)
+          return open_->noting_warnings(
+              profile::read_execution(reader, programs(reader.progress()).get()));
+        // The rest of the run, or all of it, may be among the changes that were not read.
+        try {
+          Trace unfinished = profile::read_execution(reader, programs(reader.progress()).get());
+          unfinished.defect = unfinished_profile(open_->files());
+          return open_->noting_warnings(std::move(unfinished));
+        } catch (const Unavailable&) {
+          throw Unavailable(unfinished_profile(open_->files()));
+        }
+      });
 }
 
 namespace {
@@ -100,15 +106,17 @@ Part<std::vector<VertexType>> PoplarReport::vertex_types(const Progress& progres
 }
 
 const Part<ProgramCosts>& PoplarReport::program_costs(const Progress& progress) const {
-  return state_->load(state_->program_costs, progress, [&](profile::Reader& reader) {
-    return open_->noting_warnings(
-        profile::read_program_costs(reader, *programs(reader.progress())));
-  });
+  return state_->load_indexed(open_->index(), "program costs", state_->program_costs, progress,
+                              [&](profile::Reader& reader) {
+                                return open_->noting_warnings(profile::read_program_costs(
+                                    reader, *programs(reader.progress())));
+                              });
 }
 
 const Part<std::vector<ComputeSetOperands>>& PoplarReport::compute_set_operands(
     const Progress& progress) const {
-  return state_->load(state_->compute_set_operands, progress, profile::read_compute_set_operands);
+  return state_->load_indexed(open_->index(), "compute set operands", state_->compute_set_operands,
+                              progress, profile::read_compute_set_operands);
 }
 
 }  // namespace tilescope

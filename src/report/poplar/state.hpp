@@ -49,14 +49,27 @@ struct PoplarReport::State {
   [[nodiscard]] auto reading(const Progress& progress, Read read) const {
     return [this, &progress, read] {
       const Interruption interruption(progress);
-      formats::profile::Reader reader(*profile, progress);
-      return read(reader);
+      try {
+        formats::profile::Reader reader(*profile, progress);
+        return read(reader);
+      } catch (const Unavailable& error) {
+        LoadNotes::note_absence(error.absence());
+        throw;
+      }
     };
   }
   /// `read` must take its Progress from the reader.
   template <typename T, typename Read>
   const Part<T>& load(Lazy<T>& part, const Progress& progress, Read read) const {
     return part.get(progress, [&](const Progress& shared) { return reading(shared, read)(); });
+  }
+  /// The same, through the index.
+  template <typename T, typename Read>
+  const Part<T>& load_indexed(ReportIndex& index, const char* name, Lazy<T>& part,
+                              const Progress& progress, Read read) const {
+    return part.get(progress, [&](const Progress& shared) {
+      return index.get(name, shared, reading(shared, read));
+    });
   }
 };
 

@@ -5,6 +5,8 @@
 
 namespace tilescope {
 
+struct ComparisonDigest;
+
 /// One side of a comparison: a report, or a baseline in its place.
 class Subject {
  public:
@@ -23,8 +25,13 @@ class Subject {
   /// Cycles are those of the main runs. Throws Unavailable when it has no such groups.
   [[nodiscard]] Listing groups(Grouping grouping, const Progress& progress = {}) const;
 
+  /// The same subject, with all that a whole comparison needs worked out at once. The report's
+  /// parts are not kept, so two large reports are never in memory together.
+  [[nodiscard]] Subject digested(const Progress& progress = {}) const;
+
  private:
   std::shared_ptr<const Report> report_;
+  std::shared_ptr<const ComparisonDigest> digest_;
   std::shared_ptr<const Baseline> baseline_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tuple>
 #include "tilescope/report/report.hpp"
 
 namespace tilescope {
@@ -58,6 +59,9 @@ class HostWaits {
   std::vector<CycleRange> ranges_;
   /// The cycles waited before each range, and then in all.
   std::vector<Cycles> totals_{0};
+
+  friend struct IndexTransfer;
+  auto stored_members() { return std::tie(ranges_, totals_); }
 };
 
 /// When everything in a trace happened, from one pass over its per-tile cycles.

@@ -22,7 +22,7 @@ class StepReader {
         origins_(reader.target().ipus),
         compute_sets_(reader),
         slices_(reader.select("steps_by_ipu", columns_for(source),
-                              "WHERE step_id = ? AND ipu >= 0 ORDER BY ipu")) {
+                              "WHERE step_id >= ? AND ipu >= 0 ORDER BY step_id, ipu")) {
     if (reader.has("cycles_by_tile") && reader.last_rowid("cycles_by_tile"))
       lists_.emplace(reader.select("cycles_by_tile", {"cycles_by_tile_rle"}, "WHERE id = ?"));
     if (!reader.has("program_type_sync")) return;
@@ -37,7 +37,8 @@ class StepReader {
     const Description step = describe(step_row);
     parts_.clear();
     bool has_rows = false;
-    for (slices_.bind({step_row.any_integer(0)}); slices_.next();) {
+    const std::int64_t id = step_row.any_integer(0);
+    for (; has_slice_of(id); has_slice_ = slices_.next()) {
       has_rows = true;
       const IpuId ipu{slices_.index(IpuColumn, reader_.target().ipus)};
       const bool names_list = lists_ && !slices_.is_null(ListColumn);
@@ -68,6 +69,13 @@ class StepReader {
     std::optional<CycleList::StartsAndEnds> times;
   };
 
+  /// Steps are asked for in order, so one pass over their slices does, without a search for each.
+  bool has_slice_of(std::int64_t step) {
+    if (!has_slice_) has_slice_ = slices_.bind({step}).next();
+    while (*has_slice_ && slices_.any_integer(0) < step) has_slice_ = slices_.next();
+    return *has_slice_ && slices_.any_integer(0) == step;
+  }
+
   /// Each column that is selected costs time, on a million rows.
   static std::vector<std::string_view> columns_for(TimeSource source) {
     std::vector<std::string_view> columns = slice_columns();
@@ -96,7 +104,7 @@ class StepReader {
     if (const auto found = known_lists_.find(id); found != known_lists_.end()) return found->second;
     if (!lists_ || !lists_->bind({id}).next()) return std::nullopt;
     return known_lists_[id] =
-               builder_.trace().lists.add(lists_->run_lengths(0, reader_.target().tiles_per_ipu));
+               builder_.trace().lists.add_runs(lists_->runs(0, reader_.target().tiles_per_ipu));
   }
 
   /// A compute set's list is of one execution, so it is used only where it has this one's length.
@@ -164,6 +172,8 @@ class StepReader {
   RunOrigins origins_;
   ComputeSetCycles compute_sets_;
   Query slices_;
+  /// Whether `slices_` is on a row. Empty before the first step.
+  std::optional<bool> has_slice_;
   std::optional<Query> lists_;
   std::vector<Part> parts_;
   std::unordered_map<std::int64_t, CycleListId> known_lists_;
@@ -177,6 +187,10 @@ std::optional<ReadSteps> read_from(TimeSource source, Reader& reader, const Prog
   ReadSteps result{TraceBuilder(reader.path(), target.ipus, target.tiles_per_ipu)};
   if (!reader.has("steps") || !reader.last_rowid("steps")) return result;
   std::vector<Trace::Step>& steps = result.builder.trace().steps;
+  // A damaged file may claim any last id.
+  const auto expected = static_cast<std::size_t>(
+      std::clamp<std::int64_t>(reader.last_rowid("steps").value_or(0) + 1, 0, 1 << 24));
+  steps.reserve(expected);
   StepReader step_reader(reader, programs, source, result.builder);
   ScanProgress scan(reader, "steps", "Reading the trace");
   auto next_run = runs.begin();

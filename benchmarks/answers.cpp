@@ -1,0 +1,89 @@
+// The answers that need a whole pass over the large report, beside the time to hash its files.
+
+#include <fmt/core.h>
+
+#include <catch2/catch.hpp>
+
+#include "support/measure.hpp"
+#include "tilescope/analysis/what_if/what_if.hpp"
+#include "tilescope/report/index.hpp"
+
+namespace tilescope::bench {
+namespace {
+
+struct TimedAnswer {
+  std::vector<std::string> arguments;
+  /// As multiples of the time to hash. 0 where there is no target.
+  double first_target = 0;
+  double again_target = 0;
+  double peak_target_mb = 0;
+};
+
+void show_time(const std::string& what, double seconds, double hashing, double target) {
+  if (target > 0) {
+    show(what, seconds, hashing, "s", Bound::AtMost, target);
+  } else {
+    fmt::print("{:62} {:9.4g} vs {:9.4g} s    ratio {:.3g}\n", what, seconds, hashing,
+               seconds / hashing);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("Answers, the first time and again", "[answers]") {
+  const Path large = report("large");
+  // Under another path the same files are another report, with an index of its own.
+  const Path other = report("large-again");
+  std::filesystem::create_directories(other);
+  std::vector<std::string> hash{"sha256sum"};
+  for (const auto& file : std::filesystem::directory_iterator(large)) {
+    std::filesystem::remove(other / file.path().filename());
+    std::filesystem::create_hard_link(file, other / file.path().filename());
+    hash.push_back(file.path());
+  }
+  const std::vector<TimedAnswer> answers{{{"variables", "--tile", "3000"}, 0.2, 0.03},
+                                         {{"liveness"}, 0.4, 0.1},
+                                         {{"what-if", "--halve", "*.weight"}, 0.4, 0.1},
+                                         {{"ledger"}, 0.6, 0.1},
+                                         {{"operations"}, 1, 0.1},
+                                         {{"insights"}, 1, 0.1},
+                                         {{"diff", other}, 2, 0.3, 600},
+                                         {{"plan"}},
+                                         {{"sweep", other}},
+                                         {{"doctor"}}};
+  const double hashing = cost_of(hash, 3).seconds;
+  for (const TimedAnswer& answer : answers) {
+    std::vector<std::string> command = answer.arguments;
+    const std::string name = command.front();
+    command.insert(command.begin() + 1, large);
+    command.insert(command.begin(), program("tilescope-cli"));
+    const Cost first = cost_of(command, 2);
+    show_time(name + ", against sha256sum", first.seconds, hashing, answer.first_target);
+    show_time("  again", cost_of(command, 2, Index::Kept).seconds, hashing, answer.again_target);
+    if (answer.peak_target_mb > 0)
+      show("  its peak memory", first.peak_bytes / 1e6, answer.peak_target_mb, "MB", Bound::AtMost,
+           1);
+  }
+  for (const char* name : {"html", "baseline"})
+    cost_of({program("tilescope-cli"), name, large, "-o", "-"}, 1, Index::Kept);
+  show("The index after html and baseline, against the report",
+       static_cast<double>(cache_bytes()) / 1e6, static_cast<double>(report_bytes(large)) / 1e6,
+       "MB", Bound::AtMost, 0.2);
+  std::filesystem::remove_all(other);
+}
+
+TEST_CASE("A what-if with the report open", "[what-if]") {
+  const auto opened = test::open_report(report("large"));
+  const auto time_of = [&](const Change& change) {
+    return seconds_of([&] { std::ignore = what_if(*opened, {change}); });
+  };
+  const double first = time_of({Change::Action::Halve, "*.weight"});
+  const auto show_next = [&](const char* what, const Change& change) {
+    show(fmt::format("Then {}, against the first what-if", what), time_of(change), first, "s",
+         Bound::AtMost, 0.1);
+  };
+  show_next("removing one tensor", {Change::Action::Remove, "layer7/*.weight"});
+  show_next("spreading every weight", {Change::Action::Spread, "*.weight"});
+}
+
+}  // namespace tilescope::bench

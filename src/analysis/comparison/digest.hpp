@@ -1,0 +1,27 @@
+#pragma once
+
+#include "report/index/packed.hpp"
+#include "tilescope/analysis/comparison/comparison.hpp"
+
+namespace tilescope {
+
+/// All that a whole comparison asks of one Poplar report.
+struct ComparisonDigest {
+  struct Entry {
+    Packed<Listing> packed;
+    std::optional<Absence> absence;
+
+    /// Throws Unavailable as the making of the listing did.
+    [[nodiscard]] Listing listing(const Progress& progress) const;
+  };
+
+  Totals totals;
+  /// Steps are those of the main runs.
+  std::map<Section, Entry> sections;
+  std::map<Grouping, Entry> groups;
+};
+
+/// It loads no part into `report`, and so holds little once it returns.
+ComparisonDigest digest_of(const Report& report, const Progress& progress);
+
+}  // namespace tilescope

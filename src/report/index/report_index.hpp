@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "report/index/transfer.hpp"
+#include "report/load_notes.hpp"
+#include "storage/cache_folder.hpp"
+#include "storage/index_file.hpp"
+#include "tilescope/report/index.hpp"
+
+namespace tilescope {
+
+/// One report's entries in the user's cache, each a file. Whatever goes wrong with them costs only
+/// the time of making a value again.
+class ReportIndex {
+ public:
+  explicit ReportIndex(OpenFiles& report) : report_(report) {}
+
+  /// The stored value called `name`, or else what `make` returns, which is then stored. It must
+  /// follow from the report's files and from `name` alone.
+  template <typename Make, typename T = std::invoke_result_t<Make>>
+  T get(const std::string& name, const Progress& progress, const Make& make) {
+    std::optional<T> value;
+    get_or_make(
+        name, progress,
+        {.read = [&](storage::IndexReader& stream) { IndexTransfer::value(stream, value); },
+         .make =
+             [&] {
+               value.reset();
+               value = make();
+             },
+         .write = [&](storage::IndexWriter& stream) { IndexTransfer::value(stream, value); }});
+    return std::move(value).value();  // NOLINT(bugprone-unchecked-optional-access)
+  }
+
+ private:
+  struct Entry {
+    std::function<void(storage::IndexReader&)> read;
+    std::function<void()> make;
+    std::function<void(storage::IndexWriter&)> write;
+  };
+  struct Key {
+    /// Names this build, and each file's path and identity.
+    std::string text;
+    /// What the names of the entries start with: of any version of the report, and of this one.
+    std::string report_prefix;
+    std::string version_prefix;
+    std::uint64_t budget_bytes = 0;
+  };
+
+  void get_or_make(const std::string& name, const Progress& progress, const Entry& entry);
+  /// Null for a report that has no index.
+  const Key* key();
+  [[nodiscard]] std::optional<Key> make_key() const;
+  [[nodiscard]] std::filesystem::path path_of(const Key& key, const std::string& name) const;
+  bool read(const Key& key, const std::string& name, const Progress& progress, const Entry& entry);
+  void write(const Key& key, const std::string& name, const Progress& progress, const Entry& entry,
+             const LoadNotes& notes);
+  [[nodiscard]] std::uint64_t room_bytes(const Key& key) const;
+
+  OpenFiles& report_;
+  IndexOptions options_ = index_options();
+  storage::CacheFolder folder_ = storage::CacheFolder::of_indexes();
+  std::mutex mutex_;
+  bool has_tried_key_ = false;
+  std::optional<Key> key_;
+};
+
+/// Changes with any source file that a stored value could depend on, and with the compiler.
+extern const char* const analysis_version;
+
+}  // namespace tilescope

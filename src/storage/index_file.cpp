@@ -1,0 +1,111 @@
+#include "storage/index_file.hpp"
+
+#include <lz4frame.h>
+
+#include <algorithm>
+
+#include <memory>
+#include "tilescope/core/parallel.hpp"
+
+namespace tilescope::storage {
+namespace {
+
+using FrameLength = std::uint32_t;
+
+constexpr std::size_t chunk_bytes = 256U << 10U;
+constexpr std::size_t chunks_at_once = 16;
+
+std::size_t checked_lz4(std::size_t result) {
+  if (LZ4F_isError(result) != 0) throw IndexFailure();
+  return result;
+}
+
+/// Returns how much of `frame` it has filled.
+std::size_t pack_chunk(std::string_view bytes, std::string& frame) {
+  LZ4F_preferences_t preferences{};
+  preferences.frameInfo.blockSizeID = LZ4F_max256KB;
+  preferences.frameInfo.blockChecksumFlag = LZ4F_blockChecksumEnabled;
+  frame.resize(sizeof(FrameLength) + LZ4F_compressFrameBound(bytes.size(), &preferences));
+  const auto length = static_cast<FrameLength>(checked_lz4(
+      LZ4F_compressFrame(&frame[sizeof(FrameLength)], frame.size() - sizeof(FrameLength),
+                         bytes.data(), bytes.size(), &preferences)));
+  std::memcpy(frame.data(), &length, sizeof(length));
+  return sizeof(length) + length;
+}
+
+}  // namespace
+
+IndexWriter::IndexWriter(Append append, std::uint64_t most_bytes, const Progress& progress)
+    : append_(std::move(append)),
+      most_bytes_(most_bytes),
+      progress_(progress),
+      frames_(chunks_at_once) {
+  pending_.reserve(chunk_bytes * chunks_at_once);
+}
+
+void IndexWriter::write_past_batch(std::string_view bytes) {
+  constexpr std::size_t batch_bytes = chunk_bytes * chunks_at_once;
+  finish();
+  for (; bytes.size() >= batch_bytes; bytes.remove_prefix(batch_bytes))
+    write_chunks(bytes.substr(0, batch_bytes));
+  pending_ = bytes;
+}
+
+void IndexWriter::write_chunks(std::string_view bytes) {
+  std::vector<std::size_t> lengths((bytes.size() + chunk_bytes - 1) / chunk_bytes);
+  frames_.resize(std::max(frames_.size(), lengths.size()));
+  for_each_in_parallel(lengths.size(), {}, progress_, [&](std::size_t, std::size_t chunk) {
+    lengths[chunk] = pack_chunk(bytes.substr(chunk * chunk_bytes, chunk_bytes), frames_[chunk]);
+  });
+  for (std::size_t chunk = 0; chunk < lengths.size(); ++chunk) {
+    written_bytes_ += lengths[chunk];
+    if (written_bytes_ > most_bytes_) throw IndexFailure();
+    append_({frames_[chunk].data(), lengths[chunk]});
+  }
+}
+
+std::uint64_t IndexWriter::finish() {
+  write_chunks(pending_);
+  pending_.clear();
+  return written_bytes_;
+}
+
+void IndexReader::read_past_chunk(std::span<char> bytes) {
+  while (!bytes.empty()) {
+    if (used_ == chunk_.size()) read_chunk();
+    const std::size_t count = chunk_.copy(bytes.data(), bytes.size(), used_);
+    used_ += count;
+    bytes = bytes.subspan(count);
+  }
+}
+
+void IndexReader::read_chunk() {
+  progress_.throw_if_cancelled();
+  FrameLength length = 0;
+  if (read_(offset_, {reinterpret_cast<char*>(&length), sizeof(length)}) != sizeof(length) ||
+      length > 2 * chunk_bytes)
+    throw IndexFailure();
+  frame_.resize(length);
+  if (read_(offset_ + sizeof(length), frame_) != length) throw IndexFailure();
+  offset_ += sizeof(length) + length;
+
+  LZ4F_dctx* made = nullptr;
+  checked_lz4(LZ4F_createDecompressionContext(&made, LZ4F_VERSION));
+  const std::unique_ptr<LZ4F_dctx, std::size_t (*)(LZ4F_dctx*)> context(
+      made, LZ4F_freeDecompressionContext);
+  chunk_.resize(chunk_bytes);
+  std::size_t unpacked = chunk_.size();
+  std::size_t taken = length;
+  if (LZ4F_decompress(made, chunk_.data(), &unpacked, frame_.data(), &taken, nullptr) != 0 ||
+      taken != length)
+    throw IndexFailure();
+  chunk_.resize(unpacked);
+  used_ = 0;
+}
+
+void IndexReader::finish() const {
+  char more = 0;
+  if (used_ != chunk_.size() || read_(offset_, {&more, 1}) != 0) throw IndexFailure();
+}
+
+}  // namespace tilescope::storage

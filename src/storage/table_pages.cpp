@@ -1,0 +1,205 @@
+#include "storage/table_pages.hpp"
+
+#include <endian.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "storage/big_endian.hpp"
+
+namespace tilescope::storage {
+namespace {
+
+constexpr std::uint8_t interior_table_page = 5;
+constexpr std::uint8_t leaf_table_page = 13;
+constexpr std::size_t deepest_tree = 20;
+constexpr std::size_t most_pages_at_once = 32;
+/// A number that starts inside a page may be read past its end, before its bounds are checked.
+constexpr std::size_t slack_bytes = 32;
+
+// A record's header has a serial type for each column: 0 is null, 1 to 6 are whole numbers, 7 is a
+// real number, 8 and 9 are 0 and 1, and from 12 on they are blobs and texts, with their length.
+constexpr std::uint32_t first_text_type = 12;
+constexpr std::array<std::uint8_t, 128> bytes_of_type = [] {
+  std::array<std::uint8_t, 128> bytes{0, 1, 2, 3, 4, 6, 8, 8};
+  for (std::size_t type = first_text_type; type < bytes.size(); ++type)
+    bytes.at(type) = static_cast<std::uint8_t>((type - first_text_type) / 2);
+  return bytes;
+}();
+
+std::uint64_t number_at(const std::uint8_t* bytes, std::size_t count) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof(word));
+  return be64toh(word) >> (64 - (8 * count));
+}
+
+/// The ninth byte of a varint is for numbers from 2^56, which come out too large here as well.
+inline std::uint64_t take_page_varint(const std::uint8_t*& at) {
+  constexpr std::uint8_t more = 0x80;
+  std::uint64_t value = 0;
+  for (int count = 0; count < 8; ++count) {
+    const std::uint8_t byte = *at++;
+    value = (value << 7U) | (byte & 0x7fU);
+    if (byte < more) return value;
+  }
+  return std::numeric_limits<std::uint64_t>::max();
+}
+
+/// Without a branch on the type, since the widths change from row to row.
+inline std::int64_t value_of(std::uint32_t type, const std::uint8_t* bytes) {
+  struct Reading {
+    std::uint8_t shift;
+    std::int64_t mask;
+    std::int64_t added;
+  };
+  constexpr Reading no_number{0, 0, TablePages::other};
+  static constexpr std::array<Reading, 11> readings{{{0, 0, TablePages::null},
+                                                     {56, -1, 0},
+                                                     {48, -1, 0},
+                                                     {40, -1, 0},
+                                                     {32, -1, 0},
+                                                     {16, -1, 0},
+                                                     {0, -1, 0},
+                                                     no_number,
+                                                     {0, 0, 0},
+                                                     {0, 0, 1},
+                                                     no_number}};
+  const Reading& reading = readings[std::min<std::size_t>(type, readings.size() - 1)];
+  const std::int64_t stored =
+      (static_cast<std::int64_t>(number_at(bytes, 8)) >> reading.shift) & reading.mask;
+  return stored < 0 ? TablePages::other : stored + reading.added;
+}
+
+}  // namespace
+
+TablePages::TablePages(const File& file, std::uint32_t root_page, std::vector<int> columns)
+    : file_(file),
+      root_page_(root_page),
+      columns_(std::move(columns)),
+      windows_(deepest_tree),
+      fields_(static_cast<std::size_t>(std::max(0, std::ranges::max(columns_) + 1))),
+      values_(columns_.size()) {
+  // The page size is at byte 16, where 1 stands for 65,536, and the bytes that a page reserves
+  // at 20.
+  const std::string header = file.read_string(16, 5);
+  if (header.size() < 5) return;
+  const std::uint64_t size = big_endian(std::string_view(header).substr(0, 2));
+  if (size != 1 && size < 512) return;
+  page_bytes_ = size == 1 ? 65'536 : size;
+  usable_bytes_ = page_bytes_ - static_cast<std::uint8_t>(header[4]);
+}
+
+std::int64_t TablePages::scan(std::int64_t first, std::int64_t end, const Visit& visit) {
+  if (page_bytes_ == 0 || first < 0) return first;
+  visit_ = &visit;
+  next_ = first;
+  end_ = end;
+  has_visited_ = false;
+  pages_left_ = file_.size_bytes() / page_bytes_;
+  return walk(load(windows_.front(), root_page_, 1), 0) == Outcome::Stopped ? next_ : end;
+}
+
+const std::uint8_t* TablePages::load(Window& window, std::uint32_t page, std::size_t pages) const {
+  // The first page has the schema.
+  if (page < 2) return nullptr;
+  if (page < window.first_page || page - window.first_page >= window.pages) {
+    window.bytes.resize(std::max(window.bytes.size(), (pages * page_bytes_) + slack_bytes));
+    window.first_page = page;
+    window.pages = 0;
+    window.pages = file_.read(std::uint64_t{page - 1} * page_bytes_,
+                              {window.bytes.data(), pages * page_bytes_}) /
+                   page_bytes_;
+    if (window.pages == 0) return nullptr;
+  }
+  return reinterpret_cast<const std::uint8_t*>(
+      &window.bytes[(page - window.first_page) * page_bytes_]);
+}
+
+TablePages::Outcome TablePages::walk(const std::uint8_t* page, std::size_t depth) {
+  if (page == nullptr || depth + 1 == deepest_tree || pages_left_-- == 0) return Outcome::Stopped;
+  const std::size_t cells = number_at(page + 3, 2);
+  if (cells == 0 || 12 + (2 * cells) > usable_bytes_) return Outcome::Stopped;
+  if (page[0] == leaf_table_page) return read_leaf(page, cells);
+  return page[0] == interior_table_page ? walk_children(page, cells, depth) : Outcome::Stopped;
+}
+
+TablePages::Outcome TablePages::walk_children(const std::uint8_t* page, std::size_t cells,
+                                              std::size_t depth) {
+  // Each cell has a child and the highest rowid under it. The last child is in the header.
+  std::vector<std::uint32_t> children;
+  for (std::size_t cell = 0; cell < cells; ++cell) {
+    const std::size_t offset = number_at(page + 12 + (2 * cell), 2);
+    if (offset + 5 > usable_bytes_) return Outcome::Stopped;
+    const std::uint8_t* key = page + offset + 4;
+    if (has_visited_ || !children.empty() ||
+        take_page_varint(key) >= static_cast<std::uint64_t>(next_))
+      children.push_back(static_cast<std::uint32_t>(number_at(page + offset, 4)));
+  }
+  children.push_back(static_cast<std::uint32_t>(number_at(page + 8, 4)));
+  for (auto child = children.begin(); child != children.end(); ++child) {
+    std::size_t pages = 1;
+    for (auto later = child; later != children.end() && *later - *child < most_pages_at_once;
+         ++later)
+      pages = std::max<std::size_t>(pages, *later - *child + 1);
+    const Outcome outcome = walk(load(windows_[depth + 1], *child, pages), depth + 1);
+    if (outcome != Outcome::GoOn) return outcome;
+  }
+  return Outcome::GoOn;
+}
+
+TablePages::Outcome TablePages::read_leaf(const std::uint8_t* page, std::size_t cells) {
+  // A longer record goes on in other pages.
+  const std::size_t longest_record = usable_bytes_ - 35;
+  for (std::size_t cell = 0; cell < cells; ++cell) {
+    const std::size_t offset = number_at(page + 8 + (2 * cell), 2);
+    if (offset >= usable_bytes_ || offset < 8 + (2 * cells)) return Outcome::Stopped;
+    const std::uint8_t* at = page + offset;
+    const std::uint64_t size = take_page_varint(at);
+    const auto rowid = static_cast<std::int64_t>(take_page_varint(at));
+    if (rowid >= end_) return Outcome::Done;
+    if (rowid < next_ && rowid >= 0 && !has_visited_) continue;
+    if (rowid < next_ || size > longest_record ||
+        static_cast<std::size_t>(at - page) + size > usable_bytes_ || !decode(at, size, rowid) ||
+        !(*visit_)(values_.data()))
+      return Outcome::Stopped;
+    has_visited_ = true;
+    next_ = rowid + 1;
+  }
+  return Outcome::GoOn;
+}
+
+bool TablePages::decode(const std::uint8_t* record, std::size_t size, std::int64_t rowid) {
+  const std::uint8_t* type_at = record;
+  const std::uint64_t header_bytes = take_page_varint(type_at);
+  if (header_bytes > size) return false;
+  const std::uint8_t* const header_end = record + header_bytes;
+  std::uint64_t offset = header_bytes;
+  for (Field& field : fields_) {
+    // A row that is older than a column lacks it.
+    if (type_at >= header_end) return false;
+    if (*type_at < bytes_of_type.size()) [[likely]] {
+      field = {*type_at++, static_cast<std::uint32_t>(offset)};
+      offset += bytes_of_type[field.type];
+      continue;
+    }
+    const std::uint64_t type = take_page_varint(type_at);
+    if (type < bytes_of_type.size() || type > first_text_type + (2 * size) + 1) return false;
+    field = {first_text_type, static_cast<std::uint32_t>(offset)};
+    offset += (type - first_text_type) / 2;
+  }
+  if (type_at > header_end || offset > size || (type_at == header_end && offset != size))
+    return false;
+  std::int64_t* value = values_.data();
+  for (const int column : columns_) {
+    if (column >= 0) [[likely]] {
+      const Field field = fields_[static_cast<std::size_t>(column)];
+      *value++ = value_of(field.type, record + field.offset);
+    } else {
+      *value++ = column == rowid_column ? rowid : null;
+    }
+  }
+  return true;
+}
+
+}  // namespace tilescope::storage

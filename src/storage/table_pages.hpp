@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "tilescope/storage/file_system.hpp"
+
+namespace tilescope::storage {
+
+/// Reads whole numbers straight from the pages of a SQLite table, as its file format lays them out.
+/// That takes a fifth of the time that SQLite needs for a row. It reads only what is plainly right,
+/// and stops at anything else, for SQLite to read or to refuse.
+class TablePages {
+ public:
+  /// In place of a column's position.
+  static constexpr int rowid_column = -1;
+  static constexpr int absent_column = -2;
+  /// In place of a value: null, and anything that is neither null nor a whole number from 0.
+  static constexpr std::int64_t null = -1;
+  static constexpr std::int64_t other = -2;
+
+  /// Returns false to stop before that row.
+  using Visit = std::function<bool(const std::int64_t* values)>;
+
+  /// `columns` are positions in the table's rows.
+  TablePages(const File& file, std::uint32_t root_page, std::vector<int> columns);
+
+  /// Visits the rows with rowids [first, end) in order. Returns the rowid from which it has visited
+  /// none: `end` if it did not stop.
+  std::int64_t scan(std::int64_t first, std::int64_t end, const Visit& visit);
+
+ private:
+  enum class Outcome : std::uint8_t { GoOn, Done, Stopped };
+
+  /// Neighbouring pages, from one read.
+  struct Window {
+    std::uint32_t first_page = 0;
+    std::size_t pages = 0;
+    std::vector<char> bytes;
+  };
+
+  const std::uint8_t* load(Window& window, std::uint32_t page, std::size_t pages) const;
+  Outcome walk(const std::uint8_t* page, std::size_t depth);
+  Outcome walk_children(const std::uint8_t* page, std::size_t cells, std::size_t depth);
+  Outcome read_leaf(const std::uint8_t* page, std::size_t cells);
+  bool decode(const std::uint8_t* record, std::size_t size, std::int64_t rowid);
+
+  const File& file_;
+  std::uint32_t root_page_;
+  std::vector<int> columns_;
+  std::size_t page_bytes_ = 0;
+  std::size_t usable_bytes_ = 0;
+  /// One for each level of the tree.
+  std::vector<Window> windows_;
+  /// Of the row at hand, up to the last column that is wanted.
+  struct Field {
+    std::uint32_t type = 0;
+    std::uint32_t offset = 0;
+  };
+  std::vector<Field> fields_;
+  std::vector<std::int64_t> values_;
+
+  // Of the scan at hand.
+  const Visit* visit_ = nullptr;
+  std::int64_t next_ = 0;
+  std::int64_t end_ = 0;
+  bool has_visited_ = false;
+  std::uint64_t pages_left_ = 0;
+};
+
+}  // namespace tilescope::storage

@@ -1,0 +1,113 @@
+// Rows read straight from a table's pages, against SQLite's reading of the same file.
+
+#include "storage/table_pages.hpp"
+
+#include <catch2/catch.hpp>
+
+#include "support/fixtures.hpp"
+
+namespace tilescope::test {
+namespace {
+
+using storage::TablePages;
+using NumberRows = std::vector<std::vector<std::int64_t>>;
+
+constexpr std::int64_t past_every_row = 1'000'000'000;
+
+/// The rows, and the rowid at which the scan stopped.
+std::pair<NumberRows, std::int64_t> scan_pages(const Path& folder, std::int64_t root,
+                                               const std::vector<int>& columns, std::int64_t first,
+                                               std::int64_t end) {
+  const auto file = locate(folder / "profile.pop").open();
+  NumberRows rows;
+  const std::int64_t stop = TablePages(*file, static_cast<std::uint32_t>(root), columns)
+                                .scan(first, end, [&](const std::int64_t* values) {
+                                  rows.emplace_back(values, values + columns.size());
+                                  return true;
+                                });
+  return {rows, stop};
+}
+
+std::int64_t root_page_of(const Path& folder, const std::string& table) {
+  return query_one(folder, "SELECT rootpage FROM sqlite_master WHERE name = '" + table + "'");
+}
+
+/// 20,000 rows with gaps in their ids, whose numbers take every width from none to 8 bytes.
+void write_numbers(const Path& folder, int page_bytes) {
+  write_file(folder / "profile.pop", "");
+  edit_profile(folder, "PRAGMA page_size = " + std::to_string(page_bytes) + R"(;
+    CREATE TABLE t (id INTEGER PRIMARY KEY, a INTEGER, name TEXT, b INTEGER);
+    WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 19999)
+    INSERT INTO t SELECT i * 3, (1 << (i % 63)) - i % 2, printf('%.*c', i % 90, 'x'), i FROM n)");
+}
+
+}  // namespace
+
+TEST_CASE("A table's pages give the numbers that SQLite gives") {
+  const Scratch scratch;
+  write_numbers(scratch.path(), GENERATE(512, 4096, 65536));
+  const std::int64_t first = GENERATE(0, 1, 29'999);
+  const std::int64_t end = GENERATE(as<std::int64_t>(), 30'001, past_every_row);
+  const auto scanned = scan_pages(scratch.path(), root_page_of(scratch.path(), "t"),
+                                  {3, TablePages::rowid_column, 1}, first, end);
+  CHECK(scanned.second == end);
+  CHECK((scanned.first ==
+         query(scratch.path(), "SELECT b, id, a FROM t WHERE id >= " + std::to_string(first) +
+                                   " AND id < " + std::to_string(end))));
+}
+
+TEST_CASE("A real profile's variables come from its pages as from SQLite") {
+  const Path folder = corpus("firehose-qr");
+  const auto position = [&](const std::string& name) {
+    return static_cast<int>(query_one(
+        folder, "SELECT cid FROM pragma_table_info('vars_info') WHERE name = '" + name + "'"));
+  };
+  const auto scanned = scan_pages(
+      folder, root_page_of(folder, "vars_info"),
+      {TablePages::rowid_column, position("size_bytes"), position("bitset")}, 0, past_every_row);
+  CHECK(scanned.first.size() > 1000);
+  CHECK((scanned.first == query(folder, "SELECT var_id, size_bytes, bitset FROM vars_info")));
+}
+
+TEST_CASE("What is no whole number from 0 is marked, and a row that overflows is left to SQLite") {
+  const Scratch scratch;
+  write_numbers(scratch.path(), 512);
+  edit_profile(scratch.path(), R"(
+    UPDATE t SET b = NULL WHERE id = 0; UPDATE t SET b = -5 WHERE id = 3;
+    UPDATE t SET b = 1.5 WHERE id = 6; UPDATE t SET b = 'x' WHERE id = 9;
+    UPDATE t SET name = printf('%.*c', 2000, 'x') WHERE id = 15)");
+  const auto scanned =
+      scan_pages(scratch.path(), root_page_of(scratch.path(), "t"), {3}, 0, past_every_row);
+  CHECK(
+      scanned.first ==
+      NumberRows{
+          {TablePages::null}, {TablePages::other}, {TablePages::other}, {TablePages::other}, {4}});
+  CHECK(scanned.second > 12);
+  CHECK(scanned.second <= 15);
+}
+
+TEST_CASE("A scan of pages stops at damage, having given only the rows before it") {
+  const Scratch scratch;
+  write_numbers(scratch.path(), 512);
+  const std::int64_t root = root_page_of(scratch.path(), "t");
+  const NumberRows all = query(scratch.path(), "SELECT id FROM t");
+  std::string bytes = read_file(scratch / "profile.pop");
+  const std::size_t middle = bytes.size() / 1024 * 512;
+  SECTION("a page of zeros") {
+    bytes.replace(middle, 512, 512, '\0');
+  }
+  SECTION("a page twice") {
+    bytes.replace(middle, 512, bytes.substr(middle - 5120, 512));
+  }
+  SECTION("cut short") {
+    bytes.resize(middle);
+  }
+  write_file(scratch / "profile.pop", bytes);
+  const auto scanned =
+      scan_pages(scratch.path(), root, {TablePages::rowid_column}, 0, past_every_row);
+  REQUIRE(scanned.first.size() < all.size());
+  CHECK(std::equal(scanned.first.begin(), scanned.first.end(), all.begin()));
+  CHECK(scanned.second <= all[scanned.first.size()].front());
+}
+
+}  // namespace tilescope::test
