@@ -82,8 +82,20 @@ TEST_CASE("A what-if with the report open", "[what-if]") {
     show(fmt::format("Then {}, against the first what-if", what), time_of(change), first, "s",
          Bound::AtMost, 0.1);
   };
-  show_next("removing one tensor", {Change::Action::Remove, "layer7/*.weight"});
+  show_next("removing one tensor", {Change::Action::Remove, "embedding/words.weight"});
   show_next("spreading every weight", {Change::Action::Spread, "*.weight"});
+  show_next("halving every variable", {Change::Action::Halve, "*"});
+  // It needs the variables' roles, and so its first pass includes debug.cbor.
+  clear_cache();
+  const auto other = test::open_report(report("large"));
+  const auto scale_by = [&](double scale) {
+    return seconds_of([&] {
+      std::ignore = what_if(*other, {{.action = Change::Action::ScaleMicroBatch, .scale = scale}});
+    });
+  };
+  const double first_scale = scale_by(0.5);
+  show("A second scale of the micro batch, against the first", scale_by(0.25), first_scale, "s",
+       Bound::AtMost, 0.1);
 }
 
 }  // namespace tilescope::bench

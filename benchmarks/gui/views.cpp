@@ -86,8 +86,10 @@ TEST_CASE("Every view", "[views]") {
                seconds_of([&] { large.open_view(view->id); }));
     const ChartPane* chart = current_view(large)->main_chart();
     large.settle();
-    slow_frame(chart->widget());
+    if (chart->has_content()) slow_frame(chart->widget());
+    fmt::print("  peak memory {:.0f} MB\n", peak_megabytes());
   }
+  large.open_view(ViewId::Trace);
   large.open_tab("trace-charts", "Tiles");
   slow_frame(large.find<ChartPane>("bsp")->widget());
   show("Peak memory after every view, against the report", peak_megabytes(), report_mb, "MB",
@@ -95,6 +97,7 @@ TEST_CASE("Every view", "[views]") {
   for (const ViewInfo* view : views_of_a_profile()) {
     large.open_view(view->id);
     for_each_tab({&large}, [] {});
+    fmt::print("Peak memory after the tabs of {}: {:.0f} MB\n", view->name, peak_megabytes());
   }
   show("  and after every tab of every view", peak_megabytes(), report_mb, "MB", Bound::AtMost,
        1.0 / 3);

@@ -3,8 +3,8 @@
 #include <lz4frame.h>
 
 #include <algorithm>
-
 #include <memory>
+
 #include "tilescope/core/parallel.hpp"
 
 namespace tilescope::storage {
@@ -31,6 +31,20 @@ std::size_t pack_chunk(std::string_view bytes, std::string& frame) {
                          bytes.data(), bytes.size(), &preferences)));
   std::memcpy(frame.data(), &length, sizeof(length));
   return sizeof(length) + length;
+}
+
+void unpack_chunk(std::string_view frame, std::string& chunk) {
+  LZ4F_dctx* made = nullptr;
+  checked_lz4(LZ4F_createDecompressionContext(&made, LZ4F_VERSION));
+  const std::unique_ptr<LZ4F_dctx, std::size_t (*)(LZ4F_dctx*)> context(
+      made, LZ4F_freeDecompressionContext);
+  chunk.resize(chunk_bytes);
+  std::size_t unpacked = chunk.size();
+  std::size_t taken = frame.size();
+  if (LZ4F_decompress(made, chunk.data(), &unpacked, frame.data(), &taken, nullptr) != 0 ||
+      taken != frame.size())
+    throw IndexFailure();
+  chunk.resize(unpacked);
 }
 
 }  // namespace
@@ -72,40 +86,41 @@ std::uint64_t IndexWriter::finish() {
 
 void IndexReader::read_past_chunk(std::span<char> bytes) {
   while (!bytes.empty()) {
-    if (used_ == chunk_.size()) read_chunk();
+    if (used_ == chunk_.size()) next_chunk();
     const std::size_t count = chunk_.copy(bytes.data(), bytes.size(), used_);
     used_ += count;
     bytes = bytes.subspan(count);
   }
 }
 
-void IndexReader::read_chunk() {
-  progress_.throw_if_cancelled();
-  FrameLength length = 0;
-  if (read_(offset_, {reinterpret_cast<char*>(&length), sizeof(length)}) != sizeof(length) ||
-      length > 2 * chunk_bytes)
-    throw IndexFailure();
-  frame_.resize(length);
-  if (read_(offset_ + sizeof(length), frame_) != length) throw IndexFailure();
-  offset_ += sizeof(length) + length;
-
-  LZ4F_dctx* made = nullptr;
-  checked_lz4(LZ4F_createDecompressionContext(&made, LZ4F_VERSION));
-  const std::unique_ptr<LZ4F_dctx, std::size_t (*)(LZ4F_dctx*)> context(
-      made, LZ4F_freeDecompressionContext);
-  chunk_.resize(chunk_bytes);
-  std::size_t unpacked = chunk_.size();
-  std::size_t taken = length;
-  if (LZ4F_decompress(made, chunk_.data(), &unpacked, frame_.data(), &taken, nullptr) != 0 ||
-      taken != length)
-    throw IndexFailure();
-  chunk_.resize(unpacked);
+void IndexReader::next_chunk() {
+  if (next_in_batch_ == batch_size_) read_batch();
+  chunk_ = batch_[next_in_batch_++];
   used_ = 0;
+}
+
+void IndexReader::read_batch() {
+  frames_.resize(chunks_at_once);
+  batch_.resize(chunks_at_once);
+  next_in_batch_ = 0;
+  for (batch_size_ = 0; batch_size_ < chunks_at_once; ++batch_size_) {
+    FrameLength length = 0;
+    if (read_(offset_, {reinterpret_cast<char*>(&length), sizeof(length)}) != sizeof(length)) break;
+    if (length > 2 * chunk_bytes) throw IndexFailure();
+    frames_[batch_size_].resize(length);
+    if (read_(offset_ + sizeof(length), frames_[batch_size_]) != length) throw IndexFailure();
+    offset_ += sizeof(length) + length;
+  }
+  if (batch_size_ == 0) throw IndexFailure();
+  for_each_in_parallel(batch_size_, {}, progress_, [&](std::size_t, std::size_t chunk) {
+    unpack_chunk(frames_[chunk], batch_[chunk]);
+  });
 }
 
 void IndexReader::finish() const {
   char more = 0;
-  if (used_ != chunk_.size() || read_(offset_, {&more, 1}) != 0) throw IndexFailure();
+  if (used_ != chunk_.size() || next_in_batch_ != batch_size_ || read_(offset_, {&more, 1}) != 0)
+    throw IndexFailure();
 }
 
 }  // namespace tilescope::storage

@@ -71,13 +71,18 @@ class IndexReader {
 
  private:
   void read_past_chunk(std::span<char> bytes);
-  void read_chunk();
+  void next_chunk();
+  /// Unpacks the next few chunks, on as many cores as are idle.
+  void read_batch();
 
   Read read_;
   const Progress& progress_;
   std::uint64_t offset_ = 0;
-  std::string frame_;
-  std::string chunk_;
+  std::vector<std::string> frames_;
+  std::vector<std::string> batch_;
+  std::size_t batch_size_ = 0;
+  std::size_t next_in_batch_ = 0;
+  std::string_view chunk_;
   std::size_t used_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "gui/shell/launch.hpp"
 #include "support/fixtures.hpp"
 #include "support/runner.hpp"
+#include "tilescope/core/allocator.hpp"
 
 #if defined(__SANITIZE_THREAD__)
 /// Qt is not built with the sanitizer, so its own queues seem to have no locks.
@@ -22,7 +23,7 @@ int main(int argc, char** argv) try {
     qputenv(variable, home.path().c_str());
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qunsetenv("QT_QPA_PLATFORMTHEME");
-  tilescope::gui::set_up_allocator();
+  tilescope::set_up_allocator();
   int own_arguments = 1;
   const QApplication application(own_arguments, argv);
   tilescope::gui::set_up_appearance();

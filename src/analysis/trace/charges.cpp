@@ -2,8 +2,8 @@
 
 #include "analysis/indexed.hpp"
 #include "analysis/trace/idle_ipus.hpp"
-#include "analysis/trace/slower_tiles.hpp"
-#include "core/vectorised.hpp"
+#include "analysis/trace/tile_waits.hpp"
+#include "tilescope/core/parallel.hpp"
 
 namespace tilescope {
 namespace {
@@ -27,32 +27,6 @@ Cause work_cause(const Trace& trace, const Trace::Step& step) {
   return Cause::Compute;
 }
 
-/// Turns each tile's cycles in a sync into what it waited for the last tile to arrive. `ends` are
-/// the clocks after the sync.
-TILESCOPE_VECTORISED void keep_waits(std::span<double> cycles, std::span<const Cycles> ends,
-                                     Cycles last_arrival) {
-  double* __restrict wait = cycles.data();
-  const Cycles* __restrict end = ends.data();
-  for (std::size_t tile = 0; tile < cycles.size(); ++tile) {
-    const auto after_arrival = static_cast<double>(end[tile] - last_arrival);
-    // A tile that left before the last one came was not waiting for it.
-    wait[tile] = after_arrival < 0 ? 0 : std::max(0.0, wait[tile] - after_arrival);
-  }
-}
-
-/// The first of the tiles that started at `last_arrival`. `ends` are the clocks after the sync.
-std::uint32_t last_to_arrive(const CycleList& list, std::span<const Cycles> ends,
-                             Cycles last_arrival) {
-  std::size_t found = ends.size();
-  list.for_each_run(ends.size(), [&](std::size_t first, std::size_t end, Cycles cycles) {
-    if (cycles == 0 || found < ends.size()) return;
-    const std::span<const Cycles> run = ends.subspan(first, end - first);
-    if (const auto tile = std::ranges::find(run, last_arrival + cycles); tile != run.end())
-      found = first + static_cast<std::size_t>(tile - run.begin());
-  });
-  return static_cast<std::uint32_t>(found);
-}
-
 class Accountant {
  public:
   Accountant(const Timeline& timeline, std::optional<IpuId> only)
@@ -60,19 +34,24 @@ class Accountant {
         trace_(*timeline.trace),
         only_(only),
         ipus_(trace_.ipus),
-        records_(trace_.ipus),
-        slower_tiles_(timeline, records_, charges_),
-        waits_(trace_.tiles_per_ipu) {
+        records_(trace_.ipus) {
     charges_.steps.resize(trace_.steps.size());
     for (IpuId ipu; ipu.value < trace_.ipus; ++ipu.value) {
-      ipus_[ipu.value].clocks.resize(trace_.tiles_per_ipu);
       records_[ipu.value].resize(timeline.ipus[ipu.value].entries.size() + 1, {.awaited = ipu});
     }
   }
 
   Charges run(const Progress& progress) {
+    if (trace_.has_tile_cycles()) {
+      for_each_in_parallel(
+          ipus_.size(), "Making the ledger", progress, [&](std::size_t, std::size_t index) {
+            const IpuId ipu{static_cast<std::uint32_t>(index)};
+            ipus_[index].waits =
+                accounting::find_tile_waits(timeline_, ipu, counts(ipu), records_[index], progress);
+          });
+    }
     for (ExecutedId id; id.value < trace_.steps.size(); ++id.value) {
-      if (id.value % 1024 == 0) progress.report("Making the ledger", id.value, trace_.steps.size());
+      if (id.value % 1024 == 0) progress.throw_if_cancelled();
       if (is_sync(trace_.steps[id.value].kind)) {
         charge_sync(id);
       } else {
@@ -97,7 +76,8 @@ class Accountant {
  private:
   struct IpuState {
     /// Unused in a trace without cycles by tile.
-    std::vector<Cycles> clocks;
+    accounting::TileWaits waits;
+    std::size_t relayed_done = 0;
     std::size_t entries_done = 0;
     Cycles latest_end = 0;
     /// Summed over its tiles so far: all cycles, and those that waited for the host.
@@ -110,7 +90,9 @@ class Accountant {
     IpuId ipu;
     std::size_t entry = 0;
     CycleListId cycles;
-    CycleList::StartsAndEnds times;
+    Cycles last_arrival = 0;
+    /// Only in a trace without cycles by tile.
+    CycleList::StartsAndEnds stored_times;
     /// When the last tile to arrive left.
     Cycles departure = 0;
   };
@@ -133,10 +115,11 @@ class Accountant {
     Charges::OfStep& charge = charges_.steps[id.value];
     charge.work_cause = work_cause(trace_, trace_.steps[id.value]);
     for (const Trace::Slice& slice : trace_.slices_of(id)) {
-      pass(slice);
-      const CycleList list = trace_.lists[slice.cycles];
-      if (counts(slice.ipu)) charge.work += static_cast<double>(list.header().sum);
-      if (trace_.has_tile_cycles()) list.add_to(ipus_[slice.ipu.value].clocks);
+      const std::size_t entry = pass(slice);
+      if (!counts(slice.ipu)) continue;
+      charge.work += static_cast<double>(trace_.lists[slice.cycles].header().sum);
+      if (trace_.has_tile_cycles())
+        charge.slower_tiles += ipus_[slice.ipu.value].waits.entries[entry].slower_tiles;
     }
   }
 
@@ -153,35 +136,28 @@ class Accountant {
     }
   }
 
-  /// Advances the IPU's clocks, and fills in its record.
   Arrival arrive(const Trace::Slice& slice, std::size_t entry) {
     Arrival arrival{slice.ipu, entry, slice.cycles};
     SyncRecord& record = records_[slice.ipu.value][entry];
     if (trace_.has_tile_cycles()) {
-      const CycleList list = trace_.lists[slice.cycles];
-      std::vector<Cycles>& clocks = ipus_[slice.ipu.value].clocks;
-      arrival.times = list.advance(clocks);
-      const std::uint32_t tile = last_to_arrive(list, clocks, arrival.times.latest_start);
-      record.last_tile = tile;
-      arrival.departure = clocks[tile];
+      arrival.departure = ipus_[slice.ipu.value].waits.entries[entry].departure;
     } else {
-      arrival.times = trace_.stored_times[position_of(slice)];
-      arrival.departure = std::max(arrival.times.earliest_end, arrival.times.latest_start);
+      arrival.stored_times = trace_.stored_times[position_of(slice)];
+      arrival.departure =
+          std::max(arrival.stored_times.earliest_end, arrival.stored_times.latest_start);
+      record.note_arrival(timeline_, arrival.stored_times, arrival.departure);
     }
-    record.last_arrival = arrival.times.latest_start;
-    record.own_cycles = without_host_waits(timeline_, {record.last_arrival, arrival.departure});
-    record.is_meeting = arrival.times.latest_start <= arrival.times.earliest_end;
+    arrival.last_arrival = record.last_arrival;
     return arrival;
   }
 
   /// One step can hold the syncs of several groups of IPUs, as of replicas. An IPU waits for the
   /// last of those that arrive before it leaves.
   void find_awaited_ipus() {
-    std::ranges::stable_sort(arrivals_, std::greater(),
-                             [](const Arrival& arrival) { return arrival.times.latest_start; });
+    std::ranges::stable_sort(arrivals_, std::greater(), &Arrival::last_arrival);
     for (auto own = arrivals_.begin(); own != arrivals_.end(); ++own) {
       const auto last = std::find_if(arrivals_.begin(), own, [&](const Arrival& other) {
-        return other.times.latest_start <= own->departure &&
+        return other.last_arrival <= own->departure &&
                records_[other.ipu.value][other.entry].awaited == other.ipu;
       });
       if (last == own) continue;
@@ -201,9 +177,10 @@ class Accountant {
     Cycles host = 0;
     double explained = 0;
     if (trace_.has_tile_cycles()) {
-      host = find_waits(arrival);
-      if (arrival.times.earliest_start < arrival.times.latest_start)
-        explained = slower_tiles_.charge(arrival.ipu, arrival.entry, waits_);
+      const accounting::TileWaits::Entry& waits =
+          ipus_[arrival.ipu.value].waits.entries[arrival.entry];
+      host = waits.host;
+      explained = waits.slower_tiles + charge_relayed(arrival);
     } else {
       host = stored_host_wait(arrival);
       // Which steps made a tile late is not known, so the waiting stays with the sync.
@@ -221,36 +198,32 @@ class Accountant {
     charge.other_sync += rest - idle;
   }
 
-  /// Fills `waits_` with what each tile waited for the last, apart from waits for the host. Returns
-  /// the sum of those, since most tiles sit out a wait for the host in an Internal sync.
-  Cycles find_waits(const Arrival& arrival) {
-    const CycleList list = trace_.lists[arrival.cycles];
-    const std::vector<Cycles>& clocks = ipus_[arrival.ipu.value].clocks;
-    const Cycles last_arrival = arrival.times.latest_start;
-    list.copy_to(waits_);
-    keep_waits(waits_, clocks, last_arrival);
-    if (timeline_.waits.meeting({arrival.times.earliest_start, arrival.times.latest_end}).empty())
-      return 0;
-    Cycles host = 0;
-    CycleList::Cursor cycles(list);
-    for (std::size_t tile = 0; tile < clocks.size(); ++tile) {
-      if (cycles[tile] == 0) continue;
-      const Cycles start = clocks[tile] - cycles[tile];
-      host += timeline_.waits.within({start, clocks[tile]});
-      if (waits_[tile] > 0)
-        waits_[tile] = static_cast<double>(without_host_waits(timeline_, {start, last_arrival}));
+  /// Where the last tile had been waiting for another IPU, so were the tiles that waited for it.
+  /// Returns how much of this sync that explains.
+  double charge_relayed(const Arrival& arrival) {
+    IpuState& ipu = ipus_[arrival.ipu.value];
+    double charged = 0;
+    for (; ipu.relayed_done < ipu.waits.relayed.size(); ++ipu.relayed_done) {
+      const accounting::TileWaits::Relayed& relayed = ipu.waits.relayed[ipu.relayed_done];
+      if (relayed.sync != arrival.entry) break;
+      SyncRecord& earlier = records_[arrival.ipu.value][relayed.earlier_sync];
+      if (earlier.idle_cycles <= 0) continue;
+      const double idle = relayed.cycles * static_cast<double>(earlier.idle_cycles) /
+                          static_cast<double>(earlier.own_cycles);
+      earlier.idle_tile_cycles += idle;
+      charged += idle;
     }
-    return host;
+    return charged;
   }
 
   /// Every tile waits through a wait for the host, in one sync or another. So a sync has what the
   /// IPU's earlier syncs have left of the waits so far.
   [[nodiscard]] Cycles stored_host_wait(const Arrival& arrival) const {
     const CycleList::Header header = trace_.lists[arrival.cycles].header();
-    const Cycles during =
-        timeline_.waits.within({arrival.times.earliest_start, arrival.times.latest_end});
+    const Cycles during = timeline_.waits.within(
+        {arrival.stored_times.earliest_start, arrival.stored_times.latest_end});
     const Cycles left =
-        (timeline_.waits.within({0, arrival.times.latest_end}) * trace_.tiles_per_ipu) -
+        (timeline_.waits.within({0, arrival.stored_times.latest_end}) * trace_.tiles_per_ipu) -
         ipus_[arrival.ipu.value].spent_on_host;
     return std::max<Cycles>(0, std::min({header.sum, during * header.active_tiles, left}));
   }
@@ -259,8 +232,7 @@ class Accountant {
   void charge_end() {
     const auto last = std::ranges::max_element(ipus_, {}, &IpuState::latest_end);
     const IpuId last_ipu{static_cast<std::uint32_t>(last - ipus_.begin())};
-    records_[last_ipu.value].back().last_tile =
-        static_cast<std::uint32_t>(std::ranges::max_element(last->clocks) - last->clocks.begin());
+    records_[last_ipu.value].back().last_tile = last->waits.last_tile;
     const Cycles tiles = trace_.tiles_per_ipu;
     for (IpuId ipu; ipu.value < trace_.ipus; ++ipu.value) {
       if (!counts(ipu) || !trace_.is_measured(ipu)) continue;
@@ -291,9 +263,9 @@ class Accountant {
   std::vector<IpuState> ipus_;
   accounting::SyncRecords records_;
   Charges charges_;
-  accounting::SlowerTiles slower_tiles_;
+
   std::vector<Arrival> arrivals_;
-  std::vector<double> waits_;
+
   Cycles overshoot_ = 0;
 };
 

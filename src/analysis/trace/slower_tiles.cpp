@@ -68,41 +68,42 @@ bool leave_path(std::span<const double> in_sync, std::span<double> weights) {
 
 }  // namespace
 
-SlowerTiles::SlowerTiles(const Timeline& timeline, SyncRecords& records, Charges& charges)
-    : timeline_(timeline),
+SlowerTiles::SlowerTiles(const Timeline& timeline, IpuId ipu,
+                         const std::vector<SyncRecord>& records, TileWaits& found)
+    : entries_(timeline.ipus[ipu.value].entries),
       trace_(*timeline.trace),
       records_(records),
-      charges_(charges),
+      found_(found),
       weights_(trace_.tiles_per_ipu),
       total_excess_(trace_.tiles_per_ipu),
       expanded_(most_kept_expanded + 1, std::vector<double>(trace_.tiles_per_ipu)) {}
 
-std::span<const double> SlowerTiles::cycles_of(IpuId ipu, std::size_t position) {
+std::span<const double> SlowerTiles::cycles_of(std::size_t position) {
   if (position < expanded_count_) return expanded_[position];
   if (position < most_kept_expanded) expanded_count_ = position + 1;
   std::vector<double>& cycles = expanded_[std::min(position, most_kept_expanded)];
-  trace_.lists[timeline_.ipus[ipu.value].entries[path_[position].entry].cycles].copy_to(cycles);
+  trace_.lists[entries_[path_[position].entry].cycles].copy_to(cycles);
   return cycles;
 }
 
-void SlowerTiles::trace_path(IpuId ipu, std::size_t sync_entry, std::span<const double> waits) {
+void SlowerTiles::trace_path(std::size_t sync_entry, std::span<const double> waits) {
   path_.clear();
   expanded_count_ = 0;
   std::ranges::fill(total_excess_, 0);
   mark_waiting(waits, weights_);
-  std::uint32_t tile = records_[ipu.value][sync_entry].last_tile;
+  std::uint32_t tile = records_[sync_entry].last_tile;
   const std::size_t earliest = sync_entry - std::min(sync_entry, longest_look_back);
   for (std::size_t index = sync_entry; index-- > earliest;) {
-    const Timeline::Ipu::Entry& entry = timeline_.ipus[ipu.value].entries[index];
+    const Timeline::Ipu::Entry& entry = entries_[index];
     const CycleList list = trace_.lists[entry.cycles];
-    const SyncRecord& record = records_[ipu.value][index];
+    const SyncRecord& record = records_[index];
     if (record.is_meeting && list.header().active_tiles == trace_.tiles_per_ipu) return;
     // A step that is longer on no tile than on the path's delays nothing.
     const Cycles on_path = list[tile];
     if (on_path == 0 || (!record.is_meeting && on_path == list.header().base)) continue;
     path_.push_back({index, static_cast<double>(record.is_meeting ? record.own_cycles : on_path),
                      record.is_meeting});
-    const std::span<const double> cycles = cycles_of(ipu, path_.size() - 1);
+    const std::span<const double> cycles = cycles_of(path_.size() - 1);
     if (record.is_meeting) {
       tile = record.last_tile;
       if (!leave_path(cycles, weights_)) return;
@@ -111,28 +112,23 @@ void SlowerTiles::trace_path(IpuId ipu, std::size_t sync_entry, std::span<const 
   }
 }
 
-double SlowerTiles::charge(IpuId ipu, std::size_t sync_entry, std::span<const double> waits) {
-  trace_path(ipu, sync_entry, waits);
+void SlowerTiles::charge(std::size_t sync_entry, std::span<const double> waits) {
+  trace_path(sync_entry, waits);
   find_shares(waits, total_excess_, weights_);
-  double charged = 0;
+
   for (std::size_t position = 0; position < path_.size(); ++position) {
     const PathStep& step = path_[position];
-    const std::span<const double> cycles = cycles_of(ipu, position);
+    const std::span<const double> cycles = cycles_of(position);
     if (step.is_meeting) leave_path(cycles, weights_);
     const double lost = weighted_excess(step.cycles, cycles, weights_);
-    const ExecutedId id = timeline_.ipus[ipu.value].entries[step.entry].step;
-    if (!is_sync(trace_.steps[id.value].kind)) {
-      charges_.steps[id.value].slower_tiles += lost;
-      charged += lost;
-    } else if (SyncRecord& record = records_[ipu.value][step.entry]; record.idle_cycles > 0) {
-      // The path was waiting for another IPU there, and so these tiles were too.
-      const double idle =
-          lost * static_cast<double>(record.idle_cycles) / static_cast<double>(record.own_cycles);
-      record.idle_tile_cycles += idle;
-      charged += idle;
+    const StepKind kind = trace_.steps[entries_[step.entry].step.value].kind;
+    if (!is_sync(kind)) {
+      found_.entries[step.entry].slower_tiles += lost;
+      found_.entries[sync_entry].slower_tiles += lost;
+    } else if (kind == StepKind::ExternalSync && lost > 0) {
+      found_.relayed.push_back({sync_entry, step.entry, lost});
     }
   }
-  return charged;
 }
 
 }  // namespace tilescope::accounting

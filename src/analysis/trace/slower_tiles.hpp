@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/trace/sync_record.hpp"
+#include "analysis/trace/tile_waits.hpp"
 
 namespace tilescope::accounting {
 
@@ -12,10 +12,11 @@ namespace tilescope::accounting {
 /// each took on the path than on that tile, and no step gets more than that.
 class SlowerTiles {
  public:
-  SlowerTiles(const Timeline& timeline, SyncRecords& records, Charges& charges);
+  SlowerTiles(const Timeline& timeline, IpuId ipu, const std::vector<SyncRecord>& records,
+              TileWaits& found);
 
-  /// `waits` has a value for each tile of the IPU. Returns how much of their sum it charged.
-  double charge(IpuId ipu, std::size_t sync_entry, std::span<const double> waits);
+  /// `waits` has a value for each tile of the IPU.
+  void charge(std::size_t sync_entry, std::span<const double> waits);
 
  private:
   struct PathStep {
@@ -25,14 +26,14 @@ class SlowerTiles {
     bool is_meeting = false;
   };
 
-  void trace_path(IpuId ipu, std::size_t sync_entry, std::span<const double> waits);
+  void trace_path(std::size_t sync_entry, std::span<const double> waits);
   /// The step's cycles by tile. Valid until the next call.
-  std::span<const double> cycles_of(IpuId ipu, std::size_t position);
+  std::span<const double> cycles_of(std::size_t position);
 
-  const Timeline& timeline_;
+  const std::vector<Timeline::Ipu::Entry>& entries_;
   const Trace& trace_;
-  SyncRecords& records_;
-  Charges& charges_;
+  const std::vector<SyncRecord>& records_;
+  TileWaits& found_;
   /// Latest first.
   std::vector<PathStep> path_;
   /// For each tile: 1 while the path is since it last met it, and then 0.

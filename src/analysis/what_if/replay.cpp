@@ -21,11 +21,17 @@ inline Bytes scaled_size(Bytes size, double scale) {
 
 }  // namespace
 
-/// Most of an edit, in a form that needs no branch and no second look-up.
-struct Replay::ShortEdit {
-  /// Its first range. Empty if it has none.
-  StepRange range;
-  double scale = 1;
+/// Most of each edit, in a form that needs no second look-up. Indexed by EntryId.
+struct Replay::Shortcuts {
+  struct Short {
+    /// Its first range. Empty if it has none, or is spread.
+    StepRange range;
+    double scale = 1;
+  };
+
+  std::vector<Short> edits;
+  std::vector<std::uint8_t> has_more_ranges;
+  std::vector<Bearing> bearings;
 };
 
 Bytes Replay::Edit::size_after(Bytes size) const {
@@ -69,13 +75,20 @@ void Replay::apply(const Change& change, const effects::Effect& effect) {
   }
 }
 
+Replay::Bearing Replay::bearing_of(EntryId entry) const {
+  const Edit& edit = edits_[entry.value];
+  const std::span<const StepRange> today = liveness_.ranges(totals_[entry].eq_class);
+  if (edit.lifetime.data() != today.data() || edit.lifetime.size() != today.size())
+    return Bearing::NeedsReplay;
+  if (edit.scale == 1 && !edit.spread) return Bearing::None;
+  const bool is_always_live = today.size() == 1 && today.front().from.value == 0 &&
+                              today.front().to.value == liveness_.step_count() &&
+                              liveness_.step_count() > 0;
+  return is_always_live ? Bearing::SameAtEveryStep : Bearing::NeedsReplay;
+}
+
 void Replay::sum_sizes() {
-  if (!sizes_after_.empty()) return;
   sizes_after_.assign(edits_.size(), 0);
-  if (std::ranges::all_of(edits_, [](const Edit& edit) { return edit.scale == 1; })) {
-    std::ranges::transform(totals_.entries, sizes_after_.begin(), &VariableTotals::Entry::size);
-    return;
-  }
   // An entry is on one IPU, so the workers never add to the same sum.
   for_each_in_parallel(spread_.size(), "Replaying", progress_, [&](std::size_t, std::size_t ipu) {
     for (const TilePieces& pieces :
@@ -111,22 +124,51 @@ void Replay::for_each_spread(TileId tile, Visit visit) const {
 /// for the memory of many at once.
 class Replay::Meter {
  public:
-  Meter(const Replay& replay, const std::vector<ShortEdit>& short_edits,
-        const std::vector<std::uint8_t>& has_more_ranges)
+  Meter(const Replay& replay, const Shortcuts& shortcuts)
       : replay_(&replay),
-        short_edits_(short_edits),
-        has_more_ranges_(has_more_ranges),
-        live_(replay.liveness_) {}
+        shortcuts_(&shortcuts),
+        live_(replay.liveness_),
+        growth_(replay.edits_.size()) {}
 
-  Bytes peak_of(TileId tile) {
+  Bytes peak_of(TileId tile, std::optional<Bytes> today) {
     pieces_.clear();
     replay_->totals_.by_tile[tile.value].for_each(
         [this](EntryId entry, Bytes size) { pieces_.emplace_back(entry, size); });
+    const std::optional<Bytes> shift = shift_of(tile);
+    return today && shift ? *today + *shift : replay(tile);
+  }
+
+  /// By EntryId: what scaling has added to it on the tiles so far.
+  [[nodiscard]] const std::vector<Bytes>& growth() const { return growth_; }
+
+ private:
+  /// What the changes add to the tile at every step. Empty if that differs between steps.
+  std::optional<Bytes> shift_of(TileId tile) {
+    const Bearing* const bearings = shortcuts_->bearings.data();
+    Bytes shift = 0;
+    bool is_even = true;
     for (const auto& [entry, size] : pieces_) {
-      const ShortEdit& edit = short_edits_[entry.value];
-      const Bytes size_after = scaled_size(size, edit.scale);
-      live_.add_range(edit.range, size_after);
-      if (has_more_ranges_[entry.value] != 0) [[unlikely]]
+      if (bearings[entry.value] == Bearing::None) continue;
+      const Edit& edit = replay_->edits_[entry.value];
+      const Bytes growth = edit.size_after(size) - size;
+      growth_[entry.value] += growth;
+      shift += edit.spread ? -size : growth;
+      is_even = is_even && bearings[entry.value] == Bearing::SameAtEveryStep;
+    }
+    replay_->for_each_spread(tile, [&](EntryId entry, Bytes size) {
+      shift += size;
+      is_even = is_even && bearings[entry.value] == Bearing::SameAtEveryStep;
+    });
+    return is_even ? std::optional(shift) : std::nullopt;
+  }
+
+  Bytes replay(TileId tile) {
+    const Shortcuts::Short* const edits = shortcuts_->edits.data();
+    const std::uint8_t* const has_more_ranges = shortcuts_->has_more_ranges.data();
+    for (const auto& [entry, size] : pieces_) {
+      const Bytes size_after = scaled_size(size, edits[entry.value].scale);
+      live_.add_range(edits[entry.value].range, size_after);
+      if (has_more_ranges[entry.value] != 0) [[unlikely]]
         live_.add_over(replay_->edits_[entry.value].lifetime.subspan(1), size_after);
     }
     replay_->for_each_spread(tile, [this](EntryId entry, Bytes size) {
@@ -135,32 +177,41 @@ class Replay::Meter {
     return live_.measure(true);
   }
 
- private:
   const Replay* replay_;
-  std::span<const ShortEdit> short_edits_;
-  std::span<const std::uint8_t> has_more_ranges_;
+  const Shortcuts* shortcuts_;
   LivePeak live_;
+  std::vector<Bytes> growth_;
   std::vector<std::pair<EntryId, Bytes>> pieces_;
 };
 
-std::vector<Bytes> Replay::peaks() {
-  if (std::ranges::any_of(edits_, &Edit::spread)) sum_sizes();
-  std::vector<ShortEdit> short_edits(edits_.size());
-  std::vector<std::uint8_t> has_more_ranges(edits_.size());
-  for (std::size_t entry = 0; entry < edits_.size(); ++entry) {
-    const Edit& edit = edits_[entry];
-    if (edit.spread || edit.lifetime.empty()) continue;
-    short_edits[entry] = {edit.lifetime.front(), edit.scale};
-    has_more_ranges[entry] = edit.lifetime.size() > 1 ? 1 : 0;
+std::vector<Bytes> Replay::peaks(std::span<const Bytes> today) {
+  // A spread variable's size is needed first. Other sizes are summed on the way.
+  const bool sums_first =
+      std::ranges::any_of(edits_, [](const Edit& edit) { return edit.spread && edit.scale != 1; });
+  sizes_after_.resize(edits_.size());
+  std::ranges::transform(totals_.entries, sizes_after_.begin(), &VariableTotals::Entry::size);
+  if (sums_first) sum_sizes();
+  Shortcuts shortcuts;
+  for (EntryId entry; entry.value < edits_.size(); ++entry.value) {
+    const Edit& edit = edits_[entry.value];
+    const std::size_t ranges = edit.spread ? 0 : edit.lifetime.size();
+    shortcuts.edits.push_back({ranges > 0 ? edit.lifetime.front() : StepRange(), edit.scale});
+    shortcuts.has_more_ranges.push_back(ranges > 1 ? 1 : 0);
+    shortcuts.bearings.push_back(bearing_of(entry));
   }
   std::vector<Bytes> peaks(totals_.by_tile.size());
   std::vector<std::unique_ptr<Meter>> meters(worker_count());
   for_each_in_parallel(
       peaks.size(), "Replaying", progress_, [&](std::size_t worker, std::size_t tile) {
-        if (!meters[worker])
-          meters[worker] = std::make_unique<Meter>(*this, short_edits, has_more_ranges);
-        peaks[tile] = meters[worker]->peak_of({static_cast<std::uint32_t>(tile)});
+        if (!meters[worker]) meters[worker] = std::make_unique<Meter>(*this, shortcuts);
+        peaks[tile] =
+            meters[worker]->peak_of({static_cast<std::uint32_t>(tile)},
+                                    today.empty() ? std::nullopt : std::optional(today[tile]));
       });
+  for (const std::unique_ptr<Meter>& meter : meters) {
+    if (meter && !sums_first)
+      std::ranges::transform(sizes_after_, meter->growth(), sizes_after_.begin(), std::plus());
+  }
   return peaks;
 }
 

@@ -12,10 +12,10 @@ class Replay {
 
   /// `effect` must outlive the replay.
   void apply(const Change& change, const effects::Effect& effect);
-  /// Indexed by TileId. Call it after the last change, and before the others below.
-  [[nodiscard]] std::vector<Bytes> peaks();
-  void sum_sizes();
-  /// Over all of its tiles. It needs sum_sizes().
+  /// Indexed by TileId. Call it after the last change, and before the others below. With `today`,
+  /// the peaks without any change, it replays only the tiles whose peak may have moved in time.
+  [[nodiscard]] std::vector<Bytes> peaks(std::span<const Bytes> today = {});
+  /// Over all of its tiles.
   [[nodiscard]] Bytes size_after(EntryId entry) const { return sizes_after_[entry.value]; }
   /// For each entry, what it has on the tile at the tile's peak.
   [[nodiscard]] std::vector<Bytes> live_at_peak(TileId tile) const;
@@ -29,9 +29,14 @@ class Replay {
     [[nodiscard]] Bytes size_after(Bytes size) const;
   };
 
-  struct ShortEdit;
   class Meter;
 
+  /// How a change to an entry bears on a tile's peak.
+  enum class Bearing : std::uint8_t { None, SameAtEveryStep, NeedsReplay };
+  struct Shortcuts;
+
+  [[nodiscard]] Bearing bearing_of(EntryId entry) const;
+  void sum_sizes();
   /// Calls `visit(entry, size)` for the tile's part of each spread variable.
   template <typename Visit>
   void for_each_spread(TileId tile, Visit visit) const;

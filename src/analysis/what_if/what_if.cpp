@@ -77,9 +77,8 @@ WhatIf Predictor::run(const std::vector<Change>& changes, bool in_detail) {
     result.applied.push_back(
         {.change = change, .layers = effect.layers, .added_cycles = effect.added_cycles});
   }
-  compare_peaks(report_, replay.peaks(), result, progress_);
+  compare_peaks(report_, replay.peaks(*live_peaks_of(report_, progress_)), result, progress_);
   if (!in_detail) return result;
-  replay.sum_sizes();
 
   const VariableTotals& totals = *report_.variable_totals(progress_);
   const std::vector<Bytes> at_peak = replay.live_at_peak(result.worst_after);

@@ -8,16 +8,13 @@
 
 #include <clocale>
 #include <iostream>
-#if defined(__GLIBC__)
-#include <malloc.h>
-#endif
-
 #include "gui/panes/saving.hpp"
 #include "gui/remote/ssh_prompts.hpp"
 #include "gui/session/preferences.hpp"
 #include "gui/session/threads.hpp"
 #include "gui/shell/main_window.hpp"
 #include "gui/widgets/theme.hpp"
+#include "tilescope/core/allocator.hpp"
 #include "tilescope/core/parallel.hpp"
 #include "tilescope/storage/atomic_file.hpp"
 
@@ -295,14 +292,6 @@ int run(int argc, char** argv) {
 }
 
 }  // namespace
-
-void set_up_allocator() {
-#if defined(__GLIBC__)
-  // Left alone, the threshold rises, and the large temporaries of each thread are never given back.
-  ::mallopt(M_MMAP_THRESHOLD, 1024 * 1024);
-  ::mallopt(M_TRIM_THRESHOLD, 4 * 1024 * 1024);
-#endif
-}
 
 void set_up_appearance() {
   // Qt has just taken the user's locale, and Graphviz reads its numbers with the C library.

@@ -8,6 +8,4 @@ int launch(int argc, char** argv);
 /// Sets the style, and the theme that the user last chose or else that suits the desktop.
 void set_up_appearance();
 
-void set_up_allocator();
-
 }  // namespace tilescope::gui

@@ -40,6 +40,9 @@ class Checker {
   /// Declares a relation and tests it at once.
   void check(std::string name, std::string statement, const std::function<void(const Tally&)>& test,
              Reliance reliance = Reliance::ReliedOn);
+  void append(const Checker& other) {
+    results_.insert(results_.end(), other.results_.begin(), other.results_.end());
+  }
   [[nodiscard]] std::vector<RelationResult> results() const;
 
  private:

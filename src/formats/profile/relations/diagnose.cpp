@@ -2,10 +2,32 @@
 
 #include <sqlite3.h>
 
+#include <array>
 #include "formats/profile/context_references.hpp"
 #include "formats/profile/relations/checker.hpp"
+#include "tilescope/core/parallel.hpp"
+#include "tilescope/storage/interruption.hpp"
 
 namespace tilescope::formats::profile {
+
+namespace {
+
+/// The groups are independent. Their relations are listed in one order however they were tested.
+void check_groups_together(const Reader& reader, Checker& checker) {
+  constexpr std::array groups{check_encodings, check_tiles, check_liveness, check_programs,
+                              check_execution};
+  std::array<Checker, groups.size()> checkers;
+  const Progress silent(reader.progress().stop_token());
+  for_each_in_parallel(groups.size(), {}, silent, [&](std::size_t worker, std::size_t group) {
+    const Progress& progress = worker == 0 ? reader.progress() : silent;
+    const Interruption interruption(progress);
+    Reader own(reader.profile(), progress);
+    groups.at(group)(own, checkers.at(group));
+  });
+  for (const Checker& own : checkers) checker.append(own);
+}
+
+}  // namespace
 
 Diagnosis diagnose(Reader& reader, const Part<DebugContexts>& contexts) {
   Diagnosis diagnosis{.sqlite_version = sqlite3_libversion()};
@@ -19,11 +41,7 @@ Diagnosis diagnose(Reader& reader, const Part<DebugContexts>& contexts) {
     });
     diagnosis.tables.push_back(std::move(table));
   }
-  check_encodings(reader, checker);
-  check_tiles(reader, checker);
-  check_liveness(reader, checker);
-  check_programs(reader, checker);
-  check_execution(reader, checker);
+  check_groups_together(reader, checker);
   checker.check("debug.ids", "Debug ids name contexts of the right kind and name in debug.cbor",
                 [&](const Tally& tally) {
                   const ContextAgreement agreement = compare_contexts(reader, *contexts);

@@ -27,13 +27,13 @@ void check_curves(Reader& reader, const Liveness& liveness, const VariableTotals
 }
 
 void check_classes(Reader& reader, const Liveness& liveness, const Tally& tally) {
-  for (Query row = reader.select("vars_info", {"var_id", "bitset", "equivalence_class"});
-       row.next();) {
-    const EqClassId id{row.index(2)};
-    const bool allocated = row.integer(1) % 2 == 1;
-    tally.expect(allocated == liveness.has(id) && allocated == (id.value != 0), "variable {}",
-                 row.integer(0));
-  }
+  reader.scan("vars_info", {"var_id", "bitset", "equivalence_class"}, {},
+              [&](const std::int64_t* row) {
+                const EqClassId id{static_cast<std::uint32_t>(row[2])};
+                const bool allocated = row[1] % 2 == 1;
+                tally.expect(allocated == liveness.has(id) && allocated == (id.value != 0),
+                             "variable {}", row[0]);
+              });
 }
 
 void check_interference(Reader& reader, const Liveness& liveness, const Tally& tally) {
@@ -42,12 +42,14 @@ void check_interference(Reader& reader, const Liveness& liveness, const Tally& t
            reader.select("eq_classes", {"id", "is_always_live"}, "WHERE is_always_live = 0");
        row.next();)
     transient.push_back({row.index(0)});
+  std::size_t done = 0;
   for (Query row =
            reader.select("equivalence_class_interference", {"class_id", "interference_class_ids"});
        row.next();) {
     const EqClassId id{row.index(0)};
     if (!liveness.has(id) || liveness.always_live(id)) continue;
-    reader.progress().report("Checking interference", id.value, transient.size());
+    reader.progress().report("Checking interference", std::min(done++, transient.size()),
+                             transient.size());
     Values listed = row.varints(1);
     std::ranges::sort(listed);
     for (const EqClassId other : transient) {
