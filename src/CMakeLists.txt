@@ -50,6 +50,7 @@ tilescope_layer(cli PRIVATE fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json
                     PUBLIC tilescope_analysis)
 # It shares no code with the readers, so that a mistake in one does not hide in the other.
 tilescope_layer(sample PRIVATE fmt::fmt SQLite::SQLite3 nlohmann_json::nlohmann_json
+                               PkgConfig::FlatBuffers
                        PUBLIC tilescope_core)
 
 # Parsing the standard headers is most of the time that a small file takes to compile.

@@ -44,6 +44,13 @@ SampleOptions demo_options() {
   return {.ipus = 2, .layers = 4, .batch_size = 8, .problems = true, .runs = 2};
 }
 
+void write_sweep_sample(const std::filesystem::path& folder, const Progress& progress) {
+  for (const std::int64_t batch_size : {2, 4, 8, 16}) {
+    write_sample({.ipus = 2, .layers = 4, .batch_size = batch_size, .runs = 1},
+                 folder / ("batch-" + std::to_string(batch_size)), progress);
+  }
+}
+
 void write_sample(const SampleOptions& options, const std::filesystem::path& folder,
                   const Progress& progress) {
   if (options.ipus == 0 || options.tiles_per_ipu == 0 || options.layers < options.ipus) {

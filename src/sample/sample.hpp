@@ -56,6 +56,14 @@ struct SampleOptions {
 /// Two IPUs, with problems: it does not fit.
 SampleOptions demo_options();
 
+/// The demo's model without its problems, at several micro-batch sizes: a folder for each in
+/// `folder`.
+void write_sweep_sample(const std::filesystem::path& folder, const Progress& progress = {});
+
+/// A SigmaStar 37X's log of one inference of a small convolutional network, and that network's
+/// fixed.sim. Their names start with "tilescope-sample", which marks them as synthetic.
+void write_sigmastar_sample(const std::filesystem::path& folder);
+
 /// Writes a synthetic report into `folder`, which must be empty or not yet exist.
 /// Throws std::runtime_error when it cannot.
 void write_sample(const SampleOptions& options, const std::filesystem::path& folder,

@@ -54,8 +54,21 @@ TEST_CASE("Each breakdown of tile 0 stacks up to the real figure") {
         query_one(folder,
                   "SELECT always_live_bytes + not_always_live_max_bytes FROM memory_by_tile WHERE "
                   "tile = 0"));
-  CHECK(stacked_at(memory_series(*report, {.breakdown = MemoryBreakdown::ByCategory}), 0) ==
-        query_one(folder, "SELECT sum(size_bytes) FROM vars_info WHERE tile = 0 AND bitset & 1"));
+}
+
+TEST_CASE("Categories stack up to each tile's total, though their variables overlap") {
+  const Scratch scratch;
+  sample::write_sample(small_sample(), scratch.path());
+  for (const Path& folder : {corpus("firehose-qr"), scratch.path()}) {
+    const SeriesSet set =
+        memory_series(*open_report(folder), {.breakdown = MemoryBreakdown::ByCategory});
+    const auto totals =
+        query(folder, "SELECT total_including_gaps FROM memory_by_tile ORDER BY tile");
+    REQUIRE(query_one(folder, "SELECT sum(size_bytes) FROM vars_info WHERE bitset & 1") >
+            query_one(folder, "SELECT sum(total) FROM memory_by_tile"));
+    for (std::size_t tile = 0; tile < totals.size(); ++tile)
+      REQUIRE(stacked_at(set, tile) == totals[tile].front());
+  }
 }
 
 TEST_CASE("Tile 0's address space has the gap and constraints of the real report") {

@@ -100,6 +100,12 @@ void Driver::open_view(ViewId view) const {
   click(menu->viewport(), menu->visualItemRect(menu->item(static_cast<int>(view))).center());
 }
 
+void Driver::save_screenshot(const QString& name) {
+  const QString folder = qEnvironmentVariable("TILESCOPE_SCREENSHOTS");
+  if (!folder.isEmpty())
+    REQUIRE(window_.grab().save(folder + "/" + QString(name).replace(' ', '_') + ".png"));
+}
+
 QPointF Driver::position_of(const QString& chart, Item item) const {
   const auto* pane = find<ChartPane>(chart);
   INFO(pane->message().toStdString());

@@ -54,6 +54,9 @@ class Driver {
   void click_row(const QString& table, const QString& text, int column = 0) const;
   void click_link(const QString& pane, const QString& text) const;
 
+  /// Into the folder that TILESCOPE_SCREENSHOTS names, if it names one.
+  void save_screenshot(const QString& name);
+
   [[nodiscard]] QPointF position_of(const QString& chart, Item item) const;
   [[nodiscard]] QString cell(const QString& table, int row, int column) const;
   [[nodiscard]] int row_count(const QString& table) const {

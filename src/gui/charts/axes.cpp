@@ -113,4 +113,25 @@ void paint_inside(QPainter& painter, const QRectF& rect, const QString& text, co
                    shown);
 }
 
+void paint_path_inside(QPainter& painter, const QRectF& rect, const QString& path,
+                       const QColor& fill) {
+  const QFontMetricsF font(painter.font());
+  const double room = rect.width() - 6;
+  if (room < 3 * font.averageCharWidth()) return;
+  const auto fits = [&](const QString& text) { return font.horizontalAdvance(text) <= room; };
+  // No letter is narrower than a third of the average.
+  const QString end = path.right(static_cast<qsizetype>(3 * room / font.averageCharWidth()));
+  qsizetype slash = end.lastIndexOf('/');
+  QString shown = end.mid(slash + 1);
+  if (!fits(shown) && room < 6 * font.averageCharWidth()) return;
+  if (!fits(shown)) shown = font.elidedText(shown, Qt::ElideRight, room);
+  while (slash >= 0) {
+    slash = slash == 0 ? -1 : end.lastIndexOf('/', slash - 1);
+    const QString longer = slash < 0 ? end : "…" + end.mid(slash);
+    if (!fits(longer)) break;
+    shown = longer;
+  }
+  paint_inside(painter, rect, shown, fill);
+}
+
 }  // namespace tilescope::gui

@@ -34,5 +34,8 @@ QRectF paint_tag(QPainter& painter, QPointF anchor, const QString& text, const Q
 
 /// As much of `text` as fits inside a filled rectangle, in black or white to suit `fill`.
 void paint_inside(QPainter& painter, const QRectF& rect, const QString& text, const QColor& fill);
+/// The same for a path such as "encoder/layer0/scores", of which the end tells the most.
+void paint_path_inside(QPainter& painter, const QRectF& rect, const QString& path,
+                       const QColor& fill);
 
 }  // namespace tilescope::gui

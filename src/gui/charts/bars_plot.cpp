@@ -9,7 +9,9 @@ namespace tilescope::gui {
 namespace {
 
 constexpr std::size_t most_bars = 200;
-constexpr double widest_name = 300;
+double widest_name(const QFontMetricsF& font) {
+  return font.height() * 17;
+}
 
 }  // namespace
 
@@ -22,14 +24,17 @@ BarsPlot::BarsPlot(std::vector<Bar> bars, AxisUnit unit, QString axis_title, boo
   for (const Bar& bar : bars_)
     values_ = {std::min(values_.from, bar.value),
                std::max({values_.to, bar.value, bar.before.value_or(0)})};
-  // Room for the text beside the longest.
-  values_.to += values_.size() * 0.22;
+  values_.to += values_.size() * 0.01;
 }
 
 QMarginsF BarsPlot::margins(const QFontMetricsF& font) const {
   double width = font.horizontalAdvance(axis_title_) + 8;
-  for (const Bar& bar : bars_) width = std::max(width, font.horizontalAdvance(bar.name));
-  return {std::min(width, widest_name) + 12, 2, 8, font.height() + 8};
+  double text_width = 0;
+  for (const Bar& bar : bars_) {
+    width = std::max(width, font.horizontalAdvance(bar.name));
+    text_width = std::max(text_width, font.horizontalAdvance(bar.text));
+  }
+  return {std::min(width, widest_name(font)) + 12, 2, text_width + 10, font.height() + 8};
 }
 
 QColor BarsPlot::colour_of(const Bar& bar) const {
@@ -72,21 +77,17 @@ void BarsPlot::paint(QPainter& painter, const Frame& frame) const {
                        colour_of(bar));
     if (!labelled || rect.center().y() < frame.area.top()) continue;
     const double baseline = rect.center().y() + (font.ascent() / 2.5);
-    const QString name = font.elidedText(bar.name, Qt::ElideMiddle, widest_name + 1);
+    const QString name = font.elidedText(bar.name, Qt::ElideMiddle, widest_name(font) + 1);
     painter.setPen(theme().text);
     painter.drawText(QPointF(frame.area.left() - 8 - font.horizontalAdvance(name), baseline), name);
     painter.setPen(theme().muted);
-    painter.drawText(
-        QPointF(std::max({rect.right(), before.right(), frame.area.left()}) + 6, baseline),
-        bar.text);
+    painter.drawText(QPointF(std::clamp(std::max(rect.right(), before.right()), frame.area.left(),
+                                        frame.area.right()) +
+                                 6,
+                             baseline),
+                     bar.text);
   }
   paint_x_axis(painter, frame, unit_, axis_title_);
-}
-
-void BarsPlot::paint_overview(QPainter& painter, const Frame& frame) const {
-  for (Item item = 0; item < std::ssize(bars_); ++item)
-    painter.fillRect(frame.visible_rect(bounds_of(item)),
-                     colour_of(bars_[static_cast<std::size_t>(item)]));
 }
 
 std::optional<Item> BarsPlot::item_at(const Frame& frame, QPointF pixel) const {

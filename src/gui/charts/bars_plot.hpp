@@ -22,11 +22,13 @@ class BarsPlot : public Plot {
   [[nodiscard]] Window extent() const override {
     return {values_, {0, std::max(5.0, static_cast<double>(bars_.size()))}};
   }
-  [[nodiscard]] Window start() const override { return {values_, {0, 10}}; }
+  [[nodiscard]] double lowest_row(const QFontMetricsF& font) const override {
+    return font.height() + 1;
+  }
   [[nodiscard]] Zoom zoom() const override { return Zoom::Separate; }
   [[nodiscard]] QMarginsF margins(const QFontMetricsF& font) const override;
   void paint(QPainter& painter, const Frame& frame) const override;
-  void paint_overview(QPainter& painter, const Frame& frame) const override;
+  [[nodiscard]] bool has_overview() const override { return false; }
   [[nodiscard]] std::vector<LegendEntry> legend() const override;
   [[nodiscard]] std::optional<Item> item_at(const Frame& frame, QPointF pixel) const override;
   [[nodiscard]] QString describe(Item item) const override;

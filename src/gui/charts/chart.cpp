@@ -3,12 +3,13 @@
 #include <QPaintEngine>
 #include <algorithm>
 
+#include <cmath>
 #include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {
 namespace {
 
-constexpr double overview_height = 20;
+constexpr double scroll_bar_width = 12;
 constexpr double swatch_width = 16;
 constexpr double widest_legend_name = 260;
 
@@ -41,6 +42,7 @@ void Chart::set_plot(std::shared_ptr<Plot> plot) {
                     plot->extent().x == plot_->extent().x;
   const bool same_rows = keep && plot->extent().y == plot_->extent().y;
   plot_ = std::move(plot);
+  most_rows_.reset();
   plot_->set_hidden(hidden_);
   forget_cache();
   set_window(keep ? Window{window_.x, same_rows ? window_.y : plot_->start().y} : plot_->start());
@@ -66,22 +68,37 @@ void Chart::zoom(double factor, QPointF centre) {
                                                          : scaled(window_.y, factor, centre.y())});
 }
 
+Window Chart::shown() const {
+  Window window = window_;
+  if (most_rows_) window.y.to = std::min(window.y.to, window.y.from + *most_rows_);
+  return window;
+}
+
 void Chart::zoom_vertically(double factor, double centre) {
-  set_window({window_.x, scaled(window_.y, factor, centre)});
+  set_window({window_.x, scaled(shown().y, factor, centre)});
 }
 
 void Chart::pan(QPointF distance) {
-  set_window({around(window_.x.middle() + distance.x(), window_.x.size()),
-              around(window_.y.middle() + distance.y(), window_.y.size())});
+  const Window from = shown();
+  set_window(
+      {around(from.x.middle() + distance.x(), from.x.size()),
+       distance.y() == 0 ? window_.y : around(from.y.middle() + distance.y(), from.y.size())});
 }
 
 void Chart::reveal(const Window& part) {
-  const auto shift = [](Span shown, Span wanted) {
-    return wanted.to <= shown.from || wanted.from >= shown.to ? wanted.middle() - shown.middle()
-                                                              : 0;
+  const auto shift = [](Span seen, Span wanted) {
+    return wanted.to <= seen.from || wanted.from >= seen.to ? wanted.middle() - seen.middle() : 0;
   };
-  const QPointF distance(shift(window_.x, part.x), shift(window_.y, part.y));
+  const QPointF distance(shift(window_.x, part.x), shift(shown().y, part.y));
   if (!distance.isNull()) pan(distance);
+}
+
+bool Chart::toggle_fold(double y) {
+  const double top = window_.y.from;
+  if (!plot_->toggle_fold(y)) return false;
+  const double rows = std::min(plot_->extent().y.size(), most_rows_.value_or(window_.y.size()));
+  set_window({window_.x, top == 0 ? plot_->extent().y : Span{top, top + rows}});
+  return true;
 }
 
 void Chart::toggle_series(const QString& name) {
@@ -104,13 +121,21 @@ Chart::Layout Chart::lay_out(const QRectF& bounds, const QFont& font) const {
     at.rx() += width + 14;
   }
   const double top = layout.legend.empty() ? bounds.top() : at.y() + line;
+  const double overview_height = plot_->has_overview() ? std::round(metrics.height() * 1.35) : 0;
   QRectF area =
       QRectF(QPointF(bounds.left(), top), bounds.bottomRight() - QPointF(0, overview_height + 3))
           .marginsRemoved(plot_->margins(metrics))
           .toRect();
   area.setSize(area.size().expandedTo({8, 8}));
+  most_rows_.reset();
+  if (const double lowest = plot_->lowest_row(metrics); lowest > 0)
+    most_rows_ = std::max(1.0, std::floor(area.height() / lowest));
+  if (most_rows_ && shown().y.size() < plot_->extent().y.size()) {
+    area.setWidth(std::max(8.0, area.width() - scroll_bar_width));
+    layout.scroll_bar = {area.right() + 4, area.top(), scroll_bar_width, area.height()};
+  }
   layout.plot = {area,
-                 plot_->zoom() == Plot::Zoom::Uniform ? with_shape_of(window_, area, 0) : window_};
+                 plot_->zoom() == Plot::Zoom::Uniform ? with_shape_of(window_, area, 0) : shown()};
   layout.overview = {{area.left(), std::floor(bounds.bottom()) - overview_height - 1, area.width(),
                       overview_height},
                      plot_->extent()};
@@ -130,7 +155,25 @@ void Chart::paint(QPainter& painter, const QRectF& bounds) const {
         shade);
   }
   paint_legend(painter, layout);
-  paint_overview(painter, layout);
+  if (plot_->has_overview()) paint_overview(painter, layout);
+  if (!layout.scroll_bar.isEmpty()) paint_scroll_bar(painter, layout);
+}
+
+void Chart::paint_scroll_bar(QPainter& painter, const Layout& layout) const {
+  const Frame track{layout.scroll_bar.adjusted(3, 0, -3, 0), plot_->extent()};
+  QRectF handle = track.rect_of({track.window.x, layout.plot.window.y});
+  const double middle = handle.center().y();
+  handle.setHeight(std::min(std::max(handle.height(), 16.0), track.area.height()));
+  handle.moveTop(std::max(track.area.top(), std::min(middle - (handle.height() / 2),
+                                                     track.area.bottom() - handle.height())));
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(theme().grid);
+  painter.drawRoundedRect(track.area, 3, 3);
+  painter.setBrush(theme().neutral);
+  painter.drawRoundedRect(handle, 3, 3);
+  painter.restore();
 }
 
 void Chart::paint_legend(QPainter& painter, const Layout& layout) const {
@@ -164,7 +207,15 @@ void Chart::paint_overview(QPainter& painter, const Layout& layout) const {
   }
   painter.drawPixmap(frame.area, overview_cache_, overview_cache_.rect());
 
-  QRectF shown = frame.rect_of(layout.plot.window).intersected(frame.area);
+  const QFontMetricsF font(painter.font());
+  painter.setPen(theme().muted);
+  painter.drawText(QPointF(frame.area.left() - 14 - font.horizontalAdvance(plot_->overview_title()),
+                           frame.area.center().y() + (font.ascent() / 2.5)),
+                   plot_->overview_title());
+
+  // Rows have their own scroll bar.
+  const Window marked{layout.plot.window.x, most_rows_ ? frame.window.y : layout.plot.window.y};
+  QRectF shown = frame.rect_of(marked).intersected(frame.area);
   shown.setSize(shown.size().expandedTo({2, 2}));
   QColor veil = theme().surface;
   veil.setAlpha(160);
@@ -174,7 +225,7 @@ void Chart::paint_overview(QPainter& painter, const Layout& layout) const {
   painter.setBrush(Qt::NoBrush);
   painter.setPen(theme().border);
   painter.drawRect(frame.area.adjusted(-1, -1, 0, 0));
-  if (window_ != frame.window) {
+  if (marked != frame.window) {
     painter.setPen(QPen(theme().accent, 2));
     painter.drawRect(shown);
   }

@@ -13,7 +13,10 @@ class Chart {
  public:
   struct Layout {
     Frame plot;
+    /// Its area is empty when the plot has none.
     Frame overview;
+    /// Empty while all rows are in view.
+    QRectF scroll_bar;
     std::vector<std::pair<LegendEntry, QRectF>> legend;
   };
 
@@ -39,10 +42,15 @@ class Chart {
   /// Pans, if need be, to bring `part` into view.
   void reveal(const Window& part);
   void toggle_series(const QString& name);
+  /// See Plot::toggle_fold.
+  bool toggle_fold(double y);
 
  private:
   void paint_legend(QPainter& painter, const Layout& layout) const;
   void paint_overview(QPainter& painter, const Layout& layout) const;
+  void paint_scroll_bar(QPainter& painter, const Layout& layout) const;
+  /// The window as it was last laid out, which may have had room for fewer rows.
+  [[nodiscard]] Window shown() const;
 
   std::shared_ptr<Plot> plot_;
   Window window_;
@@ -50,6 +58,7 @@ class Chart {
   std::optional<Span> highlight_;
   QSet<QString> hidden_;
   mutable QPixmap overview_cache_;
+  mutable std::optional<double> most_rows_;
 };
 
 }  // namespace tilescope::gui

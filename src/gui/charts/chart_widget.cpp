@@ -87,14 +87,18 @@ void ChartWidget::wheelEvent(QWheelEvent* event) {
   const Frame frame = geometry_of_chart().plot;
   const QPointF notches = QPointF(event->angleDelta()) / 120;
   const bool pans = preferences::wheel_pans && !event->modifiers().testFlag(Qt::ControlModifier);
-  if (pans || std::abs(notches.x()) > std::abs(notches.y()) ||
-      event->modifiers().testFlag(Qt::ShiftModifier)) {
+  const QPointF at = event->position();
+  const bool beside_rows = at.x() < frame.area.left() || at.x() > frame.area.right();
+  if (beside_rows && !geometry_of_chart().scroll_bar.isEmpty()) {
+    chart_.pan({0, -3 * notches.y()});
+  } else if (pans || std::abs(notches.x()) > std::abs(notches.y()) ||
+             event->modifiers().testFlag(Qt::ShiftModifier)) {
     chart_.pan({-(notches.x() + notches.y()) * key_pan * frame.window.x.size(), 0});
   } else if (event->modifiers().testFlag(Qt::ControlModifier) && !preferences::wheel_pans &&
              chart_.plot()->zoom() == Plot::Zoom::Separate) {
     chart_.zoom_vertically(std::pow(0.8, notches.y()), frame.value_at(event->position()).y());
   } else {
-    chart_.set_window(frame.window);
+    if (chart_.plot()->zoom() == Plot::Zoom::Uniform) chart_.set_window(frame.window);
     chart_.zoom(std::pow(0.8, notches.y()), frame.value_at(event->position()));
   }
   update();
@@ -114,9 +118,13 @@ void ChartWidget::mousePressEvent(QMouseEvent* event) {
   for (const auto& [entry, box] : layout.legend) {
     if (box.contains(pressed_at_)) chart_.toggle_series(entry.name);
   }
-  if (layout.overview.area.contains(pressed_at_)) {
-    drag_ = Drag::Overview;
+  const QRectF& area = layout.plot.area;
+  if (layout.overview.area.contains(pressed_at_) || layout.scroll_bar.contains(pressed_at_)) {
+    drag_ = layout.scroll_bar.contains(pressed_at_) ? Drag::ScrollBar : Drag::Overview;
     mouseMoveEvent(event);
+  } else if (pressed_at_.x() < with_slack(area).left() && pressed_at_.y() >= area.top() &&
+             pressed_at_.y() < area.bottom()) {
+    chart_.toggle_fold(layout.plot.value_at(pressed_at_).y());
   } else if (with_slack(layout.plot.area).contains(pressed_at_)) {
     drag_ = event->button() == Qt::MiddleButton || event->modifiers().testFlag(Qt::ShiftModifier)
                 ? Drag::Pan
@@ -133,9 +141,13 @@ void ChartWidget::mouseMoveEvent(QMouseEvent* event) {
   const Chart::Layout layout = geometry_of_chart();
   const QPointF at = event->position();
   moved_ = moved_ || (at - pressed_at_).manhattanLength() >= QApplication::startDragDistance();
+  const QPointF middle(chart_.window().x.middle(), layout.plot.window.y.middle());
   if (drag_ == Drag::Overview) {
-    chart_.pan(layout.overview.value_at(at) -
-               QPointF(chart_.window().x.middle(), chart_.window().y.middle()));
+    const QPointF distance = layout.overview.value_at(at) - middle;
+    const bool has_rows = chart_.plot()->lowest_row(QFontMetricsF(font())) > 0;
+    chart_.pan({distance.x(), has_rows ? 0 : distance.y()});
+  } else if (drag_ == Drag::ScrollBar) {
+    chart_.pan({0, Frame{layout.plot.area, chart_.plot()->extent()}.value_at(at).y() - middle.y()});
   } else if (drag_ == Drag::Pan) {
     chart_.pan(layout.plot.value_at(last_at_) - layout.plot.value_at(at));
   }
@@ -171,10 +183,15 @@ void ChartWidget::mouseReleaseEvent(QMouseEvent* event) {
     }
   } else if ((drag == Drag::Zoom || drag == Drag::Pan) && !moved_) {
     if (const std::optional<Item> item = item_at(event->position())) {
-      Q_EMIT item_clicked(*item,
-                          event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier));
+      click(*item, event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier));
     }
   }
+}
+
+void ChartWidget::click(Item item, bool extend) {
+  if (const std::optional<Span> span = chart_.plot()->zoom_of(item))
+    chart_.set_window({*span, chart_.window().y});
+  Q_EMIT item_clicked(item, extend);
 }
 
 void ChartWidget::mouseDoubleClickEvent(QMouseEvent* event) {
@@ -203,7 +220,7 @@ void ChartWidget::keyPressEvent(QKeyEvent* event) {
     if (event->modifiers().testFlag(Qt::ShiftModifier)) {
       chart_.pan({0, (up ? -key_pan : key_pan) * window.y.size()});
     } else {
-      chart_.set_window(window);
+      if (chart_.plot()->zoom() == Plot::Zoom::Uniform) chart_.set_window(window);
       chart_.zoom(up ? key_zoom : 1 / key_zoom, {window.x.middle(), window.y.middle()});
     }
   } else if (left || key == Qt::Key_D || key == Qt::Key_Right) {

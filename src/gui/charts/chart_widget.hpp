@@ -39,11 +39,12 @@ class ChartWidget : public QWidget {
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
-  enum class Drag : std::uint8_t { None, Zoom, Pan, Overview };
+  enum class Drag : std::uint8_t { None, Zoom, Pan, Overview, ScrollBar };
 
   [[nodiscard]] std::optional<Item> item_at(QPointF position) const;
   [[nodiscard]] QRectF band() const;
   void hover(const QMouseEvent& event);
+  void click(Item item, bool extend);
   /// The keys that stand in for the mouse. Returns whether it was one of them.
   bool point_with(const QKeyEvent& event);
   [[nodiscard]] QPointF pointer() const;

@@ -32,6 +32,10 @@ void ChartWidget::move_pointer(QPointF step) {
       break;
     }
   }
+  // Past the first or the last row in view, the rows scroll.
+  if (const double y = pointer_->y(); (y < frame.area.top() || y >= frame.area.bottom()) &&
+                                      !geometry_of_chart().scroll_bar.isEmpty())
+    chart_.pan({0, step.y()});
   pointer_ = pointer();
   const std::optional<Item> item = item_at(pointer());
   const QString text = item ? chart_.plot()->describe(*item) : QString();
@@ -49,6 +53,10 @@ bool ChartWidget::point_with(const QKeyEvent& event) {
     move_pointer(step);
     return true;
   }
+  if (key == Qt::Key_F) {
+    pointer_ = pointer();
+    return chart_.toggle_fold(geometry_of_chart().plot.value_at(pointer()).y());
+  }
   const bool marks = key == Qt::Key_R && ranges_allowed_;
   if (!marks && key != Qt::Key_Space && key != Qt::Key_Return && key != Qt::Key_Enter) return false;
   pointer_ = pointer();
@@ -62,7 +70,7 @@ bool ChartWidget::point_with(const QKeyEvent& event) {
                        start ? QString() : tr("Move to the other end of the range, and press R."),
                        this);
   } else if (item && key == Qt::Key_Space) {
-    Q_EMIT item_clicked(*item, event.modifiers().testFlag(Qt::ShiftModifier));
+    click(*item, event.modifiers().testFlag(Qt::ShiftModifier));
   } else if (item) {
     Q_EMIT item_activated(*item);
   }

@@ -64,7 +64,13 @@ void LaneRows::add(QString title, bool starts_group, std::vector<Bar> bars) {
     thin(finer, resolution, [&](const Bar& bar) { coarser.push_back(bar); });
     row.levels.push_back({resolution, std::move(coarser)});
   }
+  shown_.push_back(rows_.size());
   rows_.push_back(std::move(row));
+}
+
+std::optional<std::size_t> LaneRows::lane_at(double y) const {
+  const auto position = static_cast<std::size_t>(std::max(0.0, y));
+  return position < shown_.size() ? std::optional(shown_[position]) : std::nullopt;
 }
 
 std::span<const Bar> LaneRows::Row::bars_for(const Frame& frame) const {
@@ -73,9 +79,8 @@ std::span<const Bar> LaneRows::Row::bars_for(const Frame& frame) const {
   return std::prev(std::ranges::upper_bound(levels, resolution, {}, &Level::resolution))->bars;
 }
 
-void LaneRows::paint_lane(QPainter& painter, const Frame& frame, const Look& look,
-                          std::size_t lane) const {
-  const auto top = static_cast<double>(lane);
+void LaneRows::paint_lane(QPainter& painter, const Frame& frame, const Look& look, std::size_t lane,
+                          double top) const {
   const QRectF strip =
       frame.visible_rect({frame.window.x, {top + 0.04, top + 0.96}}).intersected(frame.area);
   const double per_pixel = frame.window.x.size() / frame.area.width();
@@ -106,35 +111,30 @@ void LaneRows::paint_lane(QPainter& painter, const Frame& frame, const Look& loo
   const QRectF exact = frame.rect_of({frame.window.x, {top + 0.02, top + 0.98}});
   if (exact.intersected(frame.area).height() < exact.height() - 2) return;
   for (const auto& [rect, bar] : labelled)
-    paint_inside(painter, {rect.left(), exact.top(), rect.width(), exact.height()},
-                 look.label({lane, bar->index}), colour_of(*bar));
+    paint_path_inside(painter, {rect.left(), exact.top(), rect.width(), exact.height()},
+                      look.label({lane, bar->index}), colour_of(*bar));
 }
 
 void LaneRows::paint(QPainter& painter, const Frame& frame, const Look& look) const {
   const QFontMetricsF font(painter.font());
-  double free_from = frame.area.top() - font.height();
-  for (auto lane = static_cast<std::size_t>(frame.window.y.from);
-       lane < rows_.size() && static_cast<double>(lane) < frame.window.y.to; ++lane) {
-    paint_lane(painter, frame, look, lane);
-    const Row& row = rows_[lane];
-    const double top = frame.y_pixel(static_cast<double>(lane));
-    const double middle = frame.y_pixel(static_cast<double>(lane) + 0.5);
+  for (auto position = static_cast<std::size_t>(frame.window.y.from);
+       position < shown_.size() && static_cast<double>(position) < frame.window.y.to; ++position) {
+    const auto y = static_cast<double>(position);
+    paint_lane(painter, frame, look, shown_[position], y);
+    const Row& row = rows_[shown_[position]];
+    const double top = frame.y_pixel(y);
+    const double middle = frame.y_pixel(y + 0.5);
     if (row.starts_group && top > frame.area.top())
       painter.fillRect(
           QRectF(frame.area.left() - 60, std::floor(top) - 1, frame.area.width() + 60, 1),
-          theme().muted);
-    // The title of a group has the right of way.
-    const bool crowded = 2 * (middle - top) < font.ascent();
-    const bool above_rule = lane + 1 < rows_.size() && rows_[lane + 1].starts_group;
-    const double lift = above_rule ? std::max(0.0, (font.ascent() / 2.5) + 3 - (middle - top)) : 0;
-    if (row.title.isEmpty() || middle - lift < std::max(frame.area.top(), free_from) ||
-        middle > frame.area.bottom() || (crowded && !row.starts_group))
+          theme().border);
+    if (row.title.isEmpty() || middle < frame.area.top() + (font.ascent() / 4) ||
+        middle > frame.area.bottom() - (font.ascent() / 4))
       continue;
     painter.setPen(row.starts_group ? theme().text : theme().muted);
     painter.drawText(QPointF(frame.area.left() - 10 - font.horizontalAdvance(row.title),
-                             middle - lift + (font.ascent() / 2.5)),
+                             middle + (font.ascent() / 2.5)),
                      row.title);
-    free_from = middle + font.ascent() - 1;
   }
 }
 
@@ -145,22 +145,21 @@ void LaneRows::paint_overview(QPainter& painter, const Frame& frame, const Look&
   double top = frame.area.top();
   for (const std::size_t lane : lanes) {
     paint_lane(painter,
-               {{frame.area.left(), top, frame.area.width(), height},
-                {frame.window.x, {static_cast<double>(lane), static_cast<double>(lane + 1)}}},
-               {look.colours, {}}, lane);
+               {{frame.area.left(), top, frame.area.width(), height}, {frame.window.x, {0, 1}}},
+               {look.colours, {}}, lane, 0);
     top += height;
   }
 }
 
 std::optional<LaneRows::Place> LaneRows::bar_at(const Frame& frame, QPointF pixel) const {
-  const auto lane = static_cast<std::size_t>(std::max(0.0, frame.value_at(pixel).y()));
-  if (lane >= rows_.size()) return std::nullopt;
+  const std::optional<std::size_t> lane = lane_at(frame.value_at(pixel).y());
+  if (!lane) return std::nullopt;
   const QPointF slack(0.5, 0);
   const Span span{frame.value_at(pixel - slack).x(), frame.value_at(pixel + slack).x()};
-  std::span<const Bar> bars = rows_[lane].bars_for(frame);
+  std::span<const Bar> bars = rows_[*lane].bars_for(frame);
   skip_to(bars, span);
   const Bar* bar = best_in(bars, span);
-  return bar != nullptr ? std::optional(Place{lane, bar->index}) : std::nullopt;
+  return bar != nullptr ? std::optional(Place{*lane, bar->index}) : std::nullopt;
 }
 
 }  // namespace tilescope::gui

@@ -7,8 +7,8 @@
 
 namespace tilescope::gui {
 
-/// Lanes of bars over time, lane i at y = i. Where bars share a pixel, the longest that is not
-/// faded is drawn and picked, so a frame costs what its pixels cost.
+/// Lanes of bars over time, the i-th of those shown at y = i. Where bars share a pixel, the longest
+/// that is not faded is drawn and picked, so a frame costs what its pixels cost.
 class LaneRows {
  public:
   struct Bar {
@@ -32,7 +32,17 @@ class LaneRows {
   /// `bars` ascend and never overlap. `title` is empty for a lane that continues the one above.
   void add(QString title, bool starts_group, std::vector<Bar> bars);
 
-  [[nodiscard]] std::size_t size() const { return rows_.size(); }
+  /// Shows these lanes alone, in this order. At first all are shown.
+  void show_only(std::vector<std::size_t> lanes) { shown_ = std::move(lanes); }
+  void set_title(std::size_t lane, QString title) { rows_.at(lane).title = std::move(title); }
+
+  /// Of the lanes that are shown.
+  [[nodiscard]] std::size_t size() const { return shown_.size(); }
+  [[nodiscard]] std::optional<std::size_t> lane_at(double y) const;
+  /// The bars of a lane, as they were added.
+  [[nodiscard]] std::span<const Bar> bars_of(std::size_t lane) const {
+    return rows_.at(lane).levels.front().bars;
+  }
   /// With the titles, left of the area.
   void paint(QPainter& painter, const Frame& frame, const Look& look) const;
   void paint_overview(QPainter& painter, const Frame& frame, const Look& look,
@@ -53,9 +63,11 @@ class LaneRows {
     [[nodiscard]] std::span<const Bar> bars_for(const Frame& frame) const;
   };
 
-  void paint_lane(QPainter& painter, const Frame& frame, const Look& look, std::size_t lane) const;
+  void paint_lane(QPainter& painter, const Frame& frame, const Look& look, std::size_t lane,
+                  double top) const;
 
   std::vector<Row> rows_;
+  std::vector<std::size_t> shown_;
 };
 
 }  // namespace tilescope::gui

@@ -79,8 +79,19 @@ class Plot {
   [[nodiscard]] virtual QMarginsF margins(const QFontMetricsF& font) const = 0;
 
   virtual void paint(QPainter& painter, const Frame& frame) const = 0;
-  /// All of it, small and without text.
-  virtual void paint_overview(QPainter& painter, const Frame& frame) const = 0;
+  /// For a plot with a row for each whole y: the least height at which a row can be read. Rows that
+  /// do not fit are scrolled to. 0 for any other plot.
+  [[nodiscard]] virtual double lowest_row(const QFontMetricsF& /*font*/) const { return 0; }
+  /// Whether a strip under it helps to find one's way along x.
+  [[nodiscard]] virtual bool has_overview() const { return true; }
+  /// Written beside that strip, when it shows something other than the plot.
+  [[nodiscard]] virtual QString overview_title() const { return {}; }
+  /// That strip, without text.
+  virtual void paint_overview(QPainter& /*painter*/, const Frame& /*frame*/) const {}
+  /// Folds or unfolds the group of rows at `y`. Returns whether there is one.
+  virtual bool toggle_fold(double /*y*/) { return false; }
+  /// The part of x that a click on the item zooms to.
+  [[nodiscard]] virtual std::optional<Span> zoom_of(Item /*item*/) const { return std::nullopt; }
   [[nodiscard]] virtual std::vector<LegendEntry> legend() const = 0;
 
   [[nodiscard]] virtual std::optional<Item> item_at(const Frame& frame, QPointF pixel) const = 0;

@@ -6,6 +6,7 @@
 #include "gui/compare/outcome_panes.hpp"
 #include "tilescope/present/comparison_series.hpp"
 #include "tilescope/present/comparison_tables.hpp"
+#include "tilescope/present/headlines.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -93,8 +94,8 @@ ChangesPage::ChangesPage(Pairing& pairing, ViewId view)
     page->addWidget(make_splitter("totals-split", Qt::Vertical,
                                   {{make_splitter("groups-split", Qt::Horizontal,
                                                   {{make_totals(), 52}, {outcome->groups(), 48}}),
-                                    54},
-                                   {chart_, 46}}),
+                                    50},
+                                   {chart_, 50}}),
                     1);
     setLayout(page);
     return;
@@ -104,7 +105,9 @@ ChangesPage::ChangesPage(Pairing& pairing, ViewId view)
                                  [this] { table_->invalidate(); });
   table_->add_control(changed_only_);
   table_->set_loader([this] { load_rows(); });
-  setLayout(column({make_splitter("changes-split", Qt::Vertical, {{chart_, 52}, {table_, 48}})}));
+  headline_ = new Headline(pairing.a());
+  setLayout(
+      under(headline_, make_splitter("changes-split", Qt::Vertical, {{chart_, 52}, {table_, 48}})));
   connect(table_, &TablePane::selection_changed, this, [this] {
     if (table_->selected_rows().size() == 1) choose(table_->selected_rows().front());
   });
@@ -173,6 +176,7 @@ void ChangesPage::load_rows() {
                  difference_ = std::move(difference);
                  table_->set_table(difference_table(difference_, changed_only_->isChecked()));
                  table_->set_note(qs(difference_->summary()));
+                 headline_->set_answer(difference_headline(*difference_));
                });
 }
 

@@ -2,6 +2,7 @@
 
 #include "gui/charts/chart_pane.hpp"
 #include "gui/compare/pairing.hpp"
+#include "gui/details/headline.hpp"
 #include "gui/panes/table_pane.hpp"
 
 namespace tilescope::gui {
@@ -23,6 +24,7 @@ class ChangesPage : public QWidget {
   void choose(std::size_t row);
 
   Pairing& pairing_;
+  Headline* headline_ = nullptr;
   ViewId view_;
   Section section_;
   ChartPane* chart_;

@@ -2,7 +2,9 @@
 
 #include <QScrollArea>
 
+#include <QScrollBar>
 #include "gui/compare/linked_controls.hpp"
+#include "gui/widgets/zoom.hpp"
 
 namespace tilescope::gui {
 
@@ -14,11 +16,27 @@ void lift_corner(QTabWidget* tabs) {
   QWidget* corner = tabs->cornerWidget();
   if (splitter == nullptr || corner == nullptr || corner->sizeHint().width() < 100) return;
   const int index = splitter->indexOf(tabs);
-  const QList<int> shares{60'000, 40'000};
+
   tabs->setCornerWidget(nullptr);
   splitter->insertWidget(index, holding(column({corner, tabs})));
-  splitter->setSizes(shares);
+  splitter->setSizes({60'000, 40'000});
   corner->show();
+}
+
+/// Half a window has no room for panes beside each other. They are stacked at a height at which
+/// they can be read, and the side scrolls.
+void stack_panes(View* view) {
+  for (QSplitter* splitter : view->findChildren<QSplitter*>()) {
+    splitter->setObjectName("compared-" + splitter->objectName());
+    splitter->setOrientation(Qt::Vertical);
+  }
+  for (QTabWidget* tabs : view->findChildren<QTabWidget*>()) lift_corner(tabs);
+  for (QAbstractScrollArea* content : view->findChildren<QAbstractScrollArea*>()) {
+    if (qobject_cast<QStackedWidget*>(content->parentWidget()) != nullptr)
+      content->setMinimumHeight(zoomed(150));
+  }
+  for (ChartPane* chart : view->findChildren<ChartPane*>())
+    chart->widget()->setMinimumHeight(zoomed(260));
 }
 
 }  // namespace
@@ -57,12 +75,7 @@ QWidget* ComparisonView::make_sides() {
   if (pairing_.has_baseline()) return view_.make(pairing_.a());
   const auto framed = [](const QString& name, const Session& session, View* view) {
     view->setObjectName("side-" + name);
-    // Half a window has no room for panes beside each other.
-    for (QSplitter* splitter : view->findChildren<QSplitter*>()) {
-      splitter->setObjectName("compared-" + splitter->objectName());
-      splitter->setOrientation(Qt::Vertical);
-    }
-    for (QTabWidget* tabs : view->findChildren<QTabWidget*>()) lift_corner(tabs);
+    stack_panes(view);
     auto* area = new QScrollArea;
     area->setFocusPolicy(Qt::NoFocus);
     area->setWidgetResizable(true);
@@ -75,9 +88,14 @@ QWidget* ComparisonView::make_sides() {
   View* first = view_.make(pairing_.a());
   View* second = view_.make(pairing_.b());
   link_controls(first, second);
-  return make_splitter(
-      "sides", Qt::Horizontal,
-      {{framed("A", pairing_.a(), first), 1}, {framed("B", pairing_.b(), second), 1}});
+  QWidget* left = framed("A", pairing_.a(), first);
+  QWidget* right = framed("B", pairing_.b(), second);
+  const auto bar_of = [](const QWidget* side) {
+    return side->findChild<QScrollArea*>()->verticalScrollBar();
+  };
+  connect(bar_of(left), &QScrollBar::valueChanged, bar_of(right), &QScrollBar::setValue);
+  connect(bar_of(right), &QScrollBar::valueChanged, bar_of(left), &QScrollBar::setValue);
+  return make_splitter("sides", Qt::Horizontal, {{left, 1}, {right, 1}});
 }
 
 }  // namespace tilescope::gui

@@ -36,13 +36,17 @@ TablePane* OutcomePanes::make_table(Grouping grouping) {
                [pane, grouping, of_memory](const std::shared_ptr<const ChangeOutcome>& outcome) {
                  const auto found = outcome->groups.find(grouping);
                  if (found == outcome->groups.end()) {
-                   pane->show_message({}, of_memory ? tr("This needs the variables of both sides.")
-                                                    : tr("This needs a whole run on both sides."));
+                   pane->show_message(
+                       {}, of_memory ? tr("This needs the variables of both reports. Capture them "
+                                          "with autoReport.outputLoweredVars.")
+                                     : tr("This needs a whole run in both reports. Capture them "
+                                          "with autoReport.all, and let the program run."));
                    return;
                  }
                  const Table table = group_change_table(grouping, found->second);
                  pane->set_table(table);
-                 if (table.row_count == 0) pane->show_message({}, tr("Nothing changed."));
+                 if (table.row_count == 0)
+                   pane->show_message({}, tr("Nothing here changed from A to B."));
                });
   });
   return pane;

@@ -89,10 +89,13 @@ TablePane* CostPanes::make_listing(const char* name, ItemListing listing) {
           if (listing == ItemListing::Programs)
             pane->set_note(tr("Double-click a program to see it in the tree."));
           if (listing == ItemListing::ByCycles)
-            pane->set_note(tr(
-                "On each program's slowest tile. Measured cycles are summed over its executions; "
-                "cycles each, and the estimates, are for one."));
-          if (items.empty()) pane->show_message({}, tr("It has none."));
+            pane->set_note(
+                tr("Cycles are those of each program's slowest tile. Measured cycles are summed "
+                   "over all "
+                   "executions, and the other columns are for one execution."));
+          if (items.empty())
+            pane->show_message({},
+                               tr("It has nothing of this kind. Try another tab, or another row."));
           pane->set_table(item_table(std::move(items), listing, attribution_->coverage));
         });
   });
@@ -107,7 +110,7 @@ ValueTreePane* CostPanes::make_debug() {
   auto* pane = new ValueTreePane(session_, "operation-debug", {});
   follow(pane, [this, pane] {
     if (subject_->contexts.empty()) {
-      pane->show_message({}, tr("It has no debug context."));
+      pane->show_message({}, tr("This row has no debug context. Choose a single operation."));
       return;
     }
     pane->load(

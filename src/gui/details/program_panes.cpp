@@ -13,11 +13,12 @@ constexpr std::size_t deepest_stack_shown = 40;
 
 /// Loads `pane` again whenever another program or step is selected.
 void follow_program(Session& session, DataPane* pane, const std::function<void(ProgramId)>& load) {
-  pane->set_loader([&session, pane, load] {
+  pane->set_loader([&session, pane, load, title = pane->title()] {
     if (const std::optional<ProgramId> program = session.selection().program) {
       load(*program);
     } else {
-      pane->show_message({}, QObject::tr("No program is selected."));
+      pane->set_title(title);
+      pane->show_message({}, QObject::tr("Click a step in the chart, or a program in the tree."));
     }
   });
   QObject::connect(&session, &Session::step_changed, pane, &DataPane::invalidate);
@@ -65,12 +66,17 @@ Info program_info(Session& session, const Description& description,
 }
 
 TablePane* make_program_table(Session& session, const char* name, const QString& title,
-                              Table (*table)(const ProgramDetails&)) {
+                              const QString& none, Table (*table)(const ProgramDetails&)) {
   auto* pane = new TablePane(session, name, title);
-  follow_program(session, pane, [pane, table](ProgramId id) {
-    pane->load_table([id, table](const Report& report, const Progress& progress) {
-      return table(*report.program_details(id, progress));
-    });
+  follow_program(session, pane, [pane, table, none](ProgramId id) {
+    pane->load(
+        [id, table](const Report& report, const Progress& progress) {
+          return table(*report.program_details(id, progress));
+        },
+        [pane, none](Table rows) {
+          if (rows.row_count == 0) pane->show_message({}, none);
+          pane->set_table(std::move(rows));
+        });
   });
   return pane;
 }
@@ -121,7 +127,8 @@ ChartPane* make_program_chart(Session& session) {
         },
         [pane, choice, id](std::vector<TileMetric> metrics) {
           if (metrics.empty()) {
-            pane->show_message({}, QObject::tr("The report has nothing by tile for this program."));
+            pane->show_message({}, QObject::tr("This program has no figures by tile. Choose one "
+                                               "that runs a compute set or an exchange."));
             return;
           }
           QStringList names;
@@ -138,13 +145,17 @@ ChartPane* make_program_chart(Session& session) {
 }
 
 TablePane* make_program_vertices(Session& session) {
-  return make_program_table(session, "program-vertices", QObject::tr("Vertices"),
-                            program_vertex_table);
+  return make_program_table(
+      session, "program-vertices", QObject::tr("Vertices"),
+      QObject::tr("This program has no vertices. Choose an OnTileExecute program."),
+      program_vertex_table);
 }
 
 TablePane* make_program_streams(Session& session) {
-  return make_program_table(session, "program-streams", QObject::tr("Streams"),
-                            program_stream_table);
+  return make_program_table(
+      session, "program-streams", QObject::tr("Streams"),
+      QObject::tr("This program copies no stream. Choose a StreamCopy program."),
+      program_stream_table);
 }
 
 ValueTreePane* make_program_debug(Session& session) {

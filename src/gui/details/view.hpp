@@ -35,7 +35,8 @@ struct ViewInfo {
     if (id == ViewId::Pipeline) return "Ctrl+P";
     if (id == ViewId::Sweep) return "Ctrl+E";
     if (id == ViewId::Model) return "Ctrl+M";
-    return QString("Ctrl+%1").arg((static_cast<int>(id) + 1) % 10);
+    if (id == ViewId::Layers) return "Ctrl+Y";
+    return QString("Ctrl+%1").arg(static_cast<int>(id) + 1);
   }
 };
 

@@ -41,7 +41,7 @@ const LevelLayout& GraphLayouter::level_of(NodeId id, const std::set<NodeId>& op
   std::vector<std::pair<std::size_t, std::size_t>> links;
   for (const OperationGraph::Link& link : graph_->links[id.value])
     links.emplace_back(position(link.from), position(link.to));
-  level = {sizes, lay_out_level(sizes, links)};
+  level = {sizes, lay_out_level(sizes, links, direction_)};
   return level.layout;
 }
 

@@ -36,7 +36,9 @@ class GraphLayouter {
  public:
   using NodeId = OperationGraph::NodeId;
 
-  explicit GraphLayouter(std::shared_ptr<const OperationGraph> graph) : graph_(std::move(graph)) {}
+  explicit GraphLayouter(std::shared_ptr<const OperationGraph> graph,
+                         Direction direction = Direction::Down)
+      : graph_(std::move(graph)), direction_(direction) {}
 
   GraphLayout lay_out(const std::set<NodeId>& open, const Progress& progress);
 
@@ -50,6 +52,7 @@ class GraphLayouter {
   void place(NodeId id, QPointF origin, const std::set<NodeId>& open, GraphLayout& result) const;
 
   std::shared_ptr<const OperationGraph> graph_;
+  Direction direction_;
   std::mutex mutex_;
   std::map<NodeId, Level> levels_;
 };

@@ -23,8 +23,8 @@ Window window_around(const QRectF& rect) {
 }  // namespace
 
 GraphPlot::GraphPlot(std::shared_ptr<const GraphLayout> layout, BoxFigures figures,
-                     std::optional<NodeId> focus)
-    : layout_(std::move(layout)), figures_(std::move(figures)), focus_(focus) {
+                     std::optional<NodeId> focus, EdgeLabels labels)
+    : layout_(std::move(layout)), figures_(std::move(figures)), focus_(focus), labels_(labels) {
   for (const GraphLayout::Arrow& arrow : layout_->arrows)
     label_points_.push_back(arrow.path.pointAtPercent(0.42));
   colours_ = {.ramp = ColourScale::Ramp::Cividis, .high = 0};
@@ -112,7 +112,7 @@ void GraphPlot::paint_arrows(QPainter& painter, const QRectF& visible, double sc
     painter.drawPolygon(QPolygonF({tip, tip + QLineF::fromPolar(9, back.angle() + 22).p2(),
                                    tip + QLineF::fromPolar(9, back.angle() - 22).p2()}));
   }
-  if (scale < smallest_label_scale || is_hidden(tr("Shapes"))) return;
+  if (scale < smallest_label_scale || labels_ == EdgeLabels::None) return;
   QFont font = painter.font();
   font.setPixelSize(10);
   painter.setFont(font);
@@ -124,9 +124,10 @@ void GraphPlot::paint_arrows(QPainter& painter, const QRectF& visible, double sc
   for (const GraphLayout::Arrow* arrow : shown) {
     const OperationGraph::Edge& edge = graph().edges[arrow->link->edges.front()];
     const std::size_t count = arrow->link->edges.size();
-    const QString text =
-        count > 1 ? qs(format_count(static_cast<std::int64_t>(count), "tensor"))
-                  : qs(edge.shape_and_type.empty() ? edge.tensor : edge.shape_and_type).left(40);
+    const bool by_name = labels_ == EdgeLabels::Names || edge.shape_and_type.empty();
+    const QString text = count > 1 ? qs(format_count(static_cast<std::int64_t>(count), "tensor"))
+                         : by_name ? qs(edge.tensor).right(40)
+                                   : qs(edge.shape_and_type).left(40);
     QRectF room(0, 0, QFontMetricsF(font).horizontalAdvance(text) + 8, 13);
     room.moveCenter(label_points_[static_cast<std::size_t>(arrow - layout_->arrows.data())]);
     if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(room); }))
@@ -156,18 +157,8 @@ void GraphPlot::paint(QPainter& painter, const Frame& frame) const {
   }
 }
 
-void GraphPlot::paint_overview(QPainter& painter, const Frame& frame) const {
-  for (const GraphLayout::Box& box : layout_->boxes) {
-    if (!box.open)
-      painter.fillRect(frame.visible_rect({{box.rect.left(), box.rect.right()},
-                                           {box.rect.top(), box.rect.bottom()}}),
-                       theme().neutral);
-  }
-}
-
 std::vector<LegendEntry> GraphPlot::legend() const {
-  std::vector<LegendEntry> entries{{tr("Edges"), theme().muted, true},
-                                   {tr("Shapes"), theme().neutral}};
+  std::vector<LegendEntry> entries{{tr("Edges"), theme().muted, true}};
   if (figures_.value)
     entries.insert(entries.end(),
                    {{scale_name(false), colours_.at(0)}, {scale_name(true), colours_.at(1)}});

@@ -18,12 +18,14 @@ struct BoxFigures {
   std::function<void(const Node&, Tooltip&)> describe;
 };
 
+enum class EdgeLabels : std::uint8_t { Shapes, Names, None };
+
 /// Draws a GraphLayout. Items from 0 up are nodes, by id; those below are arrows.
 class GraphPlot : public Plot {
  public:
   /// `focus` is shown first.
   GraphPlot(std::shared_ptr<const GraphLayout> layout, BoxFigures figures,
-            std::optional<OperationGraph::NodeId> focus);
+            std::optional<OperationGraph::NodeId> focus, EdgeLabels labels = EdgeLabels::Shapes);
 
   [[nodiscard]] Window extent() const override;
   [[nodiscard]] Window start() const override;
@@ -33,7 +35,7 @@ class GraphPlot : public Plot {
     return {2, 2, 2, 4};
   }
   void paint(QPainter& painter, const Frame& frame) const override;
-  void paint_overview(QPainter& painter, const Frame& frame) const override;
+  [[nodiscard]] bool has_overview() const override { return false; }
   [[nodiscard]] std::vector<LegendEntry> legend() const override;
   [[nodiscard]] std::optional<Item> item_at(const Frame& frame, QPointF pixel) const override;
   [[nodiscard]] QString describe(Item item) const override;
@@ -50,6 +52,7 @@ class GraphPlot : public Plot {
   std::shared_ptr<const GraphLayout> layout_;
   BoxFigures figures_;
   std::optional<OperationGraph::NodeId> focus_;
+  EdgeLabels labels_;
   ColourScale colours_;
   /// For each arrow.
   std::vector<QPointF> label_points_;

@@ -1,6 +1,7 @@
 #include "gui/graph/graph_view.hpp"
 
-#include "gui/graph/graph_plot.hpp"
+#include "gui/graph/graph_options.hpp"
+#include "tilescope/present/headlines.hpp"
 #include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
@@ -47,6 +48,7 @@ GraphView::GraphView(Session& session)
   metric_->setMaximumWidth(130);
   chart_->add_control(layer_);
   chart_->add_control(metric_);
+  add_options();
   chart_->add_tool(search_);
   chart_->set_loader([this] { load(); });
   tensors_->set_loader([this] {
@@ -65,7 +67,8 @@ GraphView::GraphView(Session& session)
        {tr("Variables"), details_->make_listing("operation-variables", ItemListing::Variables)},
        {tr("Programs"), details_->make_listing("operation-programs", ItemListing::Programs)},
        {tr("Debug"), details_->make_debug()}});
-  setLayout(column({make_splitter("graph-split", Qt::Horizontal, {{chart_, 64}, {tabs, 36}})}));
+  setLayout(
+      under(headline_, make_splitter("graph-split", Qt::Horizontal, {{chart_, 64}, {tabs, 36}})));
 
   const auto on_node = [this](void (GraphView::*action)(NodeId)) {
     return [this, action](Item item) {
@@ -81,6 +84,22 @@ GraphView::GraphView(Session& session)
   connect(search_, &SearchBox::match_wanted, this,
           [this](std::size_t index) { choose(matches_.at(index)); });
   connect(&session, &Session::operation_changed, this, &GraphView::follow_operation);
+}
+
+void GraphView::add_options() {
+  auto* options = new GraphOptions;
+  chart_->add_control(options);
+  connect(options, &GraphOptions::edge_labels_changed, this, [this] { draw(selected_); });
+  connect(options, &GraphOptions::direction_changed, this, [this] {
+    if (!graph_) return;
+    layouter_ = std::make_shared<GraphLayouter>(graph_, GraphOptions::direction());
+    lay_out(selected_);
+  });
+  connect(options, &GraphOptions::unfolding_wanted, this, [this](Unfolding unfolding) {
+    if (!graph_) return;
+    open_ = unfolded_nodes(*graph_, open_, unfolding);
+    lay_out(std::nullopt);
+  });
 }
 
 void GraphView::load() {
@@ -112,7 +131,8 @@ void GraphView::load() {
         graph_ = std::move(loaded.graph);
         contexts_ = std::move(loaded.contexts);
         layers_ = std::move(loaded.layers);
-        layouter_ = std::make_shared<GraphLayouter>(graph_);
+        layouter_ = std::make_shared<GraphLayouter>(graph_, GraphOptions::direction());
+        headline_->set_answer(operations_headline(graph_->operations));
         if (graph_->edge_source == OperationGraph::EdgeSource::SerializedGraph)
           layers_.insert(layers_.begin(), "serialized graph");
         set_items(layer_, to_texts(layers_), qs(graph_->operations.layer));
@@ -143,7 +163,8 @@ void GraphView::lay_out(std::optional<NodeId> focus) {
 void GraphView::draw(std::optional<NodeId> focus) {
   if (!layout_) return;
   chart_->set_plot(std::make_shared<GraphPlot>(
-                       layout_, cost_figures(graph_, metric_named(metric_->currentText())), focus),
+                       layout_, cost_figures(graph_, metric_named(metric_->currentText())), focus,
+                       GraphOptions::edge_labels()),
                    tr("Operations: %1, %2").arg(layer_->currentText(), metric_->currentText()));
   chart_->set_note(qs(graph_->describe_edges()));
   if (selected_) chart_->set_selected({selected_->value});

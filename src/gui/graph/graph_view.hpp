@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/details/cost_panes.hpp"
+#include "gui/details/headline.hpp"
 #include "gui/details/view.hpp"
 #include "gui/graph/graph_layout.hpp"
 #include "gui/widgets/search_box.hpp"
@@ -23,6 +24,7 @@ class GraphView : public View {
  private:
   using NodeId = OperationGraph::NodeId;
 
+  void add_options();
   void load();
   void lay_out(std::optional<NodeId> focus);
   void draw(std::optional<NodeId> focus);
@@ -33,6 +35,7 @@ class GraphView : public View {
   void follow_operation();
 
   Session& session_;
+  Headline* headline_ = new Headline(session_);
   CostPanes* details_;
   ChartPane* chart_;
   TablePane* tensors_;

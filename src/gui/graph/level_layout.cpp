@@ -42,7 +42,13 @@ QPainterPath route_of(Agedge_t* edge, double height) {
   return path;
 }
 
-QPainterPath straight(const QRectF& from, const QRectF& to) {
+QPainterPath straight(const QRectF& from, const QRectF& to, Direction direction) {
+  if (direction == Direction::Right) {
+    const bool rightwards = from.center().x() <= to.center().x();
+    QPainterPath path({rightwards ? from.right() : from.left(), from.center().y()});
+    path.lineTo(rightwards ? to.left() : to.right(), to.center().y());
+    return path;
+  }
   const bool downwards = from.center().y() <= to.center().y();
   QPainterPath path({from.center().x(), downwards ? from.bottom() : from.top()});
   path.lineTo(to.center().x(), downwards ? to.top() : to.bottom());
@@ -52,7 +58,8 @@ QPainterPath straight(const QRectF& from, const QRectF& to) {
 }  // namespace
 
 LevelLayout lay_out_level(const std::vector<QSizeF>& sizes,
-                          const std::vector<std::pair<std::size_t, std::size_t>>& links) {
+                          const std::vector<std::pair<std::size_t, std::size_t>>& links,
+                          Direction direction) {
   // Graphviz keeps its state in globals.
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
@@ -64,6 +71,11 @@ LevelLayout lay_out_level(const std::vector<QSizeF>& sizes,
   for (const auto& [key, value] :
        {std::pair("ranksep", "0.55"), {"nodesep", "0.3"}, {"nslimit", "4"}, {"mclimit", "0.5"}})
     declare(graph.get(), AGRAPH, key, value);
+  if (direction == Direction::Right) {
+    declare(graph.get(), AGRAPH, "rankdir", "LR");
+    // The labels of edges then lie between the ranks.
+    declare(graph.get(), AGRAPH, "ranksep", "1.6");
+  }
   // Without these, boxes that nothing joins would form one long row.
   declare(graph.get(), AGRAPH, "pack", "16");
   declare(graph.get(), AGRAPH, "packmode", "array_t");
@@ -111,9 +123,9 @@ LevelLayout lay_out_level(const std::vector<QSizeF>& sizes,
   for (std::size_t i = 0; i < links.size(); ++i) {
     QPainterPath route = route_of(edges[i], bounds.UR.y).translated(-bounds.LL.x, 0);
     if (turned(i)) route = route.toReversed();
-    layout.arrows.push_back(
-        route.isEmpty() ? straight(layout.boxes[links[i].first], layout.boxes[links[i].second])
-                        : route);
+    layout.arrows.push_back(route.isEmpty() ? straight(layout.boxes[links[i].first],
+                                                       layout.boxes[links[i].second], direction)
+                                            : route);
   }
   gvFreeLayout(context, graph.get());
   return layout;

@@ -13,9 +13,12 @@ struct LevelLayout {
   std::vector<QPainterPath> arrows;
 };
 
-/// Lays out one level from top to bottom with Graphviz's dot. Links are pairs of positions in
+enum class Direction : std::uint8_t { Down, Right };
+
+/// Lays out one level with Graphviz's dot. Links are pairs of positions in
 /// `sizes`. Callable from any thread. Graphviz sees only numbers, never a report's text.
 LevelLayout lay_out_level(const std::vector<QSizeF>& sizes,
-                          const std::vector<std::pair<std::size_t, std::size_t>>& links);
+                          const std::vector<std::pair<std::size_t, std::size_t>>& links,
+                          Direction direction = Direction::Down);
 
 }  // namespace tilescope::gui

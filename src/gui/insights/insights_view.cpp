@@ -12,7 +12,7 @@ namespace tilescope::gui {
 
 InsightsView::InsightsView(Session& session)
     : session_(session),
-      list_(new TablePane(session, "findings", tr("Findings"))),
+      list_(new TablePane(session, "findings", tr("Findings, and what is at stake"))),
       chart_(new ChartPane(session, "stakes", tr("At stake"))),
       details_(new InfoPane(session, "finding", {})),
       check_all_(make_button(tr("Check everything"), this, [this] { load_the_rest(); })) {
@@ -23,7 +23,7 @@ InsightsView::InsightsView(Session& session)
   list_->set_loader([this] { load(); });
   QSplitter* split = make_splitter(
       "insights-split", Qt::Horizontal,
-      {{make_splitter("findings-split", Qt::Vertical, {{list_, 56}, {chart_, 44}}), 49},
+      {{make_splitter("findings-split", Qt::Vertical, {{list_, 52}, {chart_, 48}}), 49},
        {details_, 51}});
   QVBoxLayout* findings = column({holding(row({verdict_, nullptr, check_all_}))});
   findings->addWidget(split, 1);
@@ -186,9 +186,10 @@ void InsightsView::draw_chart(std::size_t index) {
   QString title;
   if (!chosen.peak_by_use.empty()) {
     title = tr("Tile %1 at its peak, by role").arg(chosen.tile.value_or(TileId()).value);
+    const Bytes largest = std::ranges::max(chosen.peak_by_use, {}, &PeakPart::bytes).bytes;
     for (const PeakPart& part : chosen.peak_by_use)
-      bars.push_back(
-          {qs(title_of(part.use)), static_cast<double>(part.bytes), bytes_text(part.bytes)});
+      bars.push_back({qs(title_of(part.use)), static_cast<double>(part.bytes),
+                      bytes_text_among(part.bytes, largest)});
   } else {
     // Bytes and cycles have no common scale, so the chart has only findings of the chosen one's
     // kind.
@@ -199,8 +200,7 @@ void InsightsView::draw_chart(std::size_t index) {
       if (finding.stake != chosen.stake || (finding.at_stake == 0 && other != index)) continue;
       charted_.push_back(other);
       bars.push_back(
-          {qs(finding.title), static_cast<double>(finding.at_stake),
-           of_memory ? bytes_text(finding.at_stake) : qs(format_rounded(finding.at_stake))});
+          {qs(finding.title), static_cast<double>(finding.at_stake), count_text(finding.at_stake)});
     }
   }
   chart_->show_content();

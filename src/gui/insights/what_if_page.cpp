@@ -37,8 +37,10 @@ WhatIfPage::WhatIfPage(Session& session)
   connect(&session, &Session::trial_changed, this, [this] {
     if (session_.selection().trial.changes != changes_) chart_->invalidate();
   });
-  connect(chart_, &DataPane::failed, this,
-          [this] { tiles_->show_message({}, tr("There is no outcome to list.")); });
+  connect(chart_, &DataPane::failed, this, [this] {
+    tiles_->show_message({}, tr("These changes cannot be tried. Remove or correct the one that the "
+                                "message above names."));
+  });
   connect(chart_->widget(), &ChartWidget::item_clicked, this, [this](Item tile) {
     session_.select_scope(Scope(TileId{static_cast<std::uint32_t>(tile)}), false);
     chart_->set_selected({tile});
@@ -50,7 +52,7 @@ void WhatIfPage::load() {
   changes_ = session_.selection().trial.changes;
   verdict_->clear();
   explanation_->show_message({}, tr("Add a change to see whether the program would then fit."));
-  tiles_->show_message({}, tr("The tiles are listed once there is a change."));
+  tiles_->show_message({}, tr("Add a change to see each tile's peak after it."));
   if (changes_.empty()) {
     chart_->show_message(
         tr("Try a change without compiling"),

@@ -1,8 +1,10 @@
 #include "gui/layers/layers_view.hpp"
 
 #include "gui/charts/bars_plot.hpp"
+#include "gui/details/headline.hpp"
 #include "gui/layers/layers_plot.hpp"
 #include "tilescope/analysis/layers/inferences.hpp"
+#include "tilescope/present/headlines.hpp"
 #include "tilescope/present/layer_tables.hpp"
 
 namespace tilescope::gui {
@@ -51,7 +53,8 @@ LayersView::LayersView(Session& session)
   connect(charts_, &QTabWidget::currentChanged, tables, &QStackedWidget::setCurrentIndex);
   QSplitter* top = make_splitter("layers-top", Qt::Horizontal,
                                  {{charts_, 68}, {make_layer_details(session), 32}});
-  setLayout(column({make_splitter("layers-split", Qt::Vertical, {{top, 60}, {tables, 40}})}));
+  setLayout(under(new Headline(session, layers_headline),
+                  make_splitter("layers-split", Qt::Vertical, {{top, 60}, {tables, 40}})));
 
   link_layer_chart(session, chart_);
   connect(&session, &Session::step_changed, this, &LayersView::follow_layer);

@@ -7,6 +7,7 @@
 #include "gui/details/program_panes.hpp"
 #include "gui/panes/scope_entry.hpp"
 #include "tilescope/analysis/memory/glossary.hpp"
+#include "tilescope/present/headlines.hpp"
 #include "tilescope/present/liveness_chart.hpp"
 #include "tilescope/present/liveness_tables.hpp"
 
@@ -20,6 +21,7 @@ struct LoadedChart {
   Part<Steps> steps;
   std::set<std::string_view> types;
   Part<Programs> programs;
+  std::string headline;
 };
 
 LoadedChart make_chart(const Report& report, const LivenessQuery& query, const Progress& progress) {
@@ -28,6 +30,7 @@ LoadedChart make_chart(const Report& report, const LivenessQuery& query, const P
                      .peak = chart.peak,
                      .steps = report.steps(progress),
                      .programs = report.programs(progress)};
+  loaded.headline = liveness_headline(report, query.scopes.front(), chart.peak, progress);
   SeriesPlot::Labels labels{LivenessView::tr("Step")};
   if (chart.steps)
     labels.number_of = [steps = *chart.steps](Item item) {
@@ -74,17 +77,15 @@ LivenessView::LivenessView(Session& session)
   variables_->set_loader([this] { load_variables(); });
   variable_->set_loader([this] { show_variable(); });
 
-  QTabWidget* tabs =
-      make_tabs("step-tabs", {{tr("Variables"), variables_},
-                              {tr("Vertices"), make_program_vertices(session)},
-                              {tr("Cycle Estimates and Data"), make_program_chart(session)},
-                              {tr("Debug"), make_program_debug(session)}});
+  QTabWidget* tabs = make_tabs("step-tabs", {{tr("Variables"), variables_},
+                                             {tr("Vertices"), make_program_vertices(session)},
+                                             {tr("By Tile"), make_program_chart(session)},
+                                             {tr("Debug"), make_program_debug(session)}});
   about_ = make_tabs("step-about",
                      {{tr("Step"), make_program_info(session)}, {tr("Variable"), variable_}});
-  setLayout(column({make_splitter(
-      "liveness-split", Qt::Vertical,
-      {{chart_, 50},
-       {make_splitter("step-split", Qt::Horizontal, {{tabs, 64}, {about_, 36}}), 50}})}));
+  QSplitter* below = make_splitter("step-split", Qt::Horizontal, {{tabs, 64}, {about_, 36}});
+  setLayout(
+      under(headline_, make_splitter("liveness-split", Qt::Vertical, {{chart_, 50}, {below, 50}})));
 
   connect(name_, &QLineEdit::textChanged, chart_, &DataPane::invalidate);
   connect(chart_->widget(), &ChartWidget::item_clicked, this, &LivenessView::pick_step);
@@ -101,7 +102,8 @@ LivenessView::LivenessView(Session& session)
   }
   // The chart picks a step when there is none, from the selected program or else at the peak.
   connect(&session, &Session::step_changed, chart_, [this] {
-    if (session_.selection().steps.empty()) chart_->invalidate();
+    if (session_.selection().steps.empty() || (steps_ && !session_.selection().program))
+      chart_->invalidate();
   });
 }
 
@@ -115,32 +117,35 @@ void LivenessView::load_chart() {
                             type_->currentIndex() > 0 ? type_->currentText().toStdString() : ""};
   stacking_->setEnabled(query.scopes.size() == 1);
   chart_->set_title(scopes_title(query.scopes));
-  chart_->load([query](const Report& report,
-                       const Progress& progress) { return make_chart(report, query, progress); },
-               [this](LoadedChart loaded) {
-                 steps_ = loaded.steps;
-                 shown_steps_ = std::move(loaded.shown_steps);
-                 peak_ = loaded.peak;
-                 QStringList types{tr("All types")};
-                 for (const std::string_view type : loaded.types) types.append(qs(type));
-                 set_items(type_, types);
-                 chart_->set_plot(loaded.plot, tr("Live memory: %1").arg(scopes_title(scopes())));
-                 chart_->set_note(qs(loaded.plot->series().note));
-                 if (shown_steps_ && shown_steps_->empty())
-                   chart_->show_message({}, tr("No step matches the filter."));
-                 session_.amend([&](Selection& selection) {
-                   if (steps_)
-                     std::erase_if(selection.steps,
-                                   [this](StepId step) { return step.value >= steps_->size(); });
-                   const std::optional<StepId> of_program =
-                       steps_ && selection.program ? first_step_of(*steps_, *selection.program)
-                                                   : std::nullopt;
-                   set_steps(selection, selection.steps.empty()
-                                            ? std::vector{of_program.value_or(loaded.peak)}
-                                            : selection.steps);
-                 });
-                 mark_steps();
-               });
+  chart_->load(
+      [query](const Report& report, const Progress& progress) {
+        return make_chart(report, query, progress);
+      },
+      [this](LoadedChart loaded) {
+        steps_ = loaded.steps;
+        shown_steps_ = std::move(loaded.shown_steps);
+        peak_ = loaded.peak;
+        headline_->set_answer(loaded.headline);
+        QStringList types{tr("All types")};
+        for (const std::string_view type : loaded.types) types.append(qs(type));
+        set_items(type_, types);
+        chart_->set_plot(loaded.plot, tr("Live memory: %1").arg(scopes_title(scopes())));
+        chart_->set_note(qs(loaded.plot->series().note));
+        if (shown_steps_ && shown_steps_->empty())
+          chart_->show_message({}, tr("No step matches. Clear the name, or choose All types."));
+        session_.amend([&](Selection& selection) {
+          if (steps_)
+            std::erase_if(selection.steps,
+                          [this](StepId step) { return step.value >= steps_->size(); });
+          const std::optional<StepId> of_program = steps_ && selection.program
+                                                       ? first_step_of(*steps_, *selection.program)
+                                                       : std::nullopt;
+          set_steps(selection, selection.steps.empty()
+                                   ? std::vector{of_program.value_or(loaded.peak)}
+                                   : selection.steps);
+        });
+        mark_steps();
+      });
 }
 
 void LivenessView::set_steps(Selection& selection, std::vector<StepId> steps) const {
@@ -182,7 +187,7 @@ void LivenessView::load_variables() {
   lifetime_->setVisible(!compared);
   rows_.clear();
   if (steps.empty()) {
-    variables_->show_message({}, tr("No step is selected."));
+    variables_->show_message({}, tr("Click a step in the chart to see what is live then."));
   } else if (compared) {
     variables_->set_title(steps.size() > 1 ? tr("Difference on %1").arg(qs(scopes().front().name()))
                                            : tr("Live at step %1").arg(steps.front().value));
@@ -198,6 +203,8 @@ void LivenessView::load_variables() {
           return live_variables(report, scope, step, progress);
         },
         [this, step = steps.front()](std::vector<LiveVariable> rows) {
+          live_bytes_ = 0;
+          for (const LiveVariable& row : rows) live_bytes_ += row.size;
           const int which = lifetime_->currentIndex();
           std::erase_if(rows, [which](const LiveVariable& row) {
             return which != 0 && row.always_live != (which == 2);
@@ -252,6 +259,10 @@ void LivenessView::show_variable() {
         Info info;
         info.paragraph(qs(explain_variable(variable.name)))
             .fact(tr("Size"), exact_bytes_text(variable.size));
+        if (live_bytes_ > 0)
+          info.fact(tr("Of all that is live"), qs(display_text(static_cast<double>(variable.size) /
+                                                                   static_cast<double>(live_bytes_),
+                                                               Unit::Fraction)));
         add_variable_origin(info, session_, variable.unlowered, sources);
         info.fact(tr("Category"),
                   qs(variable.category + ". " + std::string(explain_category(variable.category))));

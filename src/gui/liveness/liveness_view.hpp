@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/details/headline.hpp"
 #include "gui/details/view.hpp"
 #include "gui/panes/info_pane.hpp"
 #include "gui/panes/table_pane.hpp"
@@ -31,6 +32,7 @@ class LivenessView : public View {
   void show_variable();
 
   Session& session_;
+  Headline* headline_ = new Headline(session_);
   ChartPane* chart_;
   QComboBox* stacking_;
   QComboBox* type_;
@@ -46,6 +48,8 @@ class LivenessView : public View {
   QTabWidget* about_ = nullptr;
   /// Empty while the table shows a difference.
   std::vector<LiveVariable> rows_;
+  /// At the selected step, whichever variables the table lists.
+  Bytes live_bytes_ = 0;
   std::optional<LiveVariable> picked_;
 };
 

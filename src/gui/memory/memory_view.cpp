@@ -1,11 +1,13 @@
 #include "gui/memory/memory_view.hpp"
 
+#include "gui/details/headline.hpp"
 #include "gui/memory/image_panes.hpp"
 #include "gui/memory/scope_table.hpp"
 #include "gui/memory/tensors_pane.hpp"
 #include "gui/memory/variables_tab.hpp"
 #include "gui/panes/scope_entry.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
+#include "tilescope/present/headlines.hpp"
 #include "tilescope/present/scope_tables.hpp"
 
 namespace tilescope::gui {
@@ -66,7 +68,8 @@ MemoryView::MemoryView(Session& session)
     variables_graph->choose_only(id);
   });
   connect(&session, &Session::report_changed, this, &MemoryView::select_fullest_if_none);
-  setLayout(column({make_splitter("memory", Qt::Vertical, {{charts_, 48}, {tabs, 52}})}));
+  setLayout(under(new Headline(session, memory_headline),
+                  make_splitter("memory", Qt::Vertical, {{charts_, 48}, {tabs, 52}})));
 }
 
 ChartPane* MemoryView::main_chart() {

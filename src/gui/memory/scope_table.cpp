@@ -21,7 +21,9 @@ TablePane* make_scope_table(Session& session, const char* name, ScopeTable table
         },
         [pane](Table result) {
           if (result.row_count == 0)
-            pane->show_message({}, TablePane::tr("The selection has none."));
+            pane->show_message(
+                {}, TablePane::tr(
+                        "The selected tiles have nothing of this kind. Select another tile."));
           pane->set_table(std::move(result));
         });
   });

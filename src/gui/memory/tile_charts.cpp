@@ -64,7 +64,7 @@ TotalsChart::TotalsChart(Session& session) : ScopeChart(session, "totals", tr("M
 }
 
 VariablesGraph::VariablesGraph(Session& session)
-    : list_(new TablePane(session, "variable-list", tr("Click to choose"))),
+    : list_(new TablePane(session, "variable-list", tr("Variables to draw"))),
       chart_(new ScopeChart(session, "variables-graph", tr("Chosen variables"))),
       stacked_(
           make_check_box("stacked", tr("Stacked"), true, this, [this] { chart_->invalidate(); })) {

@@ -19,6 +19,12 @@ QString category_text(const AddressSpace& space, const AddressSpace::Entry& entr
                                       : ours);
 }
 
+QString share_of_tile(Bytes bytes, const AddressSpace& space) {
+  if (space.highest == 0) return {};
+  const double share = static_cast<double>(bytes) / static_cast<double>(space.highest);
+  return tr(", %1 of the tile's total").arg(qs(display_text(share, Unit::Fraction)));
+}
+
 QString place_text(const Target& target, const Variable& variable) {
   QString text = tr("offset %1").arg(count_text(variable.offset));
   if (target.base_address)
@@ -34,8 +40,9 @@ QString place_text(const Target& target, const Variable& variable) {
 Info tile_info(Session& session, const AddressSpace& space) {
   Info info;
   info.fact(tr("Variables"), count_text(std::ssize(space.entries)))
-      .fact(tr("In use"), exact_bytes_text(space.occupied))
-      .fact(tr("Gaps"), exact_bytes_text(space.highest - space.occupied));
+      .fact(tr("In use"), exact_bytes_text(space.occupied) + share_of_tile(space.occupied, space))
+      .fact(tr("Gaps"), exact_bytes_text(space.highest - space.occupied) +
+                            share_of_tile(space.highest - space.occupied, space));
   if (space.highest > space.target.bytes_per_tile)
     info.fact(tr("Over by"), exact_bytes_text(space.highest - space.target.bytes_per_tile));
   if (space.entries.empty()) return info;
@@ -59,7 +66,7 @@ Info variable_info(Session& session, const AddressSpace& space, const AddressSpa
   const Variable& variable = entry.variable;
   Info info;
   info.paragraph(qs(explain_variable(variable.name)))
-      .fact(tr("Size"), exact_bytes_text(variable.size));
+      .fact(tr("Size"), exact_bytes_text(variable.size) + share_of_tile(variable.size, space));
   if (sources) {
     const VariableRoles& roles = sources->roles();
     if (const auto role =

@@ -68,8 +68,7 @@ TablePane* make_together_table(Session& session) {
 }  // namespace
 
 ModelView::ModelView(Session& session)
-    : graph_(
-          new ChartPane(session, "model-graph", tr("Operators, coloured by multiply-accumulates"))),
+    : graph_(new ChartPane(session, "model-graph", tr("Operators by multiply-accumulates"))),
       operators_(new TablePane(session, "operators", tr("Operators"))),
       details_(new InfoPane(session, "model", tr("The model"))) {
   answer_->setObjectName("answer");

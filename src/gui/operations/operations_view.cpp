@@ -2,6 +2,7 @@
 
 #include "gui/charts/bars_plot.hpp"
 #include "gui/details/peak_filter.hpp"
+#include "tilescope/present/headlines.hpp"
 #include "tilescope/present/operation_tables.hpp"
 
 namespace tilescope::gui {
@@ -34,7 +35,7 @@ OperationsView::OperationsView(Session& session)
       "operation-tabs",
       {{tr("Summary"), details_->make_summary()},
        {tr("Variables"), details_->make_listing("operation-variables", ItemListing::Variables)},
-       {tr("Program Tree"), details_->make_listing("operation-programs", ItemListing::Programs)},
+       {tr("Programs"), details_->make_listing("operation-programs", ItemListing::Programs)},
        {tr("Code"), details_->make_listing("operation-code", ItemListing::Code)},
        {tr("Cycles"), details_->make_listing("operation-cycles", ItemListing::ByCycles)},
        {tr("FLOPs"), details_->make_listing("operation-flops", ItemListing::ByFlops)},
@@ -48,7 +49,8 @@ OperationsView::OperationsView(Session& session)
     for (const int tab : {1, 2, 3, 5, 6}) tabs_->setTabVisible(tab, false);
     tabs_->setCurrentWidget(chart_);
   }
-  setLayout(column({make_splitter("operations-split", Qt::Vertical, {{table_, 60}, {tabs_, 40}})}));
+  setLayout(under(headline_,
+                  make_splitter("operations-split", Qt::Vertical, {{table_, 52}, {tabs_, 48}})));
 
   connect(table_, &DataPane::failed, chart_, &DataPane::invalidate);
   connect(&session, &Session::peak_only_changed, table_, &DataPane::invalidate);
@@ -100,6 +102,7 @@ void OperationsView::load() {
                             return has_rest && row == last;
                           });
         table_->set_note(qs(operations_->attribution->summary()));
+        headline_->set_answer(operations_headline(*operations_));
         chart_->invalidate();
         follow_operation();
       });
@@ -124,8 +127,10 @@ void OperationsView::load_chart() {
     return;
   }
   if (!operations_ || !operations_->attribution->coverage.bytes) {
-    chart_->show_message({},
-                         operations_ ? tr("The report has no bytes to draw.") : table_->message());
+    chart_->show_message(
+        {}, operations_
+                ? tr("There are no sizes to draw. Put profile.pop beside debug.cbor to get them.")
+                : table_->message());
     return;
   }
   chart_->load(

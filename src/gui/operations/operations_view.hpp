@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/details/cost_panes.hpp"
+#include "gui/details/headline.hpp"
 #include "gui/details/view.hpp"
 #include "gui/widgets/grouping_controls.hpp"
 
@@ -24,6 +25,7 @@ class OperationsView : public View {
   void follow_operation();
 
   Session& session_;
+  Headline* headline_ = new Headline(session_);
   CostPanes* details_;
   TablePane* table_;
   ChartPane* chart_;

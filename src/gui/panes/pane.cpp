@@ -7,16 +7,14 @@
 
 namespace tilescope::gui {
 
-Pane::Pane(const char* name, const QString& title)
-    : header_(row({title_, nullptr,
-                   make_tool_button("full-screen", tr("Full screen (F11)"), this,
-                                    [this] { toggle_full_screen(); })})),
-      stack_(column({note_})) {
+Pane::Pane(const char* name, const QString& title) : stack_(column({note_})) {
   setObjectName(name);
   set_title(title);
   note_->hide();
   card_->setObjectName("pane");
   stack_->insertLayout(0, header_);
+  add_tool(make_tool_button("full-screen", tr("Full screen (F11)"), this,
+                            [this] { toggle_full_screen(); }));
   stack_->setContentsMargins(10, 6, 8, 6);
   stack_->setSpacing(4);
   card_->setLayout(stack_);
@@ -31,11 +29,11 @@ void Pane::set_note(const QString& note) {
 }
 
 void Pane::add_control(QWidget* control) {
-  header_->insertWidget(++controls_, control);
+  header_->add_control(control);
 }
 
 void Pane::add_tool(QWidget* tool) {
-  header_->insertWidget(controls_ + 2, tool);
+  header_->add_tool(tool);
 }
 
 void Pane::add_body(QWidget* body) {

@@ -3,6 +3,7 @@
 #include <QFrame>
 #include <QPointer>
 
+#include "gui/panes/header_layout.hpp"
 #include "gui/widgets/controls.hpp"
 #include "gui/widgets/text.hpp"
 
@@ -36,9 +37,9 @@ class Pane : public QWidget {
   QFrame* card_ = new QFrame;
   ElidedLabel* title_ = new ElidedLabel("title");
   QLabel* note_ = make_paragraph({}, "muted");
-  QHBoxLayout* header_;
+  HeaderLayout* header_ = new HeaderLayout(title_);
   QVBoxLayout* stack_;
-  int controls_ = 0;
+
   QPointer<QWidget> full_screen_;
 };
 

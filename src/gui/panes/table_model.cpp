@@ -89,6 +89,17 @@ void TableModel::sort(int column, Qt::SortOrder order) {
   arrange();
 }
 
+std::optional<int> TableModel::main_column() const {
+  const auto found = std::ranges::find_if(table_.columns, [this](const Column& column) {
+    if (!table_.main_key.empty()) return column.key == table_.main_key;
+    return column.unit != Unit::Text && column.unit != Unit::Id && column.unit != Unit::List &&
+           column.unit != Unit::Address;
+  });
+  return found == table_.columns.end()
+             ? std::nullopt
+             : std::optional(static_cast<int>(found - table_.columns.begin()));
+}
+
 int TableModel::sort_column() const {
   const auto found = std::ranges::find(table_.columns, sort_key_, &Column::key);
   return found == table_.columns.end() ? -1 : static_cast<int>(found - table_.columns.begin());

@@ -22,6 +22,8 @@ class TableModel : public QAbstractTableModel {
 
   [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] const std::vector<std::size_t>& shown_rows() const { return rows_; }
+  /// The figure that the table is about. Empty for a table without figures.
+  [[nodiscard]] std::optional<int> main_column() const;
   /// -1 when rows are in the table's own order.
   [[nodiscard]] int sort_column() const;
   [[nodiscard]] Qt::SortOrder sort_order() const { return order_; }

@@ -13,9 +13,6 @@
 namespace tilescope::gui {
 namespace {
 
-constexpr int widest_column = 360;
-constexpr int narrowest_name = 220;
-
 /// Qt measures wrapped text without the style sheet's padding, and then cuts off the last line.
 class WrappingDelegate : public QStyledItemDelegate {
  public:
@@ -35,40 +32,13 @@ class WrappingDelegate : public QStyledItemDelegate {
   QTableView* view_;
 };
 
-/// Gives the first column of text whatever room the others leave.
-class StretchFirstText : public QObject {
- public:
-  StretchFirstText(QTableView* view, TableModel* model)
-      : QObject(view), view_(view), model_(model) {
-    view->viewport()->installEventFilter(this);
-  }
-
-  static void apply(QTableView* view, const Table& table) {
-    const auto name = std::ranges::find(table.columns, Unit::Text, &Column::unit);
-    if (name == table.columns.end() || view->wordWrap()) return;
-    const auto section = static_cast<int>(name - table.columns.begin());
-    const int others = view->horizontalHeader()->length() - view->columnWidth(section);
-    const int wanted = view->property("name-width").toInt();
-    // On a wide pane, the figures stay near their names.
-    view->setColumnWidth(section, std::clamp(view->viewport()->width() - others,
-                                             std::min(wanted, narrowest_name), wanted + 160));
-  }
-
- protected:
-  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-    if (event->type() == QEvent::Resize) apply(view_, model_->table());
-    return false;
-  }
-
- private:
-  QTableView* view_;
-  TableModel* model_;
-};
-
 }  // namespace
 
 TablePane::TablePane(Session& session, const char* name, const QString& title)
     : DataPane(session, name, title) {
+  auto* header = new TitleHeader;
+  header->setSectionsClickable(true);
+  view_->setHorizontalHeader(header);
   view_->setModel(model_);
   view_->setSelectionBehavior(QAbstractItemView::SelectRows);
   view_->setShowGrid(false);
@@ -80,13 +50,19 @@ TablePane::TablePane(Session& session, const char* name, const QString& title)
   view_->verticalHeader()->hide();
   view_->verticalHeader()->setMinimumSectionSize(1);
   view_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
-  QHeaderView* header = view_->horizontalHeader();
+
   header->setHighlightSections(false);
   header->setResizeContentsPrecision(200);
   header->setSortIndicatorClearable(true);
   header->setSortIndicator(-1, Qt::AscendingOrder);
   view_->setSortingEnabled(true);
-  new StretchFirstText(view_, model_);
+  fitter_ =
+      new ColumnFitter(view_, header, model_, [this](int left_out) { offer_columns(left_out); });
+  more_columns_->setObjectName("more-columns");
+  more_columns_->setCheckable(true);
+  more_columns_->setFocusPolicy(Qt::TabFocus);
+  more_columns_->hide();
+  connect(more_columns_, &QToolButton::toggled, fitter_, &ColumnFitter::show_all);
   set_content(view_);
 
   auto* menu = new QMenu(this);
@@ -101,6 +77,7 @@ TablePane::TablePane(Session& session, const char* name, const QString& title)
   filter->setClearButtonEnabled(true);
   add_tool(make_menu_button(tr("Columns, copy and export"), menu));
   add_tool(filter);
+  add_tool(more_columns_);
   add_tool(count_);
 
   connect(filter, &QLineEdit::textChanged, model_, &TableModel::set_filter);
@@ -143,23 +120,24 @@ void TablePane::wrap_last_column() {
 }
 
 void TablePane::fit_columns() {
-  const QStringList hidden = settings::hidden_columns(objectName());
-  const std::vector<Column>& columns = model_->table().columns;
-  bool named = false;
-  for (int section = 0; section < model_->columnCount(); ++section) {
-    const Column& column = columns[static_cast<std::size_t>(section)];
-    view_->setColumnHidden(section, hidden.contains(qs(column.key)));
-    // The header's own hint reserves a wide space for a sort arrow in every column.
-    const int title_width = fontMetrics().horizontalAdvance(qs(title_with_unit(column))) + 30;
-    const int width = std::max(
-        static_cast<QAbstractItemView*>(view_)->sizeHintForColumn(section) + 2, title_width);
-    if (column.unit == Unit::Text && !std::exchange(named, true))
-      view_->setProperty("name-width", width);
-    const bool last = section + 1 == model_->columnCount();
-    if (!last || !view_->wordWrap())
-      view_->setColumnWidth(section, last ? width : std::min(width, widest_column));
-  }
-  StretchFirstText::apply(view_, model_->table());
+  view_->verticalHeader()->setDefaultSectionSize(view_->fontMetrics().height() + 8);
+  fitter_->measure(settings::hidden_columns(objectName()));
+}
+
+void TablePane::offer_columns(int left_out) {
+  more_columns_->setText(left_out == 1 ? tr("+1 column") : tr("+%1 columns").arg(left_out));
+  const QString label = left_out == 1
+                            ? tr("Show 1 more column, and scroll sideways")
+                            : tr("Show %1 more columns, and scroll sideways").arg(left_out);
+  more_columns_->setToolTip(label);
+  more_columns_->setAccessibleName(label);
+  more_columns_->setVisible(left_out > 0);
+}
+
+void TablePane::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::FontChange || event->type() == QEvent::StyleChange)
+    QMetaObject::invokeMethod(this, &TablePane::fit_columns, Qt::QueuedConnection);
+  DataPane::changeEvent(event);
 }
 
 void TablePane::select_rows(std::vector<std::size_t> rows) {
@@ -211,8 +189,9 @@ void TablePane::take_selection() {
 
 std::vector<std::size_t> TablePane::shown_columns() const {
   std::vector<std::size_t> columns;
-  for (int section = 0; section < model_->columnCount(); ++section) {
-    if (!view_->isColumnHidden(section)) columns.push_back(static_cast<std::size_t>(section));
+  const QStringList hidden = settings::hidden_columns(objectName());
+  for (std::size_t column = 0; column < model_->table().columns.size(); ++column) {
+    if (!hidden.contains(qs(model_->table().columns[column].key))) columns.push_back(column);
   }
   return columns;
 }
@@ -246,6 +225,7 @@ void TablePane::fill_menu(QMenu* menu) {
   connect(menu, &QMenu::aboutToShow, sorting, &QObject::deleteLater);
   sorting->setEnabled(has_content());
   menu->addSeparator();
+  const std::vector<std::size_t> chosen = shown_columns();
   for (int section = 0; has_content() && section < model_->columnCount(); ++section) {
     const Column& column = model_->table().columns[static_cast<std::size_t>(section)];
     const QString title = qs(column.title);
@@ -254,6 +234,7 @@ void TablePane::fill_menu(QMenu* menu) {
           model_->sort_column() == section && model_->sort_order() == Qt::AscendingOrder;
       model_->sort(section, again ? Qt::DescendingOrder : Qt::AscendingOrder);
       show_sorting();
+      fit_columns();
     });
     QAction* action =
         menu->addAction(without_mnemonics(title), this, [this, key = qs(column.key)](bool shown) {
@@ -264,8 +245,8 @@ void TablePane::fill_menu(QMenu* menu) {
           fit_columns();
         });
     action->setCheckable(true);
-    action->setChecked(!view_->isColumnHidden(section));
-    action->setEnabled(!action->isChecked() || shown_columns().size() > 1);
+    action->setChecked(std::ranges::count(chosen, static_cast<std::size_t>(section)) > 0);
+    action->setEnabled(!action->isChecked() || chosen.size() > 1);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <QMenu>
 #include <QTableView>
 
+#include "gui/panes/column_fitter.hpp"
 #include "gui/panes/data_pane.hpp"
 #include "gui/panes/table_model.hpp"
 
@@ -32,7 +33,7 @@ class TablePane : public DataPane {
 
   [[nodiscard]] QTableView* view() const { return view_; }
   [[nodiscard]] TableModel* model() const { return model_; }
-  /// The rows and columns that are shown, in their order.
+  /// The rows that are shown, in their order, with the columns that the user has not hidden.
   [[nodiscard]] QByteArray csv() const;
 
  Q_SIGNALS:
@@ -40,11 +41,15 @@ class TablePane : public DataPane {
   void selection_changed();
   void row_activated(std::size_t row);
 
+ protected:
+  void changeEvent(QEvent* event) override;
+
  private:
   void take_selection();
   void restore_selection();
   void show_sorting();
   void fit_columns();
+  void offer_columns(int left_out);
   void fill_menu(QMenu* menu);
   void copy() const;
   [[nodiscard]] std::vector<std::size_t> shown_columns() const;
@@ -52,6 +57,8 @@ class TablePane : public DataPane {
   QTableView* view_ = new QTableView;
   TableModel* model_ = new TableModel(session().jobs(), this);
   QLabel* count_ = make_label({}, "muted");
+  QToolButton* more_columns_ = new QToolButton;
+  ColumnFitter* fitter_ = nullptr;
   std::vector<std::size_t> selected_;
   bool restoring_ = false;
 };

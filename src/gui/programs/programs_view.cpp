@@ -2,9 +2,11 @@
 
 #include <QMenu>
 
+#include "gui/details/headline.hpp"
 #include "gui/details/links.hpp"
 #include "gui/details/program_panes.hpp"
 #include "tilescope/analysis/liveness/liveness.hpp"
+#include "tilescope/present/headlines.hpp"
 
 namespace tilescope::gui {
 
@@ -35,7 +37,7 @@ ProgramsView::ProgramsView(Session& session)
   tree_->add_tool(make_menu_button(tr("Expand and collapse"), menu));
   tree_->add_tool(layout_button);
   tree_->add_tool(search_);
-  setLayout(column({split}));
+  setLayout(under(new Headline(session, programs_headline), split));
 
   connect(list_, &OutlineList::line_chosen, this, &ProgramsView::choose);
   connect(list_, &OutlineList::function_wanted, this,

@@ -33,6 +33,10 @@ inline constexpr Preference<bool> ssh_agent{"ssh/agent", true};
 inline constexpr Preference<bool> ssh_program{"ssh/always_openssh", false};
 inline constexpr Preference<int> ssh_timeout_s{"ssh/timeout_s", 20};
 inline constexpr Preference<int> ssh_cache_mib{"ssh/cache_mib", 4096};
+inline constexpr Preference<int> zoom_percent{"view/zoom_percent", 100};
+/// "shapes", "names" or "none".
+inline constexpr Preference<QString> graph_edge_labels{"graph/edge_labels", "shapes"};
+inline constexpr Preference<bool> graph_left_to_right{"graph/left_to_right", false};
 inline constexpr Preference<bool> keep_index{"index/enabled", true};
 inline constexpr Preference<int> index_mib{"index/limit_mib", 4096};
 /// The folder that the remote browser last opened something from.

@@ -10,27 +10,33 @@
 
 namespace tilescope::gui {
 
-std::string demo_folder(const Progress& progress) {
+std::string demo_folder(Demo demo, const Progress& progress) {
+  constexpr std::array names{"demo", "demo-sweep", "demo-sigmastar"};
+  const QString name = names.at(static_cast<std::size_t>(demo));
   QDir cache(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) +
-             "/tilescope/demo");
+             "/tilescope/" + name);
   // Another build may generate another report.
   const QString build = QString::number(
       QFileInfo(QCoreApplication::applicationFilePath()).lastModified().toSecsSinceEpoch(), 36);
-  const QString report = cache.filePath(build + "/demo");
-  if (!QFile::exists(report + "/profile.pop")) {
+  const QDir folder(cache.filePath(build + "/" + name));
+  const auto is_made = [&folder] { return folder.exists() && !folder.isEmpty(); };
+  if (!is_made()) {
     cache.mkpath(".");
     // Made aside and then renamed, so that a cancelled or a simultaneous start sees none or all.
     const QTemporaryDir scratch(cache.filePath(".new-XXXXXX"));
     if (!scratch.isValid())
       throw std::runtime_error(cache.path().toStdString() + ": the demo cannot be written there");
-    sample::write_sample(sample::demo_options(), scratch.filePath("demo").toStdString(), progress);
-    if (!QFile::exists(report + "/profile.pop")) {
+    const std::string aside = scratch.filePath(name).toStdString();
+    if (demo == Demo::Report) sample::write_sample(sample::demo_options(), aside, progress);
+    if (demo == Demo::Sweep) sample::write_sweep_sample(aside, progress);
+    if (demo == Demo::SigmaStar) sample::write_sigmastar_sample(aside);
+    if (!is_made()) {
       for (const QString& old : cache.entryList(QDir::Dirs | QDir::NoDotAndDotDot))
         QDir(cache.filePath(old)).removeRecursively();
       cache.rename(scratch.path(), build);
     }
   }
-  return report.toStdString();
+  return folder.path().toStdString();
 }
 
 }  // namespace tilescope::gui

@@ -6,7 +6,9 @@
 
 namespace tilescope::gui {
 
-/// The folder of the demo report in the user's cache, made first if this build has not made it.
-std::string demo_folder(const Progress& progress);
+enum class Demo : std::uint8_t { Report, Sweep, SigmaStar };
+
+/// The folder of a synthetic example in the user's cache, which is made when it is first wanted.
+std::string demo_folder(Demo demo, const Progress& progress);
 
 }  // namespace tilescope::gui

@@ -14,6 +14,7 @@
 #include "gui/session/threads.hpp"
 #include "gui/shell/main_window.hpp"
 #include "gui/widgets/theme.hpp"
+#include "gui/widgets/zoom.hpp"
 #include "tilescope/core/allocator.hpp"
 #include "tilescope/core/parallel.hpp"
 #include "tilescope/storage/atomic_file.hpp"
@@ -299,7 +300,7 @@ void set_up_appearance() {
   preferences::load();
   // Before the style, which would replace the desktop's palette.
   apply_chosen_theme();
-  QApplication::setStyle("Fusion");
+  QApplication::setStyle(make_zooming_style());
   apply_chosen_theme();
 }
 

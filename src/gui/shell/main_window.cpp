@@ -14,6 +14,7 @@
 #include "gui/widgets/file_dialogs.hpp"
 #include "gui/widgets/tab_order.hpp"
 #include "gui/widgets/theme.hpp"
+#include "gui/widgets/zoom.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -25,6 +26,7 @@ std::string path_bytes(const QString& path) {
 }  // namespace
 
 MainWindow::MainWindow() {
+  set_interface_zoom(settings::zoom_percent.get());
   setWindowTitle("Tilescope");
   setWindowIcon(themed_icon("tilescope"));
   setAcceptDrops(true);
@@ -174,7 +176,10 @@ void MainWindow::add_file_menu() {
     });
     clear->setEnabled(any);
   });
-  file->addAction(tr("Open the &Demo"), this, [this] { open({}); });
+  QMenu* demos = file->addMenu(tr("Open a &Demo"));
+  demos->addAction(tr("A Program That &Does Not Fit"), this, [this] { open({}); });
+  demos->addAction(tr("A &Sweep of Batch Sizes"), this, [this] { open({.demo = Demo::Sweep}); });
+  demos->addAction(tr("A SigmaStar &Model"), this, [this] { open({.demo = Demo::SigmaStar}); });
   file->addSeparator();
   QMenu* compare = file->addMenu(tr("Compare &With"));
   connect(compare, &QMenu::aboutToShow, this, [this, compare] { fill_compare_menu(compare); });
@@ -226,6 +231,8 @@ void MainWindow::add_view_menu() {
   view->addAction(tr("&Forward"), Qt::ALT | Qt::Key_Right, this,
                   [this] { with_session(&Session::go_forward); });
   view->addSeparator();
+  add_zoom_actions(view);
+  view->addSeparator();
   auto* themes = new QActionGroup(this);
   for (const auto& [title, name] : {std::pair(tr("&Light Theme"), ThemeName::Light),
                                     std::pair(tr("&Dark Theme"), ThemeName::Dark)}) {
@@ -238,6 +245,19 @@ void MainWindow::add_view_menu() {
     connect(view, &QMenu::aboutToShow, action,
             [action, own = name] { action->setChecked(theme().name == own); });
   }
+}
+
+void MainWindow::add_zoom_actions(QMenu* menu) {
+  const auto zoom_to = [](int percent) {
+    set_interface_zoom(percent);
+    settings::zoom_percent.set(percent);
+  };
+  // On many keyboards, + needs Shift and = does not.
+  menu->addAction(tr("Zoom &In"), this, [zoom_to] { zoom_to(next_zoom_percent(1)); })
+      ->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
+  menu->addAction(tr("Zoom &Out"), Qt::CTRL | Qt::Key_Minus, this,
+                  [zoom_to] { zoom_to(next_zoom_percent(-1)); });
+  menu->addAction(tr("&Actual Size"), Qt::CTRL | Qt::Key_0, this, [zoom_to] { zoom_to(100); });
 }
 
 void MainWindow::add_help_menu() {

@@ -30,6 +30,7 @@ class MainWindow : public QMainWindow {
  private:
   void add_file_menu();
   void add_view_menu();
+  void add_zoom_actions(QMenu* menu);
   void add_help_menu();
   void show_preferences();
   void close_tab(ReportTab* tab);

@@ -3,7 +3,6 @@
 #include <QDateTime>
 #include <QDir>
 
-#include "gui/shell/demo.hpp"
 #include "gui/shell/log_controls.hpp"
 #include "gui/widgets/progress_strip.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
@@ -132,6 +131,8 @@ ReportTab::ReportTab(OpenRequest request)
 }
 
 QString ReportTab::title() const {
+  if (!request_.path && request_.demo == Demo::Sweep) return tr("Demo sweep (synthetic)");
+  if (!request_.path && request_.demo == Demo::SigmaStar) return tr("SigmaStar demo (synthetic)");
   if (!request_.path) return tr("Demo (synthetic)");
   if (workspace_ == nullptr) return QDir(qs(*request_.path)).dirName();
   const Report& report = workspace_->session().report();
@@ -159,11 +160,16 @@ void ReportTab::find() {
       opening_,
       [asked = request_](const Progress& progress) {
         OpenRequest request = asked;
+        if (!request.path && request.demo == Demo::SigmaStar) request.logs.chip = "37X";
+        if (!request.path && request.demo == Demo::Sweep) {
+          request.selection.view = ViewId::Sweep;
+          request.selection.swept_paths = {demo_folder(request.demo, progress)};
+        }
         if (!request.selection.swept_paths.empty())
           return std::pair(request, first_readable(request.selection.swept_paths, progress));
         put_report_first(request);
         ReportRequest named = request.logs;
-        named.path = request.path ? *request.path : demo_folder(progress);
+        named.path = request.path ? *request.path : demo_folder(request.demo, progress);
         return std::pair(request, find_reports(named, progress));
       },
       [this](std::pair<OpenRequest, std::vector<ReportFiles>> found) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/shell/demo.hpp"
 #include "gui/shell/workspace.hpp"
 #include "tilescope/report/report_request.hpp"
 
@@ -19,6 +20,8 @@ struct OpenRequest {
   bool view_chosen = false;
   /// Holds a connection that is open already, so that the user need not log in again.
   std::shared_ptr<const FileSystem> connection;
+  /// Which one, when there is no path.
+  Demo demo = Demo::Report;
 };
 
 /// One tab of the window. It finds and opens a report, asking which if there are several, and then

@@ -6,6 +6,7 @@
 #include "gui/shell/sharing.hpp"
 #include "gui/widgets/progress_strip.hpp"
 #include "gui/widgets/theme.hpp"
+#include "gui/widgets/zoom.hpp"
 #include "tilescope/report/local_copy.hpp"
 
 namespace tilescope::gui {
@@ -27,7 +28,7 @@ Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection, 
         show_warnings();
       })) {
   menu_->setObjectName("side-menu");
-  menu_->setIconSize({18, 18});
+
   menu_->setAccessibleName(tr("Views"));
   menu_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   for (const ViewInfo& view : all_views()) {
@@ -105,8 +106,16 @@ void Workspace::fit_menu() {
     menu_->item(row)->setText(preferences::compact_menu
                                   ? QString()
                                   : menu_->item(row)->data(Qt::AccessibleTextRole).toString());
-  menu_->setFixedWidth(preferences::compact_menu ? 50
-                                                 : std::max(120, menu_->sizeHintForColumn(0) + 36));
+  menu_->setIconSize({zoomed(18), zoomed(18)});
+  menu_->setFixedWidth(preferences::compact_menu
+                           ? zoomed(50)
+                           : std::max(zoomed(120), menu_->sizeHintForColumn(0) + zoomed(36)));
+}
+
+void Workspace::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::FontChange || event->type() == QEvent::StyleChange)
+    QMetaObject::invokeMethod(this, &Workspace::fit_menu, Qt::QueuedConnection);
+  QWidget::changeEvent(event);
 }
 
 void Workspace::follow_preferences() {

@@ -30,6 +30,9 @@ class Workspace : public QWidget {
   void save_copy(const std::string& folder);
   void export_html(const std::string& path);
 
+ protected:
+  void changeEvent(QEvent* event) override;
+
  private:
   QLayout* make_top_bar();
   void fit_menu();

@@ -7,6 +7,7 @@
 #include <QTextBlock>
 
 #include "gui/widgets/theme.hpp"
+#include "gui/widgets/zoom.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -38,16 +39,21 @@ CodeView::CodeView() {
   setReadOnly(true);
   setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
   setLineWrapMode(NoWrap);
-  QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-  fixed.setStyleHint(QFont::Monospace);
-  setFont(fixed);
-  setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
+  follow_zoom();
   gutter_->installEventFilter(this);
   connect(this, &QPlainTextEdit::updateRequest, gutter_, [this] { gutter_->update(); });
   connect(this, &QPlainTextEdit::cursorPositionChanged, this, [this] {
     highlight();
     if (!quiet_) Q_EMIT line_chosen(current_line());
   });
+}
+
+void CodeView::follow_zoom() {
+  QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+  fixed.setStyleHint(QFont::Monospace);
+  fixed.setPointSizeF(QFontInfo(fixed).pointSizeF() * interface_zoom());
+  setFont(fixed);
+  setTabStopDistance(4 * fontMetrics().horizontalAdvance(' '));
 }
 
 void CodeView::set_file(const std::string& bytes, std::map<std::uint32_t, Mark> marks) {
@@ -89,6 +95,8 @@ void CodeView::resizeEvent(QResizeEvent* event) {
 }
 
 void CodeView::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::StyleChange)
+    QMetaObject::invokeMethod(this, &CodeView::follow_zoom, Qt::QueuedConnection);
   QPlainTextEdit::changeEvent(event);
   if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange) highlight();
 }

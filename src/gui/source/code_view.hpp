@@ -36,6 +36,7 @@ class CodeView : public QPlainTextEdit {
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
+  void follow_zoom();
   void paint_gutter();
   void place_gutter();
   void highlight();

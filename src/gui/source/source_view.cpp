@@ -7,6 +7,7 @@
 #include "gui/session/settings.hpp"
 #include "gui/widgets/file_dialogs.hpp"
 #include "tilescope/analysis/attribution/sources.hpp"
+#include "tilescope/present/headlines.hpp"
 #include "tilescope/present/operation_tables.hpp"
 #include "tilescope/report/source_files.hpp"
 
@@ -14,7 +15,10 @@ namespace tilescope::gui {
 
 SourceView::SourceView(Session& session)
     : session_(session),
-      details_(new CostPanes(session, tr("This line made nothing in the report."), this)),
+      details_(new CostPanes(
+          session,
+          tr("This line made nothing in the report. Click a line that has a figure beside it."),
+          this)),
       table_(new TablePane(session, "lines", tr("Lines"))),
       file_(new DataPane(session, "source-file", tr("Source"))),
       metric_(make_combo("metric", tr("The figure beside each line"), {}, this,
@@ -42,10 +46,9 @@ SourceView::SourceView(Session& session)
       {{tr("Variables"), details_->make_listing("line-variables", ItemListing::Variables)},
        {tr("Programs"), details_->make_listing("line-programs", ItemListing::Programs)},
        {tr("Chart"), chart_}});
-  setLayout(column(
-      {make_splitter("source-split", Qt::Horizontal,
-                     {{make_splitter("lines-split", Qt::Vertical, {{table_, 55}, {tabs_, 45}}), 42},
-                      {file_, 58}})}));
+  QSplitter* lines = make_splitter("lines-split", Qt::Vertical, {{table_, 51}, {tabs_, 49}});
+  setLayout(
+      under(headline_, make_splitter("source-split", Qt::Horizontal, {{lines, 42}, {file_, 58}})));
 
   connect(table_, &TablePane::selection_changed, this, [this] {
     if (table_->selected_rows().size() == 1) choose(table_->selected_rows().front());
@@ -87,6 +90,7 @@ void SourceView::load_lines() {
         set_items(metric_, metric_titles(coverage));
         metric_->setVisible(coverage.bytes);
         table_->set_table(source_line_table(lines_));
+        headline_->set_answer(source_headline(*lines_));
         table_->set_note(coverage.bytes ? tr("%1 of %2 have no line outside the SDK.")
                                               .arg(bytes_text(lines_->unattributed.bytes()),
                                                    bytes_text(lines_->attribution->total.bytes()))
@@ -96,7 +100,8 @@ void SourceView::load_lines() {
               tr("Bytes live on tile %1 at its peak. ").arg(lines_->attribution->peak_of->value) +
               table_->note());
         if (lines_->lines.empty())
-          table_->show_message({}, tr("No debug context has a line outside the SDK."));
+          table_->show_message({}, tr("The report names no line of your own source. Use Operations "
+                                      "to find the parts of your model by name."));
         chart_->invalidate();
         follow_line();
       });
@@ -139,8 +144,10 @@ std::map<std::uint32_t, CodeView::Mark> SourceView::marks_in(const std::string& 
   for (const SourceLine& line : lines_->lines) {
     if (line.location.file != file) continue;
     const std::int64_t value = metric != nullptr ? metric->get(line.costs) : 0;
-    marks[line.location.line] = {metric != nullptr ? metric_text(*metric, value) : "•",
-                                 static_cast<double>(value) / static_cast<double>(most)};
+    const QString text = metric == nullptr            ? "•"
+                         : metric->unit == Unit::Size ? bytes_text_among(value, most)
+                                                      : metric_text(*metric, value);
+    marks[line.location.line] = {text, static_cast<double>(value) / static_cast<double>(most)};
   }
   return marks;
 }
@@ -148,7 +155,7 @@ std::map<std::uint32_t, CodeView::Mark> SourceView::marks_in(const std::string& 
 void SourceView::load_file() {
   const std::optional<SourceLocation> location = session_.selection().line;
   if (!lines_ || !location) {
-    file_->show_message({}, tr("No line is selected."));
+    file_->show_message({}, tr("Click a line in the list to see its file."));
     return;
   }
   file_->set_title(qs(location->file));
@@ -173,7 +180,10 @@ void SourceView::load_file() {
 
 void SourceView::load_chart() {
   if (!lines_ || !lines_->attribution->coverage.bytes) {
-    chart_->show_message({}, lines_ ? tr("The report has no bytes to draw.") : table_->message());
+    chart_->show_message(
+        {}, lines_
+                ? tr("There are no sizes to draw. Put profile.pop beside debug.cbor to get them.")
+                : table_->message());
     return;
   }
   std::vector<Costs> costs;

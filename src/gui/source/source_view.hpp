@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/details/cost_panes.hpp"
+#include "gui/details/headline.hpp"
 #include "gui/details/view.hpp"
 #include "gui/source/code_view.hpp"
 #include "tilescope/analysis/attribution/source_lines.hpp"
@@ -33,6 +34,7 @@ class SourceView : public View {
   }
 
   Session& session_;
+  Headline* headline_ = new Headline(session_);
   CostPanes* details_;
   TablePane* table_;
   DataPane* file_;

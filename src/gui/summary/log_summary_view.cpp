@@ -1,7 +1,9 @@
 #include "gui/summary/log_summary_view.hpp"
 
 #include "gui/charts/bars_plot.hpp"
+#include "gui/details/headline.hpp"
 #include "gui/layers/layer_panes.hpp"
+#include "tilescope/present/headlines.hpp"
 #include "tilescope/present/layer_facts.hpp"
 #include "tilescope/present/layer_tables.hpp"
 #include "tilescope/present/model.hpp"
@@ -70,7 +72,8 @@ LogSummaryView::LogSummaryView(Session& session)
   QSplitter* facts = make_splitter(
       "log-summary-facts", Qt::Horizontal,
       {{overview, 4}, {make_facts_pane(session, "printouts", tr("Printouts"), printout_facts), 5}});
-  setLayout(column({make_splitter("log-summary", Qt::Vertical, {{facts, 40}, {tabs_, 60}})}));
+  setLayout(under(new Headline(session, layers_headline),
+                  make_splitter("log-summary", Qt::Vertical, {{facts, 40}, {tabs_, 60}})));
 }
 
 ChartPane* LogSummaryView::main_chart() {

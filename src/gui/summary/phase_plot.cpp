@@ -37,11 +37,6 @@ void PhasePlot::paint(QPainter& painter, const Frame& frame) const {
   paint_x_axis(painter, frame, AxisUnit::Microseconds, tr("Time"));
 }
 
-void PhasePlot::paint_overview(QPainter& painter, const Frame& frame) const {
-  for (Item item = 0; item < std::ssize(phases_); ++item)
-    painter.fillRect(rect_of(frame, item), theme().neutral);
-}
-
 std::vector<LegendEntry> PhasePlot::legend() const {
   std::vector<LegendEntry> entries;
   for (std::uint32_t depth = 0; depth < std::min(levels_, 16U); ++depth)

@@ -16,7 +16,7 @@ class PhasePlot : public Plot {
     return {font.horizontalAdvance(tr("Time")) + 16, 4, 8, font.height() + 8};
   }
   void paint(QPainter& painter, const Frame& frame) const override;
-  void paint_overview(QPainter& painter, const Frame& frame) const override;
+  [[nodiscard]] bool has_overview() const override { return false; }
   [[nodiscard]] std::vector<LegendEntry> legend() const override;
   [[nodiscard]] std::optional<Item> item_at(const Frame& frame, QPointF pixel) const override;
   [[nodiscard]] QString describe(Item item) const override;

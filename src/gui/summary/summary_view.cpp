@@ -29,10 +29,6 @@ DataPane* make_fit_pane(Session& session) {
   layout->setSpacing(18);
   layout->setStretch(1, 1);
   pane->set_content(holding(layout));
-  // A reason for having no answer takes more lines than the answer.
-  pane->setFixedHeight((pane->fontMetrics().height() * 4) + 36);
-  QObject::connect(pane, &DataPane::failed, pane,
-                   [pane] { pane->setFixedHeight((pane->fontMetrics().height() * 6) + 44); });
   pane->set_loader([=] {
     pane->load(
         [](const Report& report, const Progress& progress) {
@@ -128,8 +124,9 @@ SummaryView::SummaryView(Session& session)
                      {make_compilation_pane(session), 4}});
   QSplitter* tables = make_splitter("summary-tables", Qt::Horizontal,
                                     {{make_options_pane(session), 43}, {tabs_, 57}});
-  setLayout(column({make_fit_pane(session),
-                    make_splitter("summary", Qt::Vertical, {{facts, 34}, {tables, 66}})}));
+  QVBoxLayout* page = column({make_fit_pane(session)});
+  page->addWidget(make_splitter("summary", Qt::Vertical, {{facts, 34}, {tables, 66}}), 1);
+  setLayout(page);
 }
 
 ChartPane* SummaryView::main_chart() {

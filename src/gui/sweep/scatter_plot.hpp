@@ -18,9 +18,7 @@ class ScatterPlot : public Plot {
   [[nodiscard]] double narrowest() const override { return x_.span.size() / 1000; }
   [[nodiscard]] QMarginsF margins(const QFontMetricsF& font) const override;
   void paint(QPainter& painter, const Frame& frame) const override;
-  void paint_overview(QPainter& painter, const Frame& frame) const override {
-    paint_points(painter, frame, 2);
-  }
+  [[nodiscard]] bool has_overview() const override { return false; }
   [[nodiscard]] std::vector<LegendEntry> legend() const override;
   [[nodiscard]] std::optional<Item> item_at(const Frame& frame, QPointF pixel) const override;
   [[nodiscard]] QString describe(Item item) const override;

@@ -16,29 +16,90 @@ constexpr std::size_t plain_style = step_kind_count;
 constexpr std::size_t first_flame_style = plain_style + 1;
 constexpr std::size_t flame_styles = 8;
 
+LaneRows::Place place_of_item(Item item) {
+  return {static_cast<std::size_t>(item / lane_items) - 1,
+          static_cast<std::size_t>(item % lane_items)};
+}
+
+/// Moves each IPU's lane of steps above its flame graph, with the IPU's title.
+void put_steps_first(std::vector<Lane>& lanes) {
+  for (auto first = lanes.begin(); first != lanes.end(); ++first) {
+    if (!first->starts_group || first->kind != Lane::Kind::Flame) continue;
+    const auto steps = std::ranges::find(first, lanes.end(), Lane::Kind::Steps, &Lane::kind);
+    steps->title = std::exchange(first->title, {});
+    std::swap(steps->starts_group, first->starts_group);
+    std::rotate(first, steps, steps + 1);
+  }
+}
+
 }  // namespace
 
 LanesPlot::LanesPlot(TimeAxis time_axis, Lanes lanes,
                      const std::optional<std::vector<ExecutedId>>& matches)
-    : TimePlot(std::move(time_axis)), lanes_(std::move(lanes)) {
-  for (Lane& lane : lanes_.lanes) {
-    std::vector<LaneRows::Bar> bars;
-    bars.reserve(lane.bars.size());
-    for (const Lane::Bar& bar : lane.bars) {
-      std::size_t style = plain_style;
-      if (lane.has_steps()) style = static_cast<std::size_t>(trace().steps[bar.step.value].kind);
-      // The same name has the same colour everywhere, so that repeats show.
-      if (lane.kind == Lane::Kind::Flame)
-        style = first_flame_style + (bar.label.value % flame_styles);
-      bars.push_back(
-          {axis().span(bar.time), static_cast<std::uint8_t>(style),
-           matches && lane.has_steps() && !std::ranges::binary_search(*matches, bar.step),
-           lane.has_steps() ? bar.step.value : static_cast<std::uint32_t>(bars.size())});
-    }
-    // The id is all that is needed of a step, and there may be millions.
-    if (lane.has_steps()) lane.bars = std::vector<Lane::Bar>();
-    rows_.add(qs(lane.title), lane.starts_group, std::move(bars));
+    : TimePlot(std::move(time_axis)), labels_(std::move(lanes.labels)) {
+  put_steps_first(lanes.lanes);
+  bool in_ipu = false;
+  for (Lane& lane : lanes.lanes) {
+    in_ipu = in_ipu || lane.starts_group;
+    if (lane.starts_group || !in_ipu) groups_.push_back({lane.title, contents_.size()});
+    add_lane(std::move(lane), matches);
+    groups_.back().end = contents_.size();
   }
+  show_groups();
+}
+
+void LanesPlot::add_lane(Lane lane, const std::optional<std::vector<ExecutedId>>& matches) {
+  Content& content = contents_.emplace_back(Content{lane.kind, {}});
+  if (!lane.has_steps()) content.steps_and_labels.reserve(lane.bars.size());
+  std::vector<LaneRows::Bar> bars;
+  bars.reserve(lane.bars.size());
+  for (const Lane::Bar& bar : lane.bars) {
+    std::size_t style = plain_style;
+    if (lane.has_steps()) style = static_cast<std::size_t>(trace().steps[bar.step.value].kind);
+    // The same name has the same colour everywhere, so that repeats show.
+    if (lane.kind == Lane::Kind::Flame)
+      style = first_flame_style + (bar.label.value % flame_styles);
+    bars.push_back({axis().span(bar.time), static_cast<std::uint8_t>(style),
+                    matches && lane.has_steps() && !std::ranges::binary_search(*matches, bar.step),
+                    lane.has_steps() ? bar.step.value : static_cast<std::uint32_t>(bars.size())});
+    if (!lane.has_steps()) content.steps_and_labels.emplace_back(bar.step, bar.label);
+  }
+  rows_.add(qs(lane.title), lane.starts_group, std::move(bars));
+}
+
+void LanesPlot::arrange(std::shared_ptr<Folds> chosen, std::size_t rows) {
+  chosen_ = std::move(chosen);
+  const bool has_one_ipu = std::ranges::count(contents_, Lane::Kind::Steps, &Content::kind) == 1;
+  std::size_t used = groups_.size();
+  for (Group& group : groups_) {
+    const auto choice = chosen_->find(group.title);
+    group.unfolded = choice != chosen_->end() ? choice->second
+                                              : has_one_ipu || used + group.hidden_lanes() <= rows;
+    if (group.unfolded) used += group.hidden_lanes();
+  }
+  show_groups();
+}
+
+void LanesPlot::show_groups() {
+  std::vector<std::size_t> shown;
+  for (const Group& group : groups_) {
+    for (std::size_t lane = group.first; lane < (group.unfolded ? group.end : group.first + 1);
+         ++lane)
+      shown.push_back(lane);
+    if (group.hidden_lanes() > 0)
+      rows_.set_title(group.first, (group.unfolded ? "▾ " : "▸ ") + qs(group.title));
+  }
+  rows_.show_only(std::move(shown));
+}
+
+bool LanesPlot::toggle_fold(double y) {
+  const std::optional<std::size_t> lane = rows_.lane_at(y);
+  if (!lane) return false;
+  Group& group = *std::ranges::upper_bound(groups_, *lane, {}, &Group::end);
+  if (group.hidden_lanes() == 0) return false;
+  (*chosen_)[group.title] = group.unfolded = !group.unfolded;
+  show_groups();
+  return true;
 }
 
 LaneRows::Look LanesPlot::look() const {
@@ -51,9 +112,10 @@ LaneRows::Look LanesPlot::look() const {
   for (std::size_t index = 0; index < flame_styles; ++index)
     look.colours.push_back(theme().series((theme().name == ThemeName::Dark ? 16U : 8U) + index));
   look.label = [this](LaneRows::Place place) {
-    const Lane& lane = lanes_.lanes[place.lane];
+    const Content& lane = contents_[place.lane];
     std::string_view label = lane.has_steps() ? trace().strings[trace().steps[place.bar].name]
-                                              : lanes_.labels[lane.bars[place.bar].label];
+                                              : labels_[lane.steps_and_labels[place.bar].second];
+    // The rest of its path is in the lanes above.
     if (lane.kind == Lane::Kind::Flame && label.find(": ") == std::string_view::npos)
       label.remove_prefix(label.rfind('/') + 1);
     return qs(label);
@@ -66,30 +128,38 @@ void LanesPlot::paint(QPainter& painter, const Frame& frame) const {
   paint_marks(painter, frame);
 }
 
-void LanesPlot::paint_overview(QPainter& painter, const Frame& frame) const {
-  std::vector<std::size_t> main_lanes;
-  for (std::size_t index = 0; index < lanes_.lanes.size(); ++index) {
-    if (lanes_.lanes[index].kind == Lane::Kind::Steps) main_lanes.push_back(index);
-  }
-  rows_.paint_overview(painter, frame, look(), main_lanes);
-}
-
 std::optional<Item> LanesPlot::item_at(const Frame& frame, QPointF pixel) const {
   const std::optional<LaneRows::Place> place = rows_.bar_at(frame, pixel);
   if (!place) return wait_at(frame, pixel);
-  const Lane& lane = lanes_.lanes[place->lane];
-  if (lane.has_steps()) return static_cast<Item>(place->bar);
-  if (lane.kind == Lane::Kind::Flame) return lane.bars[place->bar].step.value;
+  if (contents_[place->lane].has_steps()) return static_cast<Item>(place->bar);
   return (static_cast<Item>(place->lane + 1) * lane_items) + static_cast<Item>(place->bar);
+}
+
+std::optional<ExecutedId> LanesPlot::step_of(Item item) const {
+  if (item < 0) return std::nullopt;
+  if (item < lane_items) return ExecutedId{static_cast<std::uint32_t>(item)};
+  const LaneRows::Place place = place_of_item(item);
+  const Content& lane = contents_.at(place.lane);
+  return lane.kind == Lane::Kind::Flame ? std::optional(lane.steps_and_labels.at(place.bar).first)
+                                        : std::nullopt;
+}
+
+std::optional<Span> LanesPlot::zoom_of(Item item) const {
+  if (item < lane_items) return std::nullopt;
+  const LaneRows::Place place = place_of_item(item);
+  const Span span = rows_.bars_of(place.lane)[place.bar].span;
+  return Span{span.from - (span.size() * 0.02), span.to + (span.size() * 0.02)};
 }
 
 QString LanesPlot::describe(Item item) const {
   if (item < lane_items) return TimePlot::describe(item);
-  const Lane::Bar& bar = lanes_.lanes.at(static_cast<std::size_t>(item / lane_items) - 1)
-                             .bars.at(static_cast<std::size_t>(item % lane_items));
-  return Tooltip(qs(lanes_.labels[bar.label]))
-      .add(tr("Wall time"), qs(duration_text(trace(), bar.time.to - bar.time.from)))
-      .add(tr("From wall cycle"), count_text(bar.time.from))
+  const LaneRows::Place place = place_of_item(item);
+  const auto cycles = static_cast<Cycles>(rows_.bars_of(place.lane)[place.bar].span.size());
+  const bool is_device_time = axis().folded && !trace().steps.empty();
+  return Tooltip(
+             qs(labels_[contents_.at(place.lane).steps_and_labels.at(place.bar).second]).right(120))
+      .add(is_device_time ? tr("Device time") : tr("Wall time"), qs(duration_text(trace(), cycles)))
+      .add(tr("Click to zoom in. Home shows everything again."), {})
       .html();
 }
 

@@ -3,6 +3,7 @@
 #include "gui/charts/axes.hpp"
 #include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
+#include "tilescope/core/table.hpp"
 #include "tilescope/present/titles.hpp"
 
 namespace tilescope::gui {
@@ -24,13 +25,36 @@ LedgerPlot::LedgerPlot(std::shared_ptr<const Ledger> ledger, bool device_only)
     if (ledger_->by_cause.at(static_cast<std::size_t>(cause)) > 0) rows_.push_back(cause);
   }
   if (rows_.empty()) rows_.push_back(Cause::Compute);
-  std::array<double, cause_count> ends{};
+  std::array<Cycles, cause_count> ends{};
+  starts_.reserve(ledger_->entries.size());
   for (const Ledger::Entry& entry : ledger_->entries) {
-    double& end = ends.at(static_cast<std::size_t>(entry.cause));
-    const double from = std::exchange(end, end + static_cast<double>(entry.cycles));
-    bounds_.push_back({{from, end}, span_of(entry.cause)});
-    if (is_drawn(entry.cause)) longest_ = std::max(longest_, end);
+    Cycles& end = ends.at(static_cast<std::size_t>(entry.cause));
+    starts_.push_back(std::exchange(end, end + entry.cycles));
+    if (is_drawn(entry.cause)) longest_ = std::max(longest_, static_cast<double>(end));
   }
+}
+
+QMarginsF LedgerPlot::margins(const QFontMetricsF& font) const {
+  double widest = 0;
+  for (const Cause cause : rows_)
+    widest = std::max(widest, font.horizontalAdvance(qs(title_of(cause))));
+  return {widest + 16, 2, font.horizontalAdvance("100.0%") + 12, font.height() + 8};
+}
+
+Window LedgerPlot::bounds_of(Item item) const {
+  if (item < 0 || item >= std::ssize(starts_)) return extent();
+  const Ledger::Entry& entry = ledger_->entries[static_cast<std::size_t>(item)];
+  const Cycles start = starts_[static_cast<std::size_t>(item)];
+  return {{static_cast<double>(start), static_cast<double>(start + entry.cycles)},
+          span_of(entry.cause)};
+}
+
+QString LedgerPlot::share_text(Cause cause) const {
+  const Cycles whole = device_only_ ? ledger_->device_cycles() : ledger_->cycles;
+  const Cycles cycles = ledger_->by_cause.at(static_cast<std::size_t>(cause));
+  return whole > 0 ? qs(display_text(static_cast<double>(cycles) / static_cast<double>(whole),
+                                     Unit::Fraction))
+                   : QString();
 }
 
 Span LedgerPlot::span_of(Cause cause) const {
@@ -42,7 +66,7 @@ bool LedgerPlot::is_drawn(Cause cause) const {
   return (!device_only_ || cause != Cause::HostWait) && !is_hidden(group_name(is_waiting(cause)));
 }
 
-void LedgerPlot::paint_bars(QPainter& painter, const Frame& frame, bool labelled) const {
+void LedgerPlot::paint_bars(QPainter& painter, const Frame& frame) const {
   for (const Cause cause : rows_) {
     const Cycles cycles = ledger_->by_cause.at(static_cast<std::size_t>(cause));
     const Window bar{{0, static_cast<double>(cycles)}, span_of(cause)};
@@ -57,22 +81,24 @@ void LedgerPlot::paint_bars(QPainter& painter, const Frame& frame, bool labelled
   std::array<bool, cause_count> drawn{};
   for (std::size_t row = 0; row < cause_count; ++row)
     drawn.at(row) = is_drawn(static_cast<Cause>(row));
-  for (std::size_t i = 0; labelled && i < bounds_.size() && bounds_[i].x.size() >= narrowest; ++i) {
-    if (bounds_[i].x.to <= frame.window.x.from || bounds_[i].x.from >= frame.window.x.to) continue;
-    const Ledger::Entry& entry = ledger_->entries[i];
-    const QRectF rect = frame.visible_rect(bounds_[i]).intersected(frame.area);
+  for (Item item = 0; item < std::ssize(starts_); ++item) {
+    const Window bounds = bounds_of(item);
+    if (bounds.x.size() < narrowest) break;
+    if (bounds.x.to <= frame.window.x.from || bounds.x.from >= frame.window.x.to) continue;
+    const Ledger::Entry& entry = ledger_->entries[static_cast<std::size_t>(item)];
+    const QRectF rect = frame.visible_rect(bounds).intersected(frame.area);
     if (!drawn.at(static_cast<std::size_t>(entry.cause)) || rect.isEmpty()) continue;
     painter.fillRect(rect.toRect(), group_colour(is_waiting(entry.cause)));
     painter.fillRect(QRectF(rect.right() - 1, rect.top(), 1, rect.height()).toRect(),
                      theme().surface);
     if (rect.width() > 14)
-      paint_inside(painter, rect, qs(entry.name), group_colour(is_waiting(entry.cause)));
+      paint_path_inside(painter, rect, qs(entry.name), group_colour(is_waiting(entry.cause)));
   }
 }
 
 void LedgerPlot::paint(QPainter& painter, const Frame& frame) const {
   const QFontMetricsF font(painter.font());
-  paint_bars(painter, frame, true);
+  paint_bars(painter, frame);
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     const Cause cause = rows_[row];
     const QString title = qs(title_of(cause));
@@ -80,6 +106,14 @@ void LedgerPlot::paint(QPainter& painter, const Frame& frame) const {
     painter.setPen(theme().muted);
     painter.drawText(QPointF(frame.area.left() - 8 - font.horizontalAdvance(title), baseline),
                      title);
+    if (is_drawn(cause)) {
+      const auto cycles =
+          static_cast<double>(ledger_->by_cause.at(static_cast<std::size_t>(cause)));
+      painter.drawText(
+          QPointF(std::clamp(frame.x_pixel(cycles), frame.area.left(), frame.area.right()) + 6,
+                  baseline),
+          share_text(cause));
+    }
     if (device_only_ && cause == Cause::HostWait)
       painter.drawText(
           QPointF(frame.area.left(), baseline),
@@ -87,7 +121,7 @@ void LedgerPlot::paint(QPainter& painter, const Frame& frame) const {
   }
   painter.setPen(QPen(theme().text, 2));
   for (const Item item : selected()) {
-    if (item < std::ssize(bounds_) &&
+    if (item < std::ssize(starts_) &&
         is_drawn(ledger_->entries[static_cast<std::size_t>(item)].cause))
       painter.drawRect(frame.visible_rect(bounds_of(item)).intersected(frame.area));
   }
@@ -99,9 +133,10 @@ std::vector<LegendEntry> LedgerPlot::legend() const {
 }
 
 std::optional<Item> LedgerPlot::item_at(const Frame& frame, QPointF pixel) const {
-  for (std::size_t i = 0; i < bounds_.size(); ++i) {
-    if (frame.rect_of(bounds_[i]).contains(pixel) && is_drawn(ledger_->entries[i].cause))
-      return static_cast<Item>(i);
+  for (Item item = 0; item < std::ssize(starts_); ++item) {
+    if (frame.rect_of(bounds_of(item)).contains(pixel) &&
+        is_drawn(ledger_->entries[static_cast<std::size_t>(item)].cause))
+      return item;
   }
   return std::nullopt;
 }

@@ -15,30 +15,26 @@ class LedgerPlot : public Plot {
   [[nodiscard]] Window extent() const override {
     return {{0, longest_}, {0, static_cast<double>(rows_.size())}};
   }
-  [[nodiscard]] QMarginsF margins(const QFontMetricsF& font) const override {
-    return {font.horizontalAdvance(tr("Exchange between IPUs")) + 24, 2, 8, font.height() + 8};
-  }
+  [[nodiscard]] QMarginsF margins(const QFontMetricsF& font) const override;
   void paint(QPainter& painter, const Frame& frame) const override;
-  void paint_overview(QPainter& painter, const Frame& frame) const override {
-    paint_bars(painter, frame, false);
-  }
+  [[nodiscard]] bool has_overview() const override { return false; }
   [[nodiscard]] std::vector<LegendEntry> legend() const override;
   [[nodiscard]] std::optional<Item> item_at(const Frame& frame, QPointF pixel) const override;
   [[nodiscard]] QString describe(Item item) const override;
-  [[nodiscard]] Window bounds_of(Item item) const override {
-    return item < std::ssize(bounds_) ? bounds_[static_cast<std::size_t>(item)] : extent();
-  }
+  [[nodiscard]] Window bounds_of(Item item) const override;
 
  private:
   /// Across the bars.
   [[nodiscard]] Span span_of(Cause cause) const;
   [[nodiscard]] bool is_drawn(Cause cause) const;
-  void paint_bars(QPainter& painter, const Frame& frame, bool labelled) const;
+  void paint_bars(QPainter& painter, const Frame& frame) const;
+  [[nodiscard]] QString share_text(Cause cause) const;
 
   std::shared_ptr<const Ledger> ledger_;
   bool device_only_;
   std::vector<Cause> rows_;
-  std::vector<Window> bounds_;
+  /// By entry: where it starts along its bar.
+  std::vector<Cycles> starts_;
   double longest_ = 1;
 };
 

@@ -16,7 +16,9 @@ class LogPlot : public Plot {
   [[nodiscard]] Window extent() const override {
     return {{0, end_}, {0, std::max(6.0, static_cast<double>(rows_.size()))}};
   }
-  [[nodiscard]] Window start() const override { return {{0, end_}, {0, 18}}; }
+  [[nodiscard]] double lowest_row(const QFontMetricsF& font) const override {
+    return font.height() + 1;
+  }
   [[nodiscard]] Zoom zoom() const override { return Zoom::Separate; }
   [[nodiscard]] QMarginsF margins(const QFontMetricsF& font) const override {
     return {font.horizontalAdvance("L3 DMA 88") + 16, 4, 8, font.height() + 8};

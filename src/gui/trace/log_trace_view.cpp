@@ -1,7 +1,9 @@
 #include "gui/trace/log_trace_view.hpp"
 
+#include "gui/details/headline.hpp"
 #include "gui/layers/layer_panes.hpp"
 #include "gui/trace/log_plot.hpp"
+#include "tilescope/present/headlines.hpp"
 
 namespace tilescope::gui {
 
@@ -16,7 +18,8 @@ LogTraceView::LogTraceView(Session& session)
   QSplitter* below =
       make_splitter("log-trace-details", Qt::Horizontal,
                     {{make_layer_table(session), 66}, {make_layer_details(session), 34}});
-  setLayout(column({make_splitter("log-trace-split", Qt::Vertical, {{lanes_, 62}, {below, 38}})}));
+  setLayout(under(new Headline(session, layers_headline),
+                  make_splitter("log-trace-split", Qt::Vertical, {{lanes_, 62}, {below, 38}})));
   link_layer_chart(session, lanes_);
   connect(search_, &SearchBox::text_changed, lanes_, &DataPane::invalidate);
   connect(search_, &SearchBox::match_wanted, this,

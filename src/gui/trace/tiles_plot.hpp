@@ -27,9 +27,6 @@ class TilesPlot : public TimePlot {
   }
   [[nodiscard]] double narrowest() const override { return 2; }
   void paint(QPainter& painter, const Frame& frame) const override;
-  void paint_overview(QPainter& painter, const Frame& frame) const override {
-    std::ignore = paint_tiles(painter, frame);
-  }
   [[nodiscard]] std::optional<Item> item_at(const Frame& frame, QPointF pixel) const override;
 
  private:

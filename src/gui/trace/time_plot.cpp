@@ -44,6 +44,26 @@ std::vector<LegendEntry> TimePlot::legend() const {
   return entries;
 }
 
+void TimePlot::paint_overview(QPainter& painter, const Frame& frame) const {
+  const auto& shares = axis_.activity.shares;
+  const auto columns = static_cast<std::size_t>(frame.area.width());
+  for (std::size_t column = 0; column < columns && !shares.empty(); ++column) {
+    const std::size_t first = column * shares.size() / columns;
+    const std::size_t end = std::max(first + 1, (column + 1) * shares.size() / columns);
+    double bottom = frame.area.bottom();
+    for (std::size_t kind = 0; kind < step_kind_count; ++kind) {
+      double sum = 0;
+      for (std::size_t stretch = first; stretch < end; ++stretch) sum += shares[stretch].at(kind);
+      const double top = bottom - (sum / static_cast<double>(end - first) * frame.area.height());
+      if (std::round(top) < std::round(bottom))
+        painter.fillRect(QRectF(frame.area.left() + static_cast<double>(column), std::round(top), 1,
+                                std::round(bottom) - std::round(top)),
+                         kind_colour(static_cast<StepKind>(kind)));
+      bottom = top;
+    }
+  }
+}
+
 Window TimePlot::bounds_of(Item item) const {
   if (item < 0 || item >= std::ssize(trace().steps)) return extent();
   return {axis_.span(axis_.timeline->time_of({static_cast<std::uint32_t>(item)})), extent().y};
@@ -123,7 +143,7 @@ void TimePlot::paint_marks(QPainter& painter, const Frame& frame) const {
   painter.setPen(QPen(theme().text, 1, Qt::DashLine));
   painter.setBrush(Qt::NoBrush);
   for (const Item item : selected()) {
-    const QRectF rect = frame.visible_rect(bounds_of(item)).intersected(area);
+    const QRectF rect = frame.visible_rect({bounds_of(item).x, frame.window.y}).intersected(area);
     if (!rect.isEmpty()) painter.drawRect(rect.adjusted(-1, 0, 0, 0));
   }
 }

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "gui/charts/plot.hpp"
-#include "tilescope/analysis/trace/timeline.hpp"
+#include "tilescope/analysis/trace/activity.hpp"
 
 namespace tilescope::gui {
 
@@ -18,6 +18,8 @@ struct TimeAxis {
   bool in_seconds = false;
   /// In wall cycles: the whole trace, or one run.
   CycleRange shown;
+  /// Over `shown`, for the overview strip.
+  Activity activity;
 
   [[nodiscard]] double x(Cycles wall) const {
     return static_cast<double>(folded ? timeline->waits.device_time(wall) : wall);
@@ -35,6 +37,10 @@ class TimePlot : public Plot {
   [[nodiscard]] QMarginsF margins(const QFontMetricsF& font) const override {
     return {font.horizontalAdvance(tr("Device cycles")) + 16, 9, 8, font.height() + 8};
   }
+  [[nodiscard]] bool has_overview() const override { return !trace().steps.empty(); }
+  [[nodiscard]] QString overview_title() const override { return tr("Tiles at work"); }
+  /// The share of the tiles that are at work, stacked by what they do.
+  void paint_overview(QPainter& painter, const Frame& frame) const override;
   [[nodiscard]] std::vector<LegendEntry> legend() const override;
   [[nodiscard]] QString describe(Item item) const override;
   [[nodiscard]] Window bounds_of(Item item) const override;

@@ -23,7 +23,7 @@ QString TraceFocus::of_ipu(const QString& title) const {
 }
 
 TimeAxis TraceFocus::axis(const Report& report, const Progress& progress) const {
-  TimeAxis axis{timeline_of(report, progress), folded, in_seconds, {}};
+  TimeAxis axis{timeline_of(report, progress), folded, in_seconds, {}, {}};
   const Trace& trace = *axis.timeline->trace;
   axis.shown.to = trace.cycles;
   for (const Trace::Block& block : trace.blocks) axis.shown.to = std::max(axis.shown.to, block.to);
@@ -33,6 +33,8 @@ TimeAxis TraceFocus::axis(const Report& report, const Progress& progress) const 
     for (ExecutedId id = chosen.first; id < chosen.end; ++id.value)
       axis.shown.to = std::max(axis.shown.to, axis.timeline->time_of(id).to);
   }
+  constexpr std::size_t overview_stretches = 2048;
+  axis.activity = activity_of(*axis.timeline, {axis.shown, overview_stretches, folded, ipu});
   return axis;
 }
 

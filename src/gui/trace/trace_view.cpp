@@ -1,7 +1,8 @@
 #include "gui/trace/trace_view.hpp"
 
+#include "gui/details/headline.hpp"
 #include "gui/details/program_panes.hpp"
-#include "gui/trace/lanes_plot.hpp"
+#include "tilescope/present/headlines.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -45,9 +46,9 @@ TraceView::TraceView(Session& session) : session_(session) {
                                    {tr("Ledger"), ledger_->table()},
                                    {tr("Details"), details_},
                                    {tr("Vertices"), make_program_vertices(session)}});
-  QSplitter* split = make_splitter("trace-split", Qt::Vertical, {{charts_, 65}, {tabs_, 35}});
+  QSplitter* split = make_splitter("trace-split", Qt::Vertical, {{charts_, 67}, {tabs_, 33}});
   tabs_->setCornerWidget(make_layout_button(split));
-  setLayout(column({split}));
+  setLayout(under(new Headline(session, trace_headline), split));
   add_controls();
   connect_time_chart(lanes_);
   connect_time_chart(tiles_);
@@ -70,8 +71,9 @@ void TraceView::add_controls() {
   QStringList kinds{tr("All types")};
   for (std::size_t kind = 0; kind < step_kind_count; ++kind)
     kinds.append(kind_name(static_cast<StepKind>(kind)));
-  flame_ = make_combo("flame", tr("Lanes"), {tr("Flat"), tr("Name paths"), tr("Debug contexts")},
-                      this, [this] { lanes_->invalidate(); });
+  flame_ = make_combo("flame", tr("What the flame graph under each IPU is made from"),
+                      {tr("Flat"), tr("Name paths"), tr("Debug contexts")}, this,
+                      [this] { lanes_->invalidate(); });
   set_items(flame_, {tr("Flat"), tr("Name paths"), tr("Debug contexts")}, tr("Name paths"));
   kind_ = make_combo("step-type", tr("Pick out steps of this type"), kinds, this,
                      [this] { lanes_->invalidate(); });
@@ -86,7 +88,11 @@ void TraceView::add_controls() {
 
 void TraceView::connect_time_chart(ChartPane* chart) {
   chart->widget()->allow_ranges();
-  connect(chart->widget(), &ChartWidget::item_clicked, this, [this](Item item) {
+  connect(chart->widget(), &ChartWidget::item_clicked, this, [this, chart](Item item) {
+    if (const auto* lanes = dynamic_cast<const LanesPlot*>(chart->widget()->chart().plot())) {
+      const std::optional<ExecutedId> step = lanes->step_of(item);
+      item = step ? Item{step->value} : -1;
+    }
     if (!axis_.timeline || item < 0 || item >= std::ssize(axis_.timeline->trace->steps)) return;
     select_executed(session_, *axis_.timeline->trace, {static_cast<std::uint32_t>(item)});
     if (tabs_->currentIndex() < tabs_->indexOf(details_)) tabs_->setCurrentWidget(details_);
@@ -127,7 +133,7 @@ void TraceView::refresh_figures() {
 void TraceView::load_lanes() {
   struct Loaded {
     TimeAxis axis;
-    std::shared_ptr<Plot> plot;
+    std::shared_ptr<LanesPlot> plot;
     std::vector<ExecutedId> matches;
   };
   const auto kind =
@@ -146,6 +152,9 @@ void TraceView::load_lanes() {
             matches.value_or(std::vector<ExecutedId>())};
       },
       [this](Loaded loaded) {
+        // The title, the legend, the ruler, the overview and the note take about nine lines.
+        const int rows = (lanes_->height() / (fontMetrics().height() + 1)) - 9;
+        loaded.plot->arrange(folds_, static_cast<std::size_t>(std::max(rows, 0)));
         show_time_plot(lanes_, std::move(loaded.plot), loaded.axis);
         if (loaded.matches.empty() || loaded.matches != matches_) {
           matches_ = std::move(loaded.matches);
@@ -214,6 +223,8 @@ void TraceView::show_time_plot(ChartPane* chart, std::shared_ptr<Plot> plot, con
             .arg(qs(duration_text(trace, wall - axis.timeline->waits.within(axis.shown))),
                  qs(duration_text(trace, wall))));
   }
+  if (chart == lanes_ && trace.measured_ipus() > 1 && !focus_.ipu && !trace.steps.empty())
+    chart->set_note(chart->note() + tr(" Click an IPU's name to fold or unfold it."));
   fold_->setEnabled(!trace.steps.empty());
   mark_selection();
   if (const std::optional<Span> zoom = std::exchange(carried_zoom_, std::nullopt))

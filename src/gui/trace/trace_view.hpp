@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/details/view.hpp"
+#include "gui/trace/lanes_plot.hpp"
 #include "gui/trace/tiles_plot.hpp"
 #include "gui/trace/trace_panes.hpp"
 #include "gui/widgets/search_box.hpp"
@@ -49,6 +50,7 @@ class TraceView : public View {
   ChartPane* last_time_chart_ = nullptr;
   std::optional<Span> carried_zoom_;
   std::vector<ExecutedId> matches_;
+  std::shared_ptr<LanesPlot::Folds> folds_ = std::make_shared<LanesPlot::Folds>();
   /// A thinned picture of the tiles is made again in full once the chart has come to rest.
   std::shared_ptr<TilesPlot> tiles_plot_;
   TilePictureQuery thinned_query_;

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 #include <QStyle>
+#include "tilescope/core/byte_units.hpp"
 
 namespace tilescope::gui {
 
@@ -9,6 +10,20 @@ QStringList to_texts(const std::vector<std::string>& texts) {
   QStringList list;
   for (const std::string& text : texts) list.append(qs(text));
   return list;
+}
+
+QString bytes_text_among(Bytes bytes, Bytes largest) {
+  const bool decimal = decimal_byte_units();
+  const QStringList units = decimal ? QStringList{"B", "kB", "MB", "GB", "TB"}
+                                    : QStringList{"B", "KiB", "MiB", "GiB", "TiB"};
+  const double base = decimal ? 1000 : 1024;
+  qsizetype unit = 0;
+  double scale = 1;
+  for (; unit + 1 < units.size() && static_cast<double>(largest) >= 10 * scale * base; ++unit)
+    scale *= base;
+  if (unit == 0) return count_text(bytes) + " B";
+  const double value = static_cast<double>(bytes) / scale;
+  return (bytes > 0 && value < 0.05 ? "< 0.1" : QString::number(value, 'f', 1)) + " " + units[unit];
 }
 
 QString plain_tooltip(const QString& text) {

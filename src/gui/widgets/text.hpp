@@ -15,6 +15,8 @@ inline QString qs(std::string_view text) {
 inline QString bytes_text(Bytes bytes) {
   return qs(format_bytes(bytes));
 }
+/// For one of a column of sizes: in the unit that suits the largest, so that all have the same.
+QString bytes_text_among(Bytes bytes, Bytes largest);
 inline QString exact_bytes_text(Bytes bytes) {
   return qs(format_bytes_exact(bytes));
 }

@@ -11,6 +11,7 @@
 #include <QSvgRenderer>
 
 #include "gui/session/settings.hpp"
+#include "gui/widgets/zoom.hpp"
 
 namespace tilescope::gui {
 namespace {
@@ -107,7 +108,7 @@ void apply_theme(ThemeName name) {
   // Widgets under a style sheet keep their old palette unless the sheet is set again after it.
   qApp->setStyleSheet({});
   QApplication::setPalette(palette_of(current()));
-  qApp->setStyleSheet(style);
+  qApp->setStyleSheet(zoomed_style_sheet(style));
 }
 
 void apply_chosen_theme() {

@@ -9,7 +9,8 @@
 namespace tilescope {
 namespace {
 
-constexpr std::size_t deepest_flame = 4;
+/// Far deeper than any model is nested. It bounds the work that one name can cause.
+constexpr std::size_t deepest_flame = 256;
 constexpr std::ptrdiff_t deepest_blocks = 3;
 
 /// A step's path from the top, each level labelled by its whole prefix.

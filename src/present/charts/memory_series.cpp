@@ -36,6 +36,26 @@ std::vector<Series> category_series(const std::vector<CategoryMemory>& categorie
   return series;
 }
 
+/// Each category's bytes that have addresses of their own, and then the addresses that variables
+/// share, which belong to no one category. Together they are what is in use. Empty if the report's
+/// figures do not allow that.
+std::optional<std::vector<Series>> categories_by_address(std::vector<CategoryMemory> categories,
+                                                         const TileMemory& memory) {
+  BytesByTile shared = memory.total;
+  for (CategoryMemory& category : categories) {
+    if (category.overlapped.size() != shared.size()) return std::nullopt;
+    for (std::size_t tile = 0; tile < shared.size(); ++tile) {
+      category.total[tile] -= category.overlapped[tile];
+      shared[tile] -= category.total[tile];
+    }
+  }
+  if (std::ranges::any_of(shared, [](Bytes bytes) { return bytes < 0; })) return std::nullopt;
+  std::vector<Series> series = category_series(categories);
+  if (sum_of_tiles(shared) > 0)
+    series.push_back({"Shared by overlapped variables", std::move(shared)});
+  return series;
+}
+
 void sum_by_ipu(SeriesSet& set, const Target& target) {
   for (Series& series : set.series) {
     std::vector<Bytes> sums(target.described_ipus());
@@ -75,10 +95,19 @@ SeriesSet memory_series(const Report& report, const MemoryQuery& query, const Pr
             "total.";
       break;
     case MemoryBreakdown::ByCategory:
-      set.series = category_series(*report.category_memory(progress));
-      set.note =
-          "Variables that are never live together share addresses, so categories can sum to more "
-          "than the total.";
+      if (auto series = categories_by_address(*report.category_memory(progress), memory)) {
+        set.series = std::move(*series);
+        if (query.including_gaps)
+          set.series.push_back({"Gaps", gaps(memory), Series::Role::Stacked, true});
+        set.note =
+            "Variables that are never live together overlap. The addresses that they share are "
+            "counted once, apart from the categories.";
+      } else {
+        set.series = category_series(*report.category_memory(progress));
+        set.note =
+            "This report's categories cannot be separated from what overlaps, so they sum to more "
+            "than the total.";
+      }
       break;
     case MemoryBreakdown::ByLiveness:
       set.series = {{"Always live", recorded(memory.always_live, "always-live memory")},

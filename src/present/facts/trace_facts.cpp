@@ -85,9 +85,17 @@ std::vector<Fact> step_facts(const Timeline& timeline, ExecutedId id) {
   const StepFigures figures = step_figures(trace, id);
   std::string type(trace.strings[step.type]);
   if (timeline.host_syncs[id.value]) type += ", with the host";
+  std::string duration = duration_text(trace, figures.cycles);
+  // A sync may hold a wait for the host, which is no part of device time.
+  if (const Cycles device = timeline.waits.device_time(trace.cycles);
+      device > 0 && !is_sync(step.kind))
+    duration +=
+        fmt::format(", {} of device time",
+                    display_text(static_cast<double>(figures.cycles) / static_cast<double>(device),
+                                 Unit::Fraction));
   std::vector<Fact> facts{
       {"Type", type},
-      {"Slowest tile takes", duration_text(trace, figures.cycles)},
+      {"Slowest tile takes", duration},
       {"Ends at cycle", format_count(timeline.time_of(id).to)},
       {"Active tiles",
        fmt::format("{} of {}", format_count(figures.active_tiles), format_count(figures.tiles))}};

@@ -8,11 +8,15 @@ Table finding_table(std::vector<Finding> findings) {
   TableOf table(std::move(findings));
   table.add_shown("finding", "Finding", Unit::Text, &Finding::title)
       .add_data("rule", Unit::Text, &Finding::rule)
-      .add_shown("at_stake", "At stake", Unit::Count,
+      .add_shown("at_stake", "On a tile", Unit::Size,
                  [](const Finding& finding) {
-                   const bool on_tile =
-                       finding.stake == Finding::Stake::TileBytes && finding.at_stake > 0;
-                   return finding.stake_text() + (on_tile ? " " + finding.basis : "");
+                   return finding.stake == Finding::Stake::TileBytes ? Cell(finding.at_stake)
+                                                                     : Cell();
+                 })
+      .add_shown("cycles_at_stake", "Cycles", Unit::Count,
+                 [](const Finding& finding) {
+                   return finding.stake == Finding::Stake::TileBytes ? Cell()
+                                                                     : Cell(finding.at_stake);
                  })
       .add("severity", "Kind", Unit::Text,
            [](const Finding& finding) { return to_string(finding.severity); })

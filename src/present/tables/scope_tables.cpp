@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <set>
 #include "present/by_tile.hpp"
 #include "present/tables/compared_rows.hpp"
 #include "tilescope/analysis/liveness/live_items.hpp"
@@ -66,7 +67,21 @@ Table details_table(const Report& report, const std::vector<Scope>& scopes,
                  {{"Non-interleaved region including gaps", memory.by_region_including_gaps[0]},
                   {"Interleaved region including gaps", memory.by_region_including_gaps[1]},
                   {"Overflowed region including gaps", memory.by_region_including_gaps[2]}});
+  // The summed sizes of variables that overlap are no share of the tile. The rest of them is.
+  std::set<std::string> sums_of_sizes;
+  if (const auto* categories = report.category_memory(progress).get()) {
+    for (const CategoryMemory& category : *categories) {
+      if (sum_of_tiles(category.overlapped) == 0) continue;
+      const auto row = std::ranges::find(metrics, "Category " + category.name, &Series::name);
+      if (row == metrics.end()) continue;
+      sums_of_sizes.insert(row->name);
+      Series own{row->name + ", not overlapped", category.total};
+      std::ranges::transform(own.values, category.overlapped, own.values.begin(), std::minus());
+      metrics.insert(row + 1, std::move(own));
+    }
+  }
   std::vector<ComparedRow> rows;
+  std::vector<Cell> shares;
   for (const Series& metric : metrics) {
     if (metric.values.empty()) continue;
     rows.push_back({metric.name, {}, {}});
@@ -75,8 +90,17 @@ Table details_table(const Report& report, const std::vector<Scope>& scopes,
       rows.back().sizes.push_back(std::reduce(metric.values.begin() + tiles.first.value,
                                               metric.values.begin() + tiles.end.value));
     }
+    const bool is_share = scopes.size() == 1 && rows.front().sizes.front() > 0 &&
+                          metric.name != free.name && !sums_of_sizes.contains(metric.name);
+    shares.push_back(is_share ? Cell(static_cast<double>(rows.back().sizes.front()) /
+                                     static_cast<double>(rows.front().sizes.front()))
+                              : Cell());
   }
-  return compare(std::move(rows), headings_of(scopes), "Memory");
+  Table table = compare(std::move(rows), headings_of(scopes), "Memory");
+  if (scopes.size() == 1)
+    table.columns.push_back({"Of the total", Unit::Fraction,
+                             [shares](std::size_t row) { return shares[row]; }, "of_the_total"});
+  return table;
 }
 
 Table compute_set_table(const Report& report, const std::vector<Scope>& scopes,

@@ -19,6 +19,7 @@ using Block = std::shared_ptr<const std::string>;
 
 /// 32 MiB for each file.
 constexpr std::size_t most_blocks_held = 1024;
+constexpr std::size_t most_blocks_awaited = 2048;
 constexpr std::uint64_t largest_batch = 16;
 /// A SQLite header counts the changes to its file, so this tells apart versions that have the same
 /// size and second.
@@ -217,16 +218,29 @@ class RemoteFile final : public File, public Prefetching {
     return hold(index, {std::make_shared<const std::string>(std::move(*stored))}).bytes;
   }
 
+  /// Drops the quarter longest unused of the blocks that are here, or of those on their way, if
+  /// there are `most` of them. Needs `mutex_`.
+  void drop_oldest(bool on_their_way, std::size_t most) const {
+    const auto counts = [on_their_way](const Slot& slot) {
+      return (slot.batch != nullptr) == on_their_way;
+    };
+    std::vector<std::uint64_t> uses;
+    for (const auto& entry : slots_) {
+      if (counts(entry.second)) uses.push_back(entry.second.used);
+    }
+    if (uses.size() < most) return;
+    std::ranges::sort(uses);
+    std::erase_if(slots_, [&, oldest = uses[uses.size() / 4]](const auto& entry) {
+      return counts(entry.second) && entry.second.used < oldest;
+    });
+  }
+
   /// Needs `mutex_`.
   const Slot& hold(std::uint64_t index, Slot slot) const {
-    if (slots_.size() >= most_blocks_held) {
-      std::vector<std::uint64_t> uses;
-      uses.reserve(slots_.size());
-      for (const auto& entry : slots_) uses.push_back(entry.second.used);
-      std::ranges::sort(uses);
-      std::erase_if(slots_, [oldest = uses[uses.size() / 4]](const auto& entry) {
-        return entry.second.used < oldest;
-      });
+    // Counted apart, so that one scan's blocks do not push out what another has asked for ahead.
+    if (++holds_ % 128 == 0) {
+      drop_oldest(false, most_blocks_held);
+      drop_oldest(true, most_blocks_awaited);
     }
     slot.used = ++clock_;
     return slots_[index] = std::move(slot);
@@ -315,6 +329,7 @@ class RemoteFile final : public File, public Prefetching {
   mutable std::mutex mutex_;
   mutable std::map<std::uint64_t, Slot> slots_;
   mutable std::uint64_t clock_ = 0;
+  mutable std::uint64_t holds_ = 0;
   mutable ReadAhead read_ahead_;
   /// Whether anything has had to come from the server.
   mutable std::atomic<bool> fetched_ = false;

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "tilescope/analysis/attribution/operations.hpp"
+#include "tilescope/analysis/attribution/source_lines.hpp"
+#include "tilescope/analysis/comparison/comparison.hpp"
+#include "tilescope/present/liveness_chart.hpp"
+
+// For each view, a sentence or two that answer its question. Those that take a report throw
+// Unavailable when it lacks what they need.
+namespace tilescope {
+
+std::string memory_headline(const Report& report, const Progress& progress = {});
+/// `scope` is the first of those that the chart shows.
+std::string liveness_headline(const Report& report, Scope scope, StepId peak,
+                              const Progress& progress = {});
+std::string programs_headline(const Report& report, const Progress& progress = {});
+std::string operations_headline(const Operations& operations);
+std::string source_headline(const SourceLines& lines);
+std::string trace_headline(const Report& report, const Progress& progress = {});
+std::string layers_headline(const Report& report, const Progress& progress = {});
+std::string difference_headline(const Difference& difference);
+
+}  // namespace tilescope

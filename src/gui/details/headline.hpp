@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QLabel>
+#include <QVBoxLayout>
+
+#include "gui/session/session.hpp"
+
+namespace tilescope::gui {
+
+/// The line with which a view opens, and which answers its question.
+class Headline : public QLabel {
+ public:
+  using Answer = std::string (*)(const Report&, const Progress&);
+
+  /// `answer` runs in the background once the line is visible. Without it, the view sets the text
+  /// from what it has loaded.
+  explicit Headline(Session& session, Answer answer = nullptr);
+
+  void set_answer(const std::string& text);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void load();
+
+  Session& session_;
+  Answer answer_;
+  bool stale_ = true;
+  JobSlot loading_;
+};
+
+/// The layout of a view.
+QVBoxLayout* under(Headline* headline, QWidget* body);
+
+}  // namespace tilescope::gui

@@ -1,0 +1,116 @@
+// Every view and tab at 1280×720. TILESCOPE_SCREENSHOTS names a folder that gets a picture of each.
+
+#include <QTabBar>
+
+#include "gui/driver.hpp"
+#include "gui/layout_faults.hpp"
+#include "gui/widgets/theme.hpp"
+
+namespace tilescope::test {
+namespace {
+
+void check_page(Driver& gui, const QString& name) {
+  gui.save_screenshot(name);
+  CAPTURE(name);
+  CHECK(gui.window().size() == QSize(1280, 720));
+  CHECK(layout_faults(&gui.window()).join('\n') == QString());
+}
+
+/// The tabs within a tab are visited while it is open.
+void check_tabs_within(Driver& gui, const QWidget* page, const QString& name, QSet<QString>& seen) {
+  for (QTabWidget* tabs : page->findChildren<QTabWidget*>()) {
+    if (!tabs->isVisible() || seen.contains(tabs->objectName())) continue;
+    seen.insert(tabs->objectName());
+    const int first = tabs->currentIndex();
+    for (int index = 0; index < tabs->count(); ++index) {
+      if (!tabs->isTabVisible(index)) continue;
+      gui.open_tab(tabs->objectName(), tabs->tabText(index));
+      if (index != first)
+        check_page(gui, name + "-" + tabs->objectName() + "-" + tabs->tabText(index));
+      check_tabs_within(gui, tabs->widget(index), name, seen);
+    }
+    gui.open_tab(tabs->objectName(), tabs->tabText(first));
+  }
+}
+
+void check_every_view(Driver& gui, const QString& name) {
+  gui.settle();
+  for (const ViewInfo& view : all_views()) {
+    if (!view.suits(gui.session().report().files())) continue;
+    gui.open_view(view.id);
+    check_page(gui, name + "-" + view.name);
+    QSet<QString> seen;
+    check_tabs_within(gui, gui.window().current_tab()->workspace()->current_view(),
+                      name + "-" + view.name, seen);
+  }
+}
+
+void write_four_ipus(const Path& folder, std::int64_t batch_size) {
+  sample::write_sample({.ipus = 4,
+                        .tiles_per_ipu = 64,
+                        .layers = 8,
+                        .hidden_size = 128,
+                        .sequence_length = 64,
+                        .batch_size = batch_size,
+                        .runs = 1},
+                       folder);
+}
+
+}  // namespace
+
+TEST_CASE("Every view of the demo can be read at 1280x720") {
+  Driver gui;
+  check_page(gui, "start");
+  gui.window().open({});
+  check_every_view(gui, "demo");
+  // Many panes are empty until something is selected.
+  gui.open_view(ViewId::Insights);
+  gui.click_link("finding", "Show it in Liveness");
+  apply_theme(ThemeName::Dark);
+  check_every_view(gui, "selected");
+}
+
+TEST_CASE("Every view of a real report can be read at 1280x720") {
+  const std::string name = GENERATE("poplar-json/cluster-260", "firehose-qr");
+  const Path report = corpus(name);
+  Driver gui(report);
+  check_every_view(gui, qs(report.filename().string()));
+}
+
+TEST_CASE("Every view of a SigmaStar log can be read at 1280x720") {
+  const Path log = corpus("sigmastar/yolov8s-shaped");
+  Driver gui;
+  gui.window().open({.path = log, .logs = {.chip = "37X"}});
+  check_every_view(gui, "log");
+}
+
+TEST_CASE("Every view of a comparison can be read at 1280x720") {
+  const Scratch scratch;
+  write_four_ipus(scratch / "before", 4);
+  write_four_ipus(scratch / "after", 2);
+  Driver gui;
+  gui.window().open({.path = scratch / "before", .other = scratch / "after"});
+  gui.settle();
+  for (const char* mode : {"Side by side", "Overlay", "Difference"}) {
+    gui.choose("mode", mode);
+    check_every_view(gui, mode);
+  }
+}
+
+TEST_CASE("The layout check finds what it is there to find") {
+  const Scratch scratch;
+  write_four_ipus(scratch.path(), 2);
+  Driver gui(scratch.path(), ViewId::Operations);
+  REQUIRE(layout_faults(&gui.window()).isEmpty());
+  auto* table = gui.find<TablePane>("operations");
+  table->view()->setColumnWidth(0, 2000);
+  table->findChild<QLabel*>()->setFixedWidth(4);
+  table->findChild<QLabel*>()->setText("Too long");
+  gui.find<ChartPane>("operations-chart")->widget()->setFixedHeight(150);
+  const QString faults = layout_faults(&gui.window()).join('\n');
+  for (const char* fault :
+       {"main figure is out of sight", "'Too long' is cut off", "150 pixels high"})
+    CHECK_THAT(faults.toStdString(), Catch::Contains(fault));
+}
+
+}  // namespace tilescope::test
