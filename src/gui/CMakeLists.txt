@@ -36,7 +36,8 @@ file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*
                                       ${PROJECT_SOURCE_DIR}/resources/themes/*)
 qt_add_resources(tilescope_gui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
                  FILES ${resources})
-file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md
+                                   ${PROJECT_SOURCE_DIR}/docs/images/*.png)
 qt_add_resources(tilescope_gui manual PREFIX / BASE ${PROJECT_SOURCE_DIR}
                  FILES ${manual} ${PROJECT_SOURCE_DIR}/third_party/README.md ${PROJECT_SOURCE_DIR}/LICENSE)
 

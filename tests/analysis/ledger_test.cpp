@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "support/fixtures.hpp"
+#include "tilescope/analysis/trace/activity.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
 
 namespace tilescope::test {
@@ -258,6 +259,23 @@ TEST_CASE("A complete picture keeps the one tile that works") {
   for (std::size_t row = 0; row < 10; ++row)
     CHECK(static_cast<StepKind>(picture.cells.at((row * 1000) + 500)) ==
           (row == 6 ? StepKind::Compute : StepKind::InternalSync));
+}
+
+TEST_CASE("The activity of a real trace sums to the cycles that its tiles worked") {
+  const Path folder = corpus("poplar-json/cluster-260");
+  const auto timeline = timeline_of(*open_report(folder), {});
+  const Json file = Json::parse(read_file(folder / "execution.json"));
+  double exchange_cycles = 0;
+  for (const Json& step : file.at("simulation").at("steps")) {
+    if (step.at("type") == "DoExchange")
+      exchange_cycles += step.at("cycles").get<double>() * step.at("tileBalance").get<double>();
+  }
+  const Cycles cycles = file.at("simulation").at("cycles");
+  const Activity activity = activity_of(*timeline, {{0, cycles}, 100, false});
+  double share = 0;
+  for (const auto& stretch : activity.shares)
+    share += stretch.at(static_cast<std::size_t>(StepKind::Exchange)) / 100;
+  CHECK(share * static_cast<double>(cycles) == Approx(exchange_cycles).epsilon(0.01));
 }
 
 }  // namespace tilescope::test

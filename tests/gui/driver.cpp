@@ -1,6 +1,7 @@
 #include "gui/driver.hpp"
 
 #include <QApplication>
+#include <QScrollArea>
 #include <QTabBar>
 
 namespace tilescope::test {
@@ -88,7 +89,10 @@ void Driver::choose(const QString& combo, const QString& item) const {
 }
 
 void Driver::open_tab(const QString& tabs, const QString& title) const {
-  const QTabBar* bar = find<QTabWidget>(tabs)->tabBar();
+  QTabBar* bar = find<QTabWidget>(tabs)->tabBar();
+  for (QScrollArea* side : window_.findChildren<QScrollArea*>()) {
+    if (side->isAncestorOf(bar)) side->ensureWidgetVisible(bar, 0, 250);
+  }
   for (int index = 0; index < bar->count(); ++index) {
     if (bar->tabText(index) == title) click(bar, bar->tabRect(index).center());
   }

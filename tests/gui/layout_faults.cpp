@@ -6,6 +6,7 @@
 #include <QScrollBar>
 #include <QTabBar>
 
+#include <QRegularExpression>
 #include "gui/details/view.hpp"
 #include "gui/panes/table_pane.hpp"
 
@@ -147,6 +148,19 @@ void check_charts(const QWidget* root, QStringList& faults) {
   }
 }
 
+bool mixes_units(const TableModel& model) {
+  static const QRegularExpression size(R"(^[-+]?[\d,.]+ (B|bytes|KiB|MiB|GiB|cycles)\b)");
+  for (int column = 0; column < model.columnCount(); ++column) {
+    QSet<QString> units;
+    for (int row = 0; row < std::min(model.rowCount(), 200); ++row) {
+      const QRegularExpressionMatch match = size.match(model.index(row, column).data().toString());
+      if (match.hasMatch()) units.insert(match.captured(1));
+    }
+    if (units.size() > 1) return true;
+  }
+  return false;
+}
+
 void check_table(const TablePane* pane, QStringList& faults) {
   const QTableView* view = pane->view();
   const std::optional<int> main = pane->model()->main_column();
@@ -154,6 +168,7 @@ void check_table(const TablePane* pane, QStringList& faults) {
       view->columnViewportPosition(*main) + view->columnWidth(*main) > view->viewport()->width())
     faults.append(place_of(pane) + ": its main figure is out of sight");
   if (view->horizontalScrollBar()->isVisible()) faults.append(place_of(pane) + " scrolls sideways");
+  if (mixes_units(*pane->model())) faults.append(place_of(pane) + " mixes units in a column");
   const int rows = std::min(2, pane->model()->rowCount());
   if (view->viewport()->height() < rows * view->verticalHeader()->defaultSectionSize())
     faults.append(place_of(pane) + " shows fewer than two rows");

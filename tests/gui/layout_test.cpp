@@ -77,6 +77,12 @@ TEST_CASE("Every view of a real report can be read at 1280x720") {
   check_every_view(gui, qs(report.filename().string()));
 }
 
+TEST_CASE("Every view of the SigmaStar demo can be read at 1280x720") {
+  Driver gui;
+  gui.window().open({.demo = Demo::SigmaStar});
+  check_every_view(gui, "sigmastar");
+}
+
 TEST_CASE("Every view of a SigmaStar log can be read at 1280x720") {
   const Path log = corpus("sigmastar/yolov8s-shaped");
   Driver gui;
@@ -101,11 +107,13 @@ TEST_CASE("The layout check finds what it is there to find") {
   const Scratch scratch;
   write_four_ipus(scratch.path(), 2);
   Driver gui(scratch.path(), ViewId::Operations);
+  gui.open_tab("operation-tabs", "Chart");
   REQUIRE(layout_faults(&gui.window()).isEmpty());
   auto* table = gui.find<TablePane>("operations");
   table->view()->setColumnWidth(0, 2000);
-  table->findChild<QLabel*>()->setFixedWidth(4);
-  table->findChild<QLabel*>()->setText("Too long");
+  auto* label = gui.find<QLabel>("synthetic");
+  label->setFixedWidth(4);
+  label->setText("Too long");
   gui.find<ChartPane>("operations-chart")->widget()->setFixedHeight(150);
   const QString faults = layout_faults(&gui.window()).join('\n');
   for (const char* fault :

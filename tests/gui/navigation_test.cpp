@@ -56,8 +56,9 @@ TEST_CASE("Clicks lead from tile 0 to firehose_ipu.cpp line 88") {
   gui.settle();
   const auto* code = gui.find<CodeView>("code");
   CHECK(code->textCursor().block().text() == "<b>line 88");
-  CHECK(code->marks().at(88).text ==
-        bytes_text(
+  CHECK(code->marks().at(88).text == "0.1 KiB");
+  CHECK(code->marks().at(88).exact_text ==
+        exact_bytes_text(
             query_one(corpus("firehose-qr"),
                       "SELECT sum(size_bytes) FROM vars_info WHERE unlowered_var_id IN (0, 5)")));
   gui.click(code->viewport(),

@@ -1,5 +1,6 @@
 #include "gui/driver.hpp"
 #include "gui/graph/graph_view.hpp"
+#include "gui/session/settings.hpp"
 #include "support/made_up.hpp"
 
 namespace tilescope::test {
@@ -48,7 +49,7 @@ TEST_CASE("The operations table changes layer and grouping and fills its tabs") 
   for (const auto& [title, table, rows] : {std::tuple("Code", "operation-code", 3),
                                            {"Cycles", "operation-cycles", 3},
                                            {"FLOPs", "operation-flops", 2},
-                                           {"Program Tree", "operation-programs", 4}}) {
+                                           {"Programs", "operation-programs", 4}}) {
     gui.open_tab("operation-tabs", title);
     CHECK(gui.row_count(table) == rows);
   }
@@ -103,6 +104,44 @@ TEST_CASE("Only the open levels of 50000 operations are laid out") {
   CHECK(box_of(gui, "op43210"));
   CHECK(layout_in(gui).boxes.size() <= 3 * OperationGraph::most_children);
   check_boxes_nest_and_do_not_overlap(layout_in(gui));
+}
+
+TEST_CASE("The graph's options fold it, and turn it on its side") {
+  const Scratch scratch;
+  sample::write_sample(small_sample(), scratch.path());
+  Driver gui(scratch.path(), ViewId::Graph);
+  const auto* view = gui.window().findChild<GraphView*>();
+  const auto choose = [&](const QString& title) {
+    for (QAction* action : gui.find<QToolButton>("graph-options")->menu()->actions()) {
+      if (action->text().remove('&') == title) action->trigger();
+    }
+    gui.settle();
+    return *view->current_layout();
+  };
+  const GraphLayout folded = choose("Fold Everything");
+  const GraphLayout all = choose("Unfold Everything");
+  for (const GraphLayout::Box& box : all.boxes)
+    CHECK(box.open != (*all.graph)[box.node].children.empty());
+  choose("Fold Everything");
+  const std::size_t one_more = choose("Unfold One More Level").boxes.size();
+  CHECK(one_more > folded.boxes.size());
+  CHECK(one_more < all.boxes.size());
+
+  const auto picture = [&] {
+    return gui.find<ChartPane>("operations-graph")->widget()->grab().toImage();
+  };
+  choose("Fold Everything");
+  const QImage labelled = picture();
+  choose("No Labels on Edges");
+  CHECK((picture() != labelled));
+  choose("Label Edges with Shapes");
+  CHECK((picture() == labelled));
+
+  const GraphLayout turned = choose("Left to Right");
+  CHECK(turned.size.width() / turned.size.height() >
+        2 * folded.size.width() / folded.size.height());
+  CHECK(settings::graph_left_to_right.get());
+  choose("Top to Bottom");
 }
 
 }  // namespace tilescope::test

@@ -3,6 +3,7 @@
 
 #include "gui/driver.hpp"
 #include "gui/session/preferences.hpp"
+#include "gui/widgets/zoom.hpp"
 
 namespace tilescope::test {
 
@@ -61,6 +62,33 @@ TEST_CASE("A term in a view leads to the glossary, and F1 to the view's page") {
   gui.open_view(ViewId::Liveness);
   gui.press(Qt::Key_F1);
   CHECK(page->textCursor().selectedText() == "Liveness");
+}
+
+TEST_CASE("The whole interface zooms, and the next window starts at that size") {
+  const Scratch scratch;
+  sample::write_sample(small_sample(), scratch.path());
+  const auto sizes = [](const Driver& gui) {
+    const QTableView* table = gui.find<TablePane>("details")->view();
+    return std::array{table->fontMetrics().height(), table->rowHeight(0),
+                      gui.find<ChartPane>("totals")->widget()->fontMetrics().height(),
+                      gui.find<QWidget>("side-menu")->width(), gui.find<QWidget>("back")->width()};
+  };
+  Driver gui(scratch.path(), ViewId::Memory);
+  const auto usual = sizes(gui);
+  for (int step = 0; step < 3; ++step) gui.press(Qt::Key_Plus, Qt::ControlModifier);
+  const auto larger = sizes(gui);
+  for (std::size_t i = 0; i < usual.size(); ++i)
+    CHECK(larger.at(i) == Approx(usual.at(i) * 1.5).epsilon(0.2));
+  gui.press(Qt::Key_0, Qt::ControlModifier);
+  CHECK(sizes(gui) == usual);
+  gui.press(Qt::Key_Minus, Qt::ControlModifier);
+  const auto smaller = sizes(gui);
+  CHECK(smaller.front() < usual.front());
+
+  set_interface_zoom(100);
+  const Driver next(scratch.path(), ViewId::Memory);
+  CHECK(sizes(next) == smaller);
+  next.press(Qt::Key_0, Qt::ControlModifier);
 }
 
 }  // namespace tilescope::test

@@ -79,4 +79,18 @@ TEST_CASE("A long table is filtered in the background, and sorted from its menu"
   }
 }
 
+TEST_CASE("Columns without room are offered, and are exported either way") {
+  const Scratch scratch;
+  sample::SampleOptions options = small_sample();
+  options.runs = 1;
+  sample::write_sample(options, scratch.path());
+  Driver gui(scratch.path(), ViewId::Operations);
+  const auto* pane = gui.find<TablePane>("operations");
+  const int last = pane->model()->columnCount() - 1;
+  CHECK(pane->view()->isColumnHidden(last));
+  CHECK(pane->csv().split('\n').front().count(',') == last);
+  gui.click("more-columns", pane);
+  CHECK(pane->view()->horizontalHeader()->hiddenSectionCount() == 0);
+}
+
 }  // namespace tilescope::test

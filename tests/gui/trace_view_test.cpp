@@ -77,4 +77,42 @@ TEST_CASE("The ledger leads to a source line and runs and IPUs can be chosen") {
   CHECK(gui.find<ChartPane>("ledger-chart")->has_content());
 }
 
+TEST_CASE("Every IPU is in sight, and unfolds to a flame graph of any depth") {
+  const Scratch scratch;
+  sample::write_sample({.ipus = 4,
+                        .tiles_per_ipu = 16,
+                        .layers = 4,
+                        .hidden_size = 64,
+                        .sequence_length = 32,
+                        .runs = 1},
+                       scratch.path());
+  edit_profile(
+      scratch.path(),
+      "UPDATE compute_sets SET name = 'a/b/c/d/e/f/g/h/i/j/k/l/' || name WHERE name != ''");
+  Driver gui(scratch.path(), ViewId::Trace);
+  ChartWidget* lanes = gui.find<ChartPane>("lanes")->widget();
+  const auto rows = [lanes] { return lanes->chart().plot()->extent().y.size(); };
+  const auto frame = [lanes] { return lanes->geometry_of_chart().plot; };
+  // The runs, and one lane for each IPU.
+  CHECK(frame().window.y.size() == rows());
+  CHECK(lanes->chart().plot()->item_at(frame(), {frame().area.center().x(), frame().y_pixel(4.5)}));
+  const double folded = rows();
+
+  gui.click(lanes, {frame().area.left() - 20, frame().y_pixel(1.5)});
+  CHECK(rows() > 5 + 12);
+  CHECK(frame().area.height() / frame().window.y.size() >= lanes->fontMetrics().height());
+  const QRectF bar = lanes->geometry_of_chart().scroll_bar;
+  gui.drag(lanes, bar.center(), bar.center() + QPointF(0, bar.height() / 2 - 1));
+  CHECK(frame().window.y.to == Approx(rows()));
+
+  // The choice outlasts a new picture.
+  const double unfolded = rows();
+  gui.click("fold");
+  CHECK(rows() == unfolded);
+  lanes->setFocus();
+  gui.press(Qt::Key_Home);
+  gui.press(Qt::Key_F);
+  CHECK(rows() == folded);
+}
+
 }  // namespace tilescope::test

@@ -27,12 +27,16 @@ Span scaled(Span span, double factor, double fixed) {
   return {fixed + ((span.from - fixed) * factor), fixed + ((span.to - fixed) * factor)};
 }
 
-/// Widens `window` to the shape of `area`, so that both directions have one scale.
-Window with_shape_of(const Window& window, const QRectF& area, double least_scale) {
-  const double scale =
-      std::max({window.x.size() / area.width(), window.y.size() / area.height(), least_scale});
-  return {around(window.x.middle(), scale * area.width()),
-          around(window.y.middle(), scale * area.height())};
+/// Widens `window` to the shape of `area`, so that both directions have one scale. What it gains is
+/// taken from within `extent` where that has any.
+Window with_shape_of(const Window& window, const QRectF& area, const Window& extent) {
+  const double scale = std::max(window.x.size() / area.width(), window.y.size() / area.height());
+  const auto widened = [](Span span, double size, Span whole) {
+    return size >= whole.size() ? around(whole.middle(), size)
+                                : confine(around(span.middle(), size), whole, 0);
+  };
+  return {widened(window.x, scale * area.width(), extent.x),
+          widened(window.y, scale * area.height(), extent.y)};
 }
 
 }  // namespace
@@ -121,7 +125,9 @@ Chart::Layout Chart::lay_out(const QRectF& bounds, const QFont& font) const {
     at.rx() += width + 14;
   }
   const double top = layout.legend.empty() ? bounds.top() : at.y() + line;
-  const double overview_height = plot_->has_overview() ? std::round(metrics.height() * 1.35) : 0;
+  // A low chart needs the room for itself.
+  const bool has_overview = plot_->has_overview() && bounds.height() >= 11 * metrics.height();
+  const double overview_height = has_overview ? std::round(metrics.height() * 1.35) : 0;
   QRectF area =
       QRectF(QPointF(bounds.left(), top), bounds.bottomRight() - QPointF(0, overview_height + 3))
           .marginsRemoved(plot_->margins(metrics))
@@ -132,10 +138,12 @@ Chart::Layout Chart::lay_out(const QRectF& bounds, const QFont& font) const {
     most_rows_ = std::max(1.0, std::floor(area.height() / lowest));
   if (most_rows_ && shown().y.size() < plot_->extent().y.size()) {
     area.setWidth(std::max(8.0, area.width() - scroll_bar_width));
-    layout.scroll_bar = {area.right() + 4, area.top(), scroll_bar_width, area.height()};
+    layout.scroll_bar = {bounds.right() - scroll_bar_width, area.top(), scroll_bar_width,
+                         area.height()};
   }
-  layout.plot = {area,
-                 plot_->zoom() == Plot::Zoom::Uniform ? with_shape_of(window_, area, 0) : shown()};
+  layout.plot = {area, plot_->zoom() == Plot::Zoom::Uniform
+                           ? with_shape_of(window_, area, plot_->extent())
+                           : shown()};
   layout.overview = {{area.left(), std::floor(bounds.bottom()) - overview_height - 1, area.width(),
                       overview_height},
                      plot_->extent()};
@@ -155,7 +163,7 @@ void Chart::paint(QPainter& painter, const QRectF& bounds) const {
         shade);
   }
   paint_legend(painter, layout);
-  if (plot_->has_overview()) paint_overview(painter, layout);
+  if (!layout.overview.area.isEmpty()) paint_overview(painter, layout);
   if (!layout.scroll_bar.isEmpty()) paint_scroll_bar(painter, layout);
 }
 

@@ -38,6 +38,7 @@ ChartPane::ChartPane(Session& session, const char* name, const QString& title)
 void ChartPane::set_plot(std::shared_ptr<Plot> plot, const QString& caption) {
   caption_ = caption;
   if (plot) plot->set_colours(session().colours_for(objectName(), plot->ranked_series()));
+  if (plot) plot->set_compared(compared_);
   widget_->chart().set_plot(std::move(plot));
   widget_->update();
 }

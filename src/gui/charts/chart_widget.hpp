@@ -17,6 +17,9 @@ class ChartWidget : public QWidget {
   [[nodiscard]] Chart& chart() { return chart_; }
   [[nodiscard]] Chart::Layout geometry_of_chart() const { return chart_.lay_out(rect(), font()); }
 
+  /// Where the keys J, K, L and I point.
+  [[nodiscard]] QPointF pointer() const;
+
   /// Ctrl and a drag then choose a range, and Escape clears it.
   void allow_ranges() { ranges_allowed_ = true; }
 
@@ -47,7 +50,7 @@ class ChartWidget : public QWidget {
   void click(Item item, bool extend);
   /// The keys that stand in for the mouse. Returns whether it was one of them.
   bool point_with(const QKeyEvent& event);
-  [[nodiscard]] QPointF pointer() const;
+
   /// To the next item that way, if there is one.
   void move_pointer(QPointF step);
 

@@ -104,6 +104,10 @@ class Plot {
   /// Their positions in the palette.
   virtual void set_colours(const QList<int>& /*positions*/) {}
 
+  /// It stands beside the same plot of another report, and so prefers a scale that both can have.
+  void set_compared(bool compared) { compared_ = compared; }
+  [[nodiscard]] bool is_compared() const { return compared_; }
+
   /// By the names in the legend.
   virtual void set_hidden(const QSet<QString>& names) { hidden_ = names; }
   [[nodiscard]] bool is_hidden(const QString& name) const { return hidden_.contains(name); }
@@ -113,6 +117,7 @@ class Plot {
  private:
   QSet<QString> hidden_;
   std::vector<Item> selected_;
+  bool compared_ = false;
 };
 
 /// A title over rows of labelled values. Everything given to it is escaped.

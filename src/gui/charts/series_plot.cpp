@@ -140,7 +140,7 @@ SeriesPlot::Scale SeriesPlot::scale_for(const Frame& frame, double line_height) 
   const double highest =
       std::max(1.0, static_cast<double>(std::max(top_.largest(), stack_.largest())));
   const double limit = shows_limit() ? static_cast<double>(set_.limit.value_or(0)) : 0;
-  const bool broken = limit > 2.5 * highest;
+  const bool broken = limit > (is_compared() ? 10 : 2.5) * highest;
   const double headroom = line_height * (broken ? 2.6 : 1.2);
   return {frame.area.bottom(), std::max(4.0, frame.area.height() - headroom),
           broken ? highest : std::max(highest, limit), broken};

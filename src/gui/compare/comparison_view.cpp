@@ -23,6 +23,16 @@ void lift_corner(QTabWidget* tabs) {
   corner->show();
 }
 
+/// Tabs are otherwise as high as their highest page.
+void size_by_current_page(QTabWidget* tabs) {
+  for (int page = 0; page < tabs->count(); ++page) {
+    const auto policy =
+        page == tabs->currentIndex() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+    tabs->widget(page)->setSizePolicy(policy, policy);
+  }
+  tabs->updateGeometry();
+}
+
 /// Half a window has no room for panes beside each other. They are stacked at a height at which
 /// they can be read, and the side scrolls.
 void stack_panes(View* view) {
@@ -30,13 +40,20 @@ void stack_panes(View* view) {
     splitter->setObjectName("compared-" + splitter->objectName());
     splitter->setOrientation(Qt::Vertical);
   }
-  for (QTabWidget* tabs : view->findChildren<QTabWidget*>()) lift_corner(tabs);
+  for (QTabWidget* tabs : view->findChildren<QTabWidget*>()) {
+    lift_corner(tabs);
+    QObject::connect(tabs, &QTabWidget::currentChanged, tabs,
+                     [tabs] { size_by_current_page(tabs); });
+    size_by_current_page(tabs);
+  }
   for (QAbstractScrollArea* content : view->findChildren<QAbstractScrollArea*>()) {
     if (qobject_cast<QStackedWidget*>(content->parentWidget()) != nullptr)
       content->setMinimumHeight(zoomed(150));
   }
-  for (ChartPane* chart : view->findChildren<ChartPane*>())
-    chart->widget()->setMinimumHeight(zoomed(260));
+  for (ChartPane* chart : view->findChildren<ChartPane*>()) {
+    chart->widget()->setMinimumHeight(zoomed(280));
+    chart->set_compared();
+  }
 }
 
 }  // namespace

@@ -16,8 +16,13 @@ namespace tilescope::gui {
 namespace {
 
 constexpr auto pages = std::to_array<std::pair<const char*, const char*>>(
-    {{"walkthroughs", QT_TR_NOOP("Walk-throughs")},
-     {"frameworks", QT_TR_NOOP("Frameworks")},
+    {{"does-not-fit", QT_TR_NOOP("It doesn't fit")},
+     {"slow", QT_TR_NOOP("It is slow")},
+     {"split-a-pipeline", QT_TR_NOOP("Split a pipeline")},
+     {"compare-a-sweep", QT_TR_NOOP("Compare a sweep")},
+     {"gate-in-ci", QT_TR_NOOP("Gate in CI")},
+     {"sigmastar-model", QT_TR_NOOP("A SigmaStar model")},
+     {"python", QT_TR_NOOP("Python")},
      {"views", QT_TR_NOOP("Views")},
      {"glossary", QT_TR_NOOP("Glossary")},
      {"keys", QT_TR_NOOP("Shortcuts")},
@@ -27,9 +32,24 @@ constexpr auto pages = std::to_array<std::pair<const char*, const char*>>(
      {"sigmastar", QT_TR_NOOP("SigmaStar logs")},
      {"command-line", QT_TR_NOOP("Command line")},
      {"pipelines", QT_TR_NOOP("Pipelines")},
-     {"python", QT_TR_NOOP("Python")},
+     {"frameworks", QT_TR_NOOP("Frameworks")},
+     {"files", QT_TR_NOOP("Files and the cache")},
      {"methods", QT_TR_NOOP("Methods")},
      {"formats", QT_TR_NOOP("Formats")}});
+
+/// Shrinks the screenshots to the width of the page.
+class PageBrowser : public QTextBrowser {
+ public:
+  QVariant loadResource(int type, const QUrl& name) override {
+    if (type != QTextDocument::ImageResource) return {};
+    constexpr int page_margins = 60;
+    QImage image(":/docs/" + name.path());
+    const int wanted = qRound(std::max(width() - page_margins, 200) * devicePixelRatio());
+    if (image.width() > wanted) image = image.scaledToWidth(wanted, Qt::SmoothTransformation);
+    image.setDevicePixelRatio(devicePixelRatio());
+    return image;
+  }
+};
 
 void set_markdown(QTextBrowser* browser, const QString& text) {
   browser->setOpenLinks(false);
@@ -60,7 +80,7 @@ class HelpWindow : public QDialog {
     browser_->setAccessibleName(QObject::tr("Help"));
     setLayout(row({list_, browser_}));
     layout()->setContentsMargins(10, 10, 10, 10);
-    resize(960, 620);
+    resize(1100, 660);
     connect(list_, &QListWidget::currentRowChanged, this, [this](int index) {
       set_markdown(
           browser_,
@@ -92,7 +112,7 @@ class HelpWindow : public QDialog {
 
  private:
   QListWidget* list_ = new QListWidget;
-  QTextBrowser* browser_ = new QTextBrowser;
+  QTextBrowser* browser_ = new PageBrowser;
 };
 
 }  // namespace

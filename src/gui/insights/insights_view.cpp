@@ -12,7 +12,7 @@ namespace tilescope::gui {
 
 InsightsView::InsightsView(Session& session)
     : session_(session),
-      list_(new TablePane(session, "findings", tr("Findings, and what is at stake"))),
+      list_(new TablePane(session, "findings", tr("Findings"))),
       chart_(new ChartPane(session, "stakes", tr("At stake"))),
       details_(new InfoPane(session, "finding", {})),
       check_all_(make_button(tr("Check everything"), this, [this] { load_the_rest(); })) {

@@ -69,7 +69,7 @@ MemoryView::MemoryView(Session& session)
   });
   connect(&session, &Session::report_changed, this, &MemoryView::select_fullest_if_none);
   setLayout(under(new Headline(session, memory_headline),
-                  make_splitter("memory", Qt::Vertical, {{charts_, 48}, {tabs, 52}})));
+                  make_splitter("memory", Qt::Vertical, {{charts_, 51}, {tabs, 49}})));
 }
 
 ChartPane* MemoryView::main_chart() {

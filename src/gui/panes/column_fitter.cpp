@@ -53,11 +53,14 @@ ColumnFitter::ColumnFitter(QTableView* view, TitleHeader* header, TableModel* mo
 
 void ColumnFitter::measure(const QStringList& hidden) {
   needs_.clear();
+  name_section_.reset();
   const QFontMetrics font = view_->fontMetrics();
   for (int section = 0; section < model_->columnCount(); ++section) {
     const Column& column = model_->table().columns[static_cast<std::size_t>(section)];
     view_->setColumnHidden(section, hidden.contains(qs(column.key)));
     if (view_->isColumnHidden(section)) continue;
+    if (column.unit == Unit::Text && (!name_section_ || column.key == "name"))
+      name_section_ = section;
     const QString title = qs(title_with_unit(column));
     // The header's own hint reserves a wide space for a sort arrow in every column.
     const int padding = font.height() + 12;
@@ -87,9 +90,9 @@ int ColumnFitter::wanted(const Need& need, bool two_lines) const {
 
 int ColumnFitter::least(const Need& need, bool two_lines) const {
   if (!need.is_text) return wanted(need, two_lines);
-  const bool is_name = std::ranges::find(needs_, true, &Need::is_text)->section == need.section;
-  const int narrowest =
-      (is_name ? narrowest_name : narrowest_other_text) * view_->fontMetrics().height();
+
+  const int narrowest = (need.section == name_section_ ? narrowest_name : narrowest_other_text) *
+                        view_->fontMetrics().height();
   return std::max(std::min(need.cells, narrowest),
                   two_lines ? need.two_line_title : need.one_line_title);
 }
@@ -104,7 +107,8 @@ std::vector<ColumnFitter::Need> ColumnFitter::those_that_fit(int room) const {
   std::vector<Need> kept = needs_;
   for (auto need = kept.end(); least(kept, true) > room && need - kept.begin() > 1;) {
     --need;
-    if (need->section != model_->main_column() && need->section != model_->sort_column())
+    if (need->section != name_section_ && need->section != model_->main_column() &&
+        need->section != model_->sort_column())
       need = kept.erase(need);
   }
   return kept;
@@ -117,7 +121,12 @@ void ColumnFitter::fit() {
   const int room = view_->contentsRect().width() - view_->verticalScrollBar()->sizeHint().width();
   const std::vector<Need> fitting = those_that_fit(room);
   const std::vector<Need>& shown = shows_all_ ? needs_ : fitting;
-  const bool two_lines = least(shown, false) > room;
+  const auto all_wanted = [&](bool broken) {
+    int width = 0;
+    for (const Need& need : shown) width += wanted(need, broken);
+    return width;
+  };
+  const bool two_lines = all_wanted(false) > room && all_wanted(true) < all_wanted(false);
   header_->set_two_lines(two_lines);
   for (const Need& need : needs_)
     view_->setColumnHidden(need.section,
@@ -135,7 +144,7 @@ void ColumnFitter::fit() {
   for (const Need& need : shown) {
     int width = least(need, two_lines);
     if (lacking > 0) width += (wanted(need, two_lines) - width) * shared / lacking;
-    if (need.is_text) width = std::max(width + std::exchange(rest, 0), need.two_line_title);
+    if (need.section == name_section_) width = std::max(width + rest, need.two_line_title);
     view_->setColumnWidth(need.section, width);
   }
   left_out_(static_cast<int>(needs_.size() - fitting.size()));

@@ -26,7 +26,7 @@ class TitleHeader : public QHeaderView {
 };
 
 /// Keeps a table within its width. As room gets short, text columns narrow, titles take two lines,
-/// and at last the columns at the right are left out, though never the table's main figure.
+/// and at last the columns at the right are left out, though never the name or the main figure.
 class ColumnFitter : public QObject {
  public:
   /// `left_out` is told how many columns have no room, whenever that may have changed.
@@ -63,6 +63,8 @@ class ColumnFitter : public QObject {
   TableModel* model_;
   std::function<void(int)> left_out_;
   std::vector<Need> needs_;
+  /// The column that says what a row is.
+  std::optional<int> name_section_;
   bool shows_all_ = false;
   bool fitting_ = false;
 };

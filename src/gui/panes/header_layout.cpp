@@ -26,11 +26,13 @@ HeaderLayout::HeaderLayout(QWidget* title) {
 
 void HeaderLayout::add_control(QWidget* control) {
   addWidget(control);
+  std::ranges::stable_sort(items_, {}, &Entry::part);
 }
 
 void HeaderLayout::add_tool(QWidget* tool) {
   addWidget(tool);
   items_.back().part = Part::Tool;
+  std::rotate(std::ranges::find(items_, Part::Tool, &Entry::part), items_.end() - 1, items_.end());
 }
 
 void HeaderLayout::addItem(QLayoutItem* item) {
@@ -91,9 +93,9 @@ HeaderLayout::Places HeaderLayout::arrange(int width) const {
 
   Places places;
   int right = width;
-  for (QLayoutItem* tool : tools) {
-    const int own = usual_or_least(tool, lacking);
-    places.emplace_back(tool, QRect(right - own, 0, own, height));
+  for (auto tool = tools.rbegin(); tool != tools.rend(); ++tool) {
+    const int own = usual_or_least(*tool, lacking);
+    places.emplace_back(*tool, QRect(right - own, 0, own, height));
     right -= own + header_gap;
   }
   QPoint at;

@@ -39,6 +39,7 @@ class HeaderLayout : public QLayout {
   [[nodiscard]] int row_height() const;
   [[nodiscard]] Places arrange(int width) const;
 
+  /// In reading order, which Tab follows.
   std::vector<Entry> items_;
 };
 

@@ -121,7 +121,10 @@ void TablePane::wrap_last_column() {
 
 void TablePane::fit_columns() {
   view_->verticalHeader()->setDefaultSectionSize(view_->fontMetrics().height() + 8);
+  const int header_height = view_->horizontalHeader()->height();
   fitter_->measure(settings::hidden_columns(objectName()));
+  // A higher header may have pushed the selected row out of sight.
+  if (view_->horizontalHeader()->height() > header_height) restore_selection();
 }
 
 void TablePane::offer_columns(int left_out) {
@@ -167,7 +170,8 @@ void TablePane::restore_selection() {
     view_->selectionModel()->setCurrentIndex(selection.front().topLeft(),
                                              QItemSelectionModel::NoUpdate);
     const QModelIndex first = selection.front().topLeft();
-    if (!view_->viewport()->rect().contains(0, view_->rowViewportPosition(first.row()) + 8))
+    if (!view_->viewport()->rect().contains(
+            0, view_->rowViewportPosition(first.row()) + view_->rowHeight(first.row()) - 4))
       view_->scrollTo(first, QAbstractItemView::PositionAtCenter);
   }
 }

@@ -40,8 +40,10 @@ PlanPage::PlanPage(Session& session)
   QVBoxLayout* content = column({verdict_});
   content->addWidget(editor_, 1);
   pane_->set_content(holding(content));
-  code_->add_tool(
-      make_button(tr("Copy"), this, [this] { QApplication::clipboard()->setText(lines_); }));
+  QPushButton* copy =
+      make_button(tr("Copy"), this, [this] { QApplication::clipboard()->setText(lines_); });
+  copy->setObjectName("copy-split");
+  code_->add_tool(copy);
   setLayout(column({make_splitter(
       "plan-split", Qt::Vertical,
       {{pane_, 46},

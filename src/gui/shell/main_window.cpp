@@ -267,7 +267,7 @@ void MainWindow::add_help_menu() {
     with_session([&](const Session& session) {
       view = all_views()[static_cast<std::size_t>(session.selection().view)].title;
     });
-    show_help(this, view.isEmpty() ? "walkthroughs" : "views", view);
+    show_help(this, view.isEmpty() ? "does-not-fit" : "views", view);
   });
   help->addAction(tr("&Glossary"), this, [this] { show_help(this, "glossary"); });
   help->addAction(tr("&Shortcuts"), this, [this] { show_help(this, "keys"); });

@@ -143,11 +143,17 @@ std::vector<std::shared_ptr<const Report>> Workspace::reports() const {
   return {session_.shared_report()};
 }
 
+void Workspace::set_caption(const QString& caption) {
+  caption_ = caption;
+  describe_report();
+}
+
 void Workspace::describe_report() {
   const auto all = reports();
   path_->set_text(pairing_
                       ? tr("A: %1    B: %2").arg(qs(pairing_->paths()[0]), qs(pairing_->paths()[1]))
                       : qs(all.front()->files().anchor.display_path()));
+  if (!caption_.isEmpty()) path_->setText(caption_);
   synthetic_->setVisible(std::ranges::any_of(all, &Report::synthetic));
   changed_->set_text({});
   dismissed_warnings_ = 0;

@@ -30,6 +30,9 @@ class Workspace : public QWidget {
   void save_copy(const std::string& folder);
   void export_html(const std::string& path);
 
+  /// Shown in place of the report's path.
+  void set_caption(const QString& caption);
+
  protected:
   void changeEvent(QEvent* event) override;
 
@@ -51,6 +54,7 @@ class Workspace : public QWidget {
   std::map<ViewId, View*> views_;
   QToolButton* back_ = nullptr;
   QToolButton* forward_ = nullptr;
+  QString caption_;
   ElidedLabel* path_ = new ElidedLabel("muted", Qt::ElideMiddle);
   QLabel* synthetic_ = make_label(tr("Synthetic report: generated, not measured"), "badge");
   Notice* changed_;

@@ -6,6 +6,8 @@
 #include <QStringDecoder>
 #include <QTextBlock>
 
+#include <QToolTip>
+#include "gui/widgets/text.hpp"
 #include "gui/widgets/theme.hpp"
 #include "gui/widgets/zoom.hpp"
 
@@ -104,6 +106,13 @@ void CodeView::changeEvent(QEvent* event) {
 bool CodeView::eventFilter(QObject* watched, QEvent* event) {
   if (watched == gutter_ && event->type() == QEvent::Paint) {
     paint_gutter();
+  } else if (watched == gutter_ && event->type() == QEvent::ToolTip) {
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const auto mark = marks_.find(
+        static_cast<std::uint32_t>(cursorForPosition({0, help->y()}).blockNumber() + 1));
+    QToolTip::showText(help->globalPos(),
+                       mark == marks_.end() ? QString() : plain_tooltip(mark->second.exact_text),
+                       gutter_);
   } else if (watched == gutter_ && event->type() == QEvent::MouseButtonPress) {
     setTextCursor(cursorForPosition({0, static_cast<QMouseEvent*>(event)->pos().y()}));
   } else {

@@ -14,6 +14,8 @@ class CodeView : public QPlainTextEdit {
     QString text;
     /// The length of its bar, from 0 to 1.
     double share = 0;
+    /// For its tooltip.
+    QString exact_text;
   };
 
   CodeView();

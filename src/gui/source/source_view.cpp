@@ -144,10 +144,12 @@ std::map<std::uint32_t, CodeView::Mark> SourceView::marks_in(const std::string& 
   for (const SourceLine& line : lines_->lines) {
     if (line.location.file != file) continue;
     const std::int64_t value = metric != nullptr ? metric->get(line.costs) : 0;
-    const QString text = metric == nullptr            ? "•"
-                         : metric->unit == Unit::Size ? bytes_text_among(value, most)
-                                                      : metric_text(*metric, value);
-    marks[line.location.line] = {text, static_cast<double>(value) / static_cast<double>(most)};
+    CodeView::Mark& mark = marks[line.location.line];
+    mark = {"•", static_cast<double>(value) / static_cast<double>(most), {}};
+    if (metric == nullptr) continue;
+    const bool is_size = metric->unit == Unit::Size;
+    mark.text = is_size ? bytes_text_among(value, most) : metric_text(*metric, value);
+    mark.exact_text = is_size ? exact_bytes_text(value) : count_text(value);
   }
   return marks;
 }

@@ -9,8 +9,8 @@
 namespace tilescope {
 namespace {
 
-/// Far deeper than any model is nested. It bounds the work that one name can cause.
-constexpr std::size_t deepest_flame = 256;
+/// As deep as debug contexts may be nested. It bounds the work that one name can cause.
+constexpr std::size_t deepest_flame = 1000;
 constexpr std::ptrdiff_t deepest_blocks = 3;
 
 /// A step's path from the top, each level labelled by its whole prefix.

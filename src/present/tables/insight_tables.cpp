@@ -1,23 +1,31 @@
 #include "tilescope/present/insight_tables.hpp"
 
+#include <algorithm>
 #include "present/tables/variable_columns.hpp"
 
 namespace tilescope {
 
 Table finding_table(std::vector<Finding> findings) {
+  // Bytes on a tile and cycles of a run each have a column, if any finding has them.
+  const auto is_wanted = [&](Finding::Stake stake) {
+    return findings.empty() || std::ranges::count(findings, stake, &Finding::stake) > 0;
+  };
+  const auto only = [](Finding::Stake stake) {
+    return [stake](const Finding& finding) {
+      return finding.stake == stake ? Cell(finding.at_stake) : Cell();
+    };
+  };
+  const bool has_bytes = is_wanted(Finding::Stake::TileBytes);
+  const bool has_cycles = is_wanted(Finding::Stake::RunCycles);
   TableOf table(std::move(findings));
   table.add_shown("finding", "Finding", Unit::Text, &Finding::title)
-      .add_data("rule", Unit::Text, &Finding::rule)
-      .add_shown("at_stake", "On a tile", Unit::Size,
-                 [](const Finding& finding) {
-                   return finding.stake == Finding::Stake::TileBytes ? Cell(finding.at_stake)
-                                                                     : Cell();
-                 })
-      .add_shown("cycles_at_stake", "Cycles", Unit::Count,
-                 [](const Finding& finding) {
-                   return finding.stake == Finding::Stake::TileBytes ? Cell()
-                                                                     : Cell(finding.at_stake);
-                 })
+      .add_data("rule", Unit::Text, &Finding::rule);
+  if (has_bytes)
+    table.add_shown("at_stake", "At stake", Unit::Size, only(Finding::Stake::TileBytes));
+  if (has_cycles)
+    table.add_shown("cycles_at_stake", "At stake (cycles)", Unit::Count,
+                    only(Finding::Stake::RunCycles));
+  table
       .add("severity", "Kind", Unit::Text,
            [](const Finding& finding) { return to_string(finding.severity); })
       .add_data("message", Unit::Text, &Finding::message)
