@@ -1,6 +1,9 @@
 #include "tilescope/core/allocator.hpp"
 
 #include <malloc.h>
+#include <sys/mman.h>
+
+#include <memory>
 
 namespace tilescope {
 
@@ -10,6 +13,13 @@ void set_up_allocator() {
   ::mallopt(M_MMAP_THRESHOLD, 1024 * 1024);
   ::mallopt(M_TRIM_THRESHOLD, 4 * 1024 * 1024);
 #endif
+}
+
+void expect_to_fill(void* block, std::size_t bytes) {
+  constexpr std::size_t huge_page_bytes = 2U << 20U;
+  if (bytes >= 2 * huge_page_bytes &&
+      std::align(huge_page_bytes, huge_page_bytes, block, bytes) != nullptr)
+    ::madvise(block, bytes / huge_page_bytes * huge_page_bytes, MADV_HUGEPAGE);
 }
 
 void return_freed_memory() {

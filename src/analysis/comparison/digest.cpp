@@ -47,14 +47,15 @@ ComparisonDigest make_digest(const std::shared_ptr<const Report>& copy, const Pr
     report.forget_derived(type);
     return_freed_memory();
   };
-  report.load_together({loads::charges, list_ahead<Section::Variables>,
-                        list_ahead<Section::Programs>, list_ahead<Section::FullestTile>},
-                       progress);
+  report.load_together(
+      {loads::charges, list_ahead<Section::Variables>, list_ahead<Section::Programs>,
+       list_ahead<Section::FullestTile>, loads::contexts},
+      progress);
   ComparisonDigest digest{Subject(copy).totals(true, progress)};
   forget(typeid(Timeline));
-  report.load_together({loads::contexts, list_ahead<Section::Steps>}, progress);
-  return_freed_memory();
-  report.load_together({list_ahead<Grouping::Types>, list_ahead<Grouping::ModelLayers>}, progress);
+  report.load_together(
+      {list_ahead<Section::Steps>, list_ahead<Grouping::Types>, list_ahead<Grouping::ModelLayers>},
+      progress);
   for (std::size_t index = 0; index < grouping_count; ++index) {
     const auto grouping = static_cast<Grouping>(index);
     digest.groups[grouping] = digest_entry(report, grouping, progress);

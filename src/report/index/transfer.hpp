@@ -10,6 +10,7 @@
 #include <array>
 #include <set>
 #include "report/index/members.hpp"
+#include "tilescope/core/allocator.hpp"
 #include "tilescope/core/part.hpp"
 
 namespace tilescope {
@@ -54,6 +55,7 @@ struct IndexTransfer {
     if constexpr (Stream::reads) {
       array.clear();
       array.reserve(count);
+      expect_to_fill(array.data(), count * sizeof(Element));
     }
     // A stretch that is cleared and at once filled is still in the processor's cache.
     const std::size_t stretch = Stream::reads ? (65'536 / sizeof(Element)) + 1 : count;
