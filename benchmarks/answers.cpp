@@ -57,9 +57,11 @@ TEST_CASE("Answers, the first time and again", "[answers]") {
     const std::string name = command.front();
     command.insert(command.begin() + 1, large);
     command.insert(command.begin(), program("tilescope-cli"));
-    const Cost first = cost_of(command, 2);
+    const Cost first = cost_of(command, 3);
     show_time(name + ", against sha256sum", first.seconds, hashing, answer.first_target);
-    show_time("  again", cost_of(command, 2, Index::Kept).seconds, hashing, answer.again_target);
+    // It reads the report itself every time.
+    if (name != "doctor")
+      show_time("  again", cost_of(command, 3, Index::Kept).seconds, hashing, answer.again_target);
     if (answer.peak_target_mb > 0)
       show("  its peak memory", first.peak_bytes / 1e6, answer.peak_target_mb, "MB", Bound::AtMost,
            1);

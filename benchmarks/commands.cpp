@@ -216,7 +216,7 @@ TEST_CASE("Ten times the input", "[scaling]") {
       std::vector<std::string> arguments = command;
       std::ranges::replace(arguments, std::string("SELF"), report(size).string());
       arguments.insert(arguments.begin() + 1, report(size));
-      return cli(arguments);
+      return cli(arguments, 2);
     };
     show_scaling(command.front(), on("large"), on("tenth"));
   }

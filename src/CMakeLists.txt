@@ -60,8 +60,16 @@ foreach(layer model storage formats report analysis_layer present cli sample)
   target_precompile_headers(tilescope_${layer} REUSE_FROM tilescope_core)
 endforeach()
 
+# With the sanitizers' checks, optimising these layers takes longer than all their tests do.
+if(TILESCOPE_FUZZ)
+  foreach(layer report analysis_layer present cli)
+    target_compile_options(tilescope_${layer} PRIVATE -O0)
+    set_target_properties(tilescope_${layer} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endforeach()
+endif()
+
 # GCC 12 vectorises loops of unknown length only at this level.
-set_source_files_properties(model/cycle_list_loops.cpp analysis/trace/charges.cpp
+set_source_files_properties(model/cycle_list_loops.cpp analysis/trace/tile_waits.cpp
                             analysis/trace/timeline.cpp analysis/pipeline/stage_memory.cpp
                             analysis/trace/slower_tiles.cpp analysis/trace/tile_picture.cpp PROPERTIES
                             COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>"

@@ -1,9 +1,7 @@
 include(Catch)
 
 # Tests wait on the code under test, not on their own, so they are not worth optimising.
-if(NOT TILESCOPE_FUZZ)
-  add_compile_options(-O0)
-endif()
+add_compile_options(-O0)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/*.hpp)
 add_library(test_support STATIC ${support})

@@ -97,7 +97,6 @@ TEST_CASE("Every view", "[views]") {
   for (const ViewInfo* view : views_of_a_profile()) {
     large.open_view(view->id);
     for_each_tab({&large}, [] {});
-    fmt::print("Peak memory after the tabs of {}: {:.0f} MB\n", view->name, peak_megabytes());
   }
   show("  and after every tab of every view", peak_megabytes(), report_mb, "MB", Bound::AtMost,
        1.0 / 3);

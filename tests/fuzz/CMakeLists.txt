@@ -2,6 +2,7 @@
 add_executable(tilescope-fuzz entry.cpp targets.cpp questions.cpp edited_profile.cpp memory_folder.cpp)
 target_link_libraries(tilescope-fuzz PRIVATE test_support)
 target_link_options(tilescope-fuzz PRIVATE -fsanitize=fuzzer)
+tilescope_unite(tilescope-fuzz)
 
 # The tests that feed the parsers, under the same sanitizers.
 file(GLOB format_tests CONFIGURE_DEPENDS ../formats/*.cpp)
@@ -9,5 +10,4 @@ add_executable(tilescope-parser-tests ../main.cpp ${format_tests} ../cli/bad_inp
   ../cli/real_causes_test.cpp ../storage/packed_test.cpp seeds_test.cpp targets.cpp questions.cpp
   edited_profile.cpp memory_folder.cpp)
 target_link_libraries(tilescope-parser-tests PRIVATE test_support)
-target_compile_options(tilescope-parser-tests PRIVATE -O0)
 tilescope_unite(tilescope-parser-tests)

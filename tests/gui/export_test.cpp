@@ -94,4 +94,21 @@ TEST_CASE("The program's exit status tells bad usage from a bad report") {
   CHECK_FALSE(std::filesystem::exists(out));
 }
 
+TEST_CASE("An export goes to standard output, and never over an input") {
+  const Scratch scratch;
+  sample::write_sample(small_sample(), scratch.path());
+  const CliRun piped =
+      run_program({scratch.path(), "--view", "memory", "--export", "-", "--export-format", "svg"});
+  CHECK(piped.status == 0);
+  write_file(scratch / "piped.svg", piped.out);
+  CHECK_THAT(svg_text(scratch / "piped.svg"), Contains("Limit"));
+
+  const std::string profile = read_file(scratch / "profile.pop");
+  std::filesystem::create_symlink(scratch / "profile.pop", scratch / "link.png");
+  CHECK(
+      run_program({scratch.path(), "--view", "memory", "--export", scratch / "link.png"}).status ==
+      2);
+  CHECK((read_file(scratch / "profile.pop") == profile));
+}
+
 }  // namespace tilescope::test

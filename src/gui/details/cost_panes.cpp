@@ -37,7 +37,8 @@ Info CostPanes::summary() {
   Info info;
   if (operation.contexts.empty() && operation.type.empty()) {
     info.paragraph(
-        tr("What no operation of this layer accounts for: stacks, the code of codelets (which "
+        tr("This row holds what no operation of this layer accounts for: stacks, the code of "
+           "codelets (which "
            "operations share), and what the compiler or another layer added."));
   } else {
     info.fact(tr("Type"), qs(operation.type));

@@ -7,8 +7,9 @@ namespace tilescope::gui {
 QCheckBox* make_peak_switch(Session& session) {
   auto* box = new QCheckBox;
   box->setObjectName("peak-only");
-  box->setToolTip(QObject::tr(
-      "Count only what is live on the selected tile, or else the fullest, when it has the most."));
+  box->setToolTip(
+      QObject::tr("Count only what is live at the peak of the selected tile. If no tile is "
+                  "selected, the fullest is used."));
   const auto follow = [box, &session] {
     const std::optional<TileId> tile = session.selection().only_tile();
     box->setText(tile ? QObject::tr("Peak of tile %1").arg(tile->value)

@@ -74,8 +74,8 @@ TablePane* LayersView::make_spread_table() {
           const Layers layers = load_layers(report, progress);
           if (layers.split.count == 1)
             throw_not_captured({}, tr("The log is taken as one inference").toStdString(),
-                               tr("If it holds several, add its model or set the layers per "
-                                  "inference, at the top.")
+                               tr("If the log holds several inferences, add its model or set the "
+                                  "layers per inference, at the top of the window.")
                                    .toStdString());
           return std::pair(layer_spread_table(layers), layers.typical);
         },

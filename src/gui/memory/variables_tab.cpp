@@ -125,10 +125,9 @@ void VariablesTab::show_picture() {
   picture_->set_title(qs(Scope(space_->tile).name()));
   picture_->set_plot(std::make_shared<AddressPlot>(space_, base()),
                      tr("The variables of tile %1").arg(space_->tile.value));
-  picture_->set_note(
-      space_->liveness
-          ? QString()
-          : tr("The report has no liveness, so rows only keep overlapping variables apart."));
+  picture_->set_note(space_->liveness ? QString()
+                                      : tr("The report has no liveness, so the rows are not steps. "
+                                           "They only keep overlapping variables apart."));
   mark_selection();
 }
 

@@ -72,7 +72,7 @@ void StagesPlot::paint_phases(QPainter& painter, const Frame& frame) const {
   if (pipeline_->stages.size() < 2) return;
   const QFontMetricsF font(painter.font());
   std::vector<std::pair<QString, double>> phases{
-      {tr("Never full: it drains before it has filled"), end_}};
+      {tr("The pipeline drains before it has filled"), end_}};
   if (const std::optional<CycleRange> steady = pipeline_->steady_state) {
     phases = {{tr("Filling"), static_cast<double>(steady->from)},
               {tr("Steady state"), static_cast<double>(steady->to)},

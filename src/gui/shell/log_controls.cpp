@@ -70,7 +70,7 @@ QWidget* LogControls::make_split_box() {
   box->setObjectName("layers-per-inference");
   box->setAccessibleName(tr("Layers per inference"));
   box->setToolTip(tr(
-      "Splits a log of several inferences. Left automatic, the model's number of operators does."));
+      "This splits a log of several inferences. Automatic uses the model's number of operators."));
   box->setRange(0, 99'999);
   box->setSpecialValueText(tr("Automatic"));
   box->setKeyboardTracking(false);
@@ -111,7 +111,7 @@ QWidget* make_chip_question(const ReportFiles& files, QObject* owner,
        make_paragraph(
            LogControls::tr(
                "A SigmaStar log names neither its chip nor its clock. Your answer is remembered, "
-               "and you can change it above any view. 93X, 37X and 938X write alike."),
+               "and you can change it above any view. 93X, 37X and 938X write the same format."),
            "muted"),
        holding(row({controls, open, nullptr})), nullptr});
   question->setSpacing(14);

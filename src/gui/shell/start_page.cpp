@@ -26,8 +26,8 @@ QFrame* capture_card() {
               make_paragraph("export POPLAR_ENGINE_OPTIONS='{\n  \"autoReport.all\": \"true\",\n  "
                              "\"autoReport.directory\": \"./report\"\n}'",
                              "code"),
-              make_paragraph(StartPage::tr("Then open the folder report. A program that does not "
-                                           "fit still leaves one, with its memory and no run."),
+              make_paragraph(StartPage::tr("Then open ./report. A program that does not fit still "
+                                           "writes a report, which has its memory but no run."),
                              "muted"),
               make_paragraph(StartPage::tr("On a SigmaStar board, run this and open the folder:")),
               make_paragraph("prog_dla_dla_show_img_info -m MODEL --ipu_log .", "code"), nullptr}));

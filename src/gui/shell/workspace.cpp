@@ -258,7 +258,7 @@ void Workspace::reload(Session& side, JobSlot& slot) {
       },
       [this](const JobFailure& failure) {
         if (!failure.cancelled)
-          changed_->set_text(tr("Not reloaded; this is still the report as it was. %1")
+          changed_->set_text(tr("The report could not be reloaded, so it is shown as it was. %1")
                                  .arg(qs(failure.absence.message())));
       });
 }

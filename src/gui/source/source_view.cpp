@@ -34,7 +34,9 @@ SourceView::SourceView(Session& session)
     places->addAction(tr("On this machine…"), this, [this] { choose_root(); });
     root->setMenu(places);
   }
-  root->setToolTip(tr("Source is shown only from under this folder or the report's."));
+  root->setToolTip(
+      tr("Choose the folder of your sources. Only files under it, or under the report's folder, "
+         "are shown."));
   file_->add_tool(root);
   file_->add_tool(metric_);
   table_->add_control(make_peak_switch(session));
@@ -91,7 +93,7 @@ void SourceView::load_lines() {
         metric_->setVisible(coverage.bytes);
         table_->set_table(source_line_table(lines_));
         headline_->set_answer(source_headline(*lines_));
-        table_->set_note(coverage.bytes ? tr("%1 of %2 have no line outside the SDK.")
+        table_->set_note(coverage.bytes ? tr("%1 of %2 come from no line of your source.")
                                               .arg(bytes_text(lines_->unattributed.bytes()),
                                                    bytes_text(lines_->attribution->total.bytes()))
                                         : qs(coverage.note()));

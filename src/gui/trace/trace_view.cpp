@@ -219,7 +219,7 @@ void TraceView::show_time_plot(ChartPane* chart, std::shared_ptr<Plot> plot, con
                         .arg(qs(duration_text(trace, wall))));
   } else {
     chart->set_note(
-        tr("Device time %1, in a wall time of %2.")
+        tr("Device time is %1, and wall time is %2.")
             .arg(qs(duration_text(trace, wall - axis.timeline->waits.within(axis.shown))),
                  qs(duration_text(trace, wall))));
   }

@@ -5,7 +5,7 @@ namespace tilescope {
 
 std::string Coverage::note() const {
   if (!bytes && executions) {
-    return "Operations are told by the names of the trace's steps, and a copy counts with the "
+    return "Operations are found from the names of the trace's steps, and a copy counts with the "
            "operation that it is for. Cycles are those of each step's slowest tile, without syncs. "
            "Bytes and FLOPs come from a profile, which is missing.";
   }
@@ -16,10 +16,9 @@ std::string Coverage::note() const {
   std::string text;
   if (executions) {
     text +=
-        " Measured cycles are summed over all executions. Cycles each, and the estimates, are for "
-        "one.";
+        " Measured cycles are summed over all executions. The other cycles are for one execution.";
   }
-  if (!measured_cycles) text += " There is no run, so no measured cycles.";
+  if (!measured_cycles) text += " The report has no run, so it has no measured cycles.";
   if (!compute_cycles)
     text += " Estimates of compute cycles were not captured (profiler.includeCycleEstimates).";
   if (!flops) text += " FLOPs were not captured (profiler.includeFlopEstimates).";
@@ -32,9 +31,9 @@ std::string Attribution::summary() const {
     return "The rows sum to the " + format_bytes_exact(total.bytes()) + " that are live on tile " +
            std::to_string(peak_of->value) + " at its peak.";
   }
-  std::string text =
-      "The rows sum to the report's " + format_bytes_exact(total.bytes()) +
-      ": sizes over all tiles, though variables that are not live together share addresses.";
+  std::string text = "The rows sum to the report's " + format_bytes_exact(total.bytes()) +
+                     ". That is more than the tiles need, since variables that are never live "
+                     "together share addresses.";
   for (const std::string& warning : warnings) text += " " + warning;
   return coverage.note().empty() ? text : text + " " + coverage.note();
 }
