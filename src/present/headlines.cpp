@@ -22,7 +22,7 @@ std::string headline_share(std::int64_t part, std::int64_t whole) {
 /// The end of a name that would fill the line.
 std::string headline_name(std::string_view name) {
   constexpr std::size_t longest = 60;
-  const std::string text = with_short_names(name);
+  std::string text = with_short_names(name);
   if (text.size() <= longest) return text;
   std::size_t start = text.size() - longest;
   // Not within a character of UTF-8.
@@ -99,17 +99,36 @@ std::string operations_headline(const Operations& operations) {
   std::span<const Operation> rows = operations.rows;
   // The last row is then what no operation accounts for.
   if (operations.attribution->coverage.bytes && !rows.empty()) rows = rows.first(rows.size() - 1);
-  const std::string text =
+  std::string text =
       costliest(rows, *operations.attribution, [](const Operation& row) { return row.name; });
   if (!text.empty()) return text;
   return fmt::format("There are no costs to rank the {} by.",
                      format_count(std::ssize(rows), "operation"));
 }
 
+std::string graph_headline(const OperationGraph& graph) {
+  struct Box {
+    std::string_view name;
+    Costs costs;
+  };
+  std::vector<Box> boxes;
+  for (std::vector<OperationGraph::NodeId> left{OperationGraph::root}; !left.empty();) {
+    const OperationGraph::Node& node = graph[left.back()];
+    left.pop_back();
+    left.insert(left.end(), node.children.begin(), node.children.end());
+    if (node.row)
+      boxes.push_back(
+          {graph.operations.rows[*node.row].name, graph.operations.rows[*node.row].costs});
+  }
+  std::string text = costliest(std::span<const Box>(boxes), *graph.operations.attribution,
+                               [](const Box& box) { return box.name; });
+  if (!text.empty()) return text;
+  return fmt::format("The graph has {}.", format_count(std::ssize(boxes), "operation"));
+}
+
 std::string source_headline(const SourceLines& lines) {
-  const std::string text =
-      costliest(std::span(lines.lines), *lines.attribution,
-                [](const SourceLine& line) { return short_text(line.location); });
+  std::string text = costliest(std::span(lines.lines), *lines.attribution,
+                               [](const SourceLine& line) { return short_text(line.location); });
   if (!text.empty()) return text;
   return fmt::format("The program comes from {} of your source.",
                      format_count(std::ssize(lines.lines), "line"));
@@ -144,8 +163,11 @@ std::string layers_headline(const Report& report, const Progress& progress) {
   if (layers.typical.empty()) return "The log has no whole layer.";
   const Layer& longest =
       layers[std::ranges::max(layers.typical, {}, [&](LayerId id) { return layers[id].cycles; })];
+  // A log that is not split may hold any number of inferences.
+  const bool knows_inferences = layers.types || layers.inference_cycles.front().size() > 1;
   return fmt::format(
-      "An inference takes {}. The longest layer, {} of it, is {}, which {}.",
+      "{} takes {}. The longest layer, {} of it, is {}, which {}.",
+      knows_inferences ? "An inference" : "The log",
       duration_text(*layers.log, layers.typical_cycles()),
       display_text(layers.share_of(longest), Unit::Fraction),
       headline_name(layers.name_of(longest)),

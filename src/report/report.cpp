@@ -71,12 +71,6 @@ Report::Erased Report::derived(std::type_index type, const std::string& key,
   return *result->get(progress, make);
 }
 
-bool Report::synthetic() const {
-  // SigmaStar's formats have no place to say so, and so the name does.
-  return PoplarReport::synthetic() || (kind() == ReportKind::SigmaStar &&
-                                       files().anchor.name().starts_with("tilescope-sample_"));
-}
-
 void Report::forget_derived(std::type_index type) const {
   const std::scoped_lock lock(state_->derived_mutex);
   std::erase_if(state_->derived, [type](const auto& entry) { return entry.first.first == type; });

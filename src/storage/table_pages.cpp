@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include <limits>
 #include "storage/big_endian.hpp"
 
 namespace tilescope::storage {

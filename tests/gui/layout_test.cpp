@@ -101,6 +101,15 @@ TEST_CASE("Every view of a comparison can be read at 1280x720") {
     gui.choose("mode", mode);
     check_every_view(gui, mode);
   }
+  gui.choose("mode", "Side by side");
+  gui.open_view(ViewId::Trace);
+  gui.open_tab("trace-charts", "Timeline");
+  // So all four IPUs are in sight.
+  for (const char* side : {"side-A", "side-B"})
+    CHECK(gui.find<ChartPane>("lanes", gui.find<QWidget>(side))
+              ->widget()
+              ->geometry_of_chart()
+              .scroll_bar.isEmpty());
 }
 
 TEST_CASE("The layout check finds what it is there to find") {

@@ -63,8 +63,8 @@ TEST_CASE("The manual: it is slow", "[manual]") {
   CHECK_THAT(job.text_of("headline"), Contains("is waiting for slower tiles"));
   Chart& lanes = job.gui.find<ChartPane>("lanes")->widget()->chart();
   const double whole = lanes.window().x.size();
-  // Under the runs and the steps is the top of the flame graph.
-  job.user.pick_in_row("lanes", 2);
+  // Under the runs, the steps and the stream copies is the top of the flame graph.
+  job.user.pick_in_row("lanes", 3);
   CHECK(lanes.window().x.size() < whole / 4);
   job.picture("slow-timeline");
   job.user.open_tab("trace-charts", "Ledger");

@@ -3,6 +3,7 @@
 #include "tilescope/analysis/attribution/operations.hpp"
 #include "tilescope/analysis/attribution/source_lines.hpp"
 #include "tilescope/analysis/comparison/comparison.hpp"
+#include "tilescope/analysis/graph/operation_graph.hpp"
 #include "tilescope/present/liveness_chart.hpp"
 
 // For each view, a sentence or two that answer its question. Those that take a report throw
@@ -10,11 +11,13 @@
 namespace tilescope {
 
 std::string memory_headline(const Report& report, const Progress& progress = {});
-/// `scope` is the first of those that the chart shows.
+/// `peak` is the step at which `scope` has the most live memory.
 std::string liveness_headline(const Report& report, Scope scope, StepId peak,
                               const Progress& progress = {});
 std::string programs_headline(const Report& report, const Progress& progress = {});
 std::string operations_headline(const Operations& operations);
+/// Of the operations that the graph has boxes for.
+std::string graph_headline(const OperationGraph& graph);
 std::string source_headline(const SourceLines& lines);
 std::string trace_headline(const Report& report, const Progress& progress = {});
 std::string layers_headline(const Report& report, const Progress& progress = {});

@@ -29,6 +29,7 @@ class PoplarReport {
 
   /// Absent when the report has no readable profile.
   [[nodiscard]] const Part<Provenance>& provenance() const;
+  /// Whether Tilescope's sample generator made it. This holds for either kind of report.
   [[nodiscard]] bool synthetic() const;
   [[nodiscard]] const Part<Target>& target() const;
 

@@ -28,8 +28,7 @@ class Report : public PoplarReport, public SigmaStarReport {
 
   [[nodiscard]] const ReportFiles& files() const;
   [[nodiscard]] ReportKind kind() const { return files().report_kind(); }
-  /// Whether Tilescope's sample generator made it.
-  [[nodiscard]] bool synthetic() const;
+
   /// As far as is known without reading a large file whole.
   [[nodiscard]] FileState file_state(FileKind kind, const Progress& progress = {}) const;
   /// The files that the parts loaded so far came from.

@@ -30,7 +30,7 @@ constexpr std::size_t known_header_bytes = 0x1bc;
 template <typename Number>
 Number number_at(std::string_view bytes, std::size_t offset) {
   Number number = 0;
-  std::memcpy(&number, bytes.substr(offset).data(), sizeof number);
+  bytes.copy(reinterpret_cast<char*>(&number), sizeof number, offset);
   return number;
 }
 
@@ -76,7 +76,7 @@ std::optional<Bytes> dram_traffic(const File& file, std::uint32_t extension_offs
 
 void read_known_image(const File& file, std::string_view header, const HeaderLayout& layout,
                       OfflineModel& model) {
-  const std::string path = file.display_path();
+  const std::string& path = file.display_path();
   model.sdk_version = version_at(header, layout.version);
   model.model_bytes = size_at(header, model_bytes_offset);
   model.variable_buffer_bytes = size_at(header, variable_buffer_offset);
@@ -130,7 +130,7 @@ bool looks_like_model(std::string_view head) {
 
 OfflineModel read_model(const File& file) {
   constexpr std::uint64_t largest_model = (1U << 31U) - 1;
-  const std::string path = file.display_path();
+  const std::string& path = file.display_path();
   const std::string header = file.read_string(0, known_header_bytes);
   reject_placeholder(file, header);
   if (!looks_like_model(header))

@@ -48,7 +48,8 @@ KeySpan find_key(std::string_view line) {
   KeySpan first;
   const auto look_for = [&](std::span<const std::string_view> keys, bool whole_word) {
     for (const std::string_view key : keys) {
-      for (std::size_t start = line.find(key); start < first.start; start = line.find(key, start + 1)) {
+      for (std::size_t start = line.find(key); start < first.start;
+           start = line.find(key, start + 1)) {
         const std::size_t length = line.substr(start, longest_key).find(':');
         const char before = start == 0 ? ' ' : line[start - 1];
         const bool starts_word = (before < 'a' || before > 'z') && before != '_';

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include <cmath>
+#include <tuple>
 #include "gui/widgets/theme.hpp"
 
 namespace tilescope::gui {
@@ -148,6 +149,15 @@ Chart::Layout Chart::lay_out(const QRectF& bounds, const QFont& font) const {
                       overview_height},
                      plot_->extent()};
   return layout;
+}
+
+void Chart::fit_rows(const QRectF& bounds, const QFont& font) {
+  if (!plot_) return;
+  std::ignore = lay_out(bounds, font);
+  if (!most_rows_) return;
+  const Span before = plot_->extent().y;
+  plot_->offer_rows(static_cast<std::size_t>(*most_rows_));
+  if (plot_->extent().y != before) window_.y = plot_->extent().y;
 }
 
 void Chart::paint(QPainter& painter, const QRectF& bounds) const {

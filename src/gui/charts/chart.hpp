@@ -26,6 +26,8 @@ class Chart {
 
   [[nodiscard]] Layout lay_out(const QRectF& bounds, const QFont& font) const;
   void paint(QPainter& painter, const QRectF& bounds) const;
+  /// After a new plot or a new size. See Plot::offer_rows.
+  void fit_rows(const QRectF& bounds, const QFont& font);
   /// After a change of theme.
   void forget_cache() { overview_cache_ = {}; }
 

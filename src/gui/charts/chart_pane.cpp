@@ -40,6 +40,7 @@ void ChartPane::set_plot(std::shared_ptr<Plot> plot, const QString& caption) {
   if (plot) plot->set_colours(session().colours_for(objectName(), plot->ranked_series()));
   if (plot) plot->set_compared(compared_);
   widget_->chart().set_plot(std::move(plot));
+  widget_->chart().fit_rows(widget_->rect(), widget_->font());
   widget_->update();
 }
 

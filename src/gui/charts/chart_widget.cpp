@@ -31,6 +31,7 @@ ChartWidget::ChartWidget() {
 bool ChartWidget::event(QEvent* event) {
   if (event->type() == QEvent::PaletteChange || event->type() == QEvent::StyleChange)
     chart_.forget_cache();
+  if (event->type() == QEvent::Resize) chart_.fit_rows(rect(), font());
   if (event->type() == QEvent::FocusIn) {
     const Qt::FocusReason reason = dynamic_cast<QFocusEvent&>(*event).reason();
     focus_from_keyboard_ = reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason;

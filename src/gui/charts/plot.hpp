@@ -88,6 +88,8 @@ class Plot {
   [[nodiscard]] virtual QString overview_title() const { return {}; }
   /// That strip, without text.
   virtual void paint_overview(QPainter& /*painter*/, const Frame& /*frame*/) const {}
+  /// Tells a plot whose rows fold how many there is room for.
+  virtual void offer_rows(std::size_t /*rows*/) {}
   /// Folds or unfolds the group of rows at `y`. Returns whether there is one.
   virtual bool toggle_fold(double /*y*/) { return false; }
   /// The part of x that a click on the item zooms to.

@@ -57,9 +57,9 @@ QString GraphPlot::scale_name(bool high) const {
 }
 
 QString GraphPlot::subtitle(const OperationGraph::Node& node) const {
-  const QString what = node.children.empty() && node.row
-                           ? figures_.subtitle(node)
-                           : "⊞ " + qs(format_count(node.operation_count, "op"));
+  QString what = node.children.empty() && node.row
+                     ? figures_.subtitle(node)
+                     : "⊞ " + qs(format_count(node.operation_count, "op"));
   if (!figures_.value) return what;
   return (what.isEmpty() ? what : what + " · ") + figures_.value_text(figures_.value(node));
 }

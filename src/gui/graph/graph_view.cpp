@@ -132,7 +132,7 @@ void GraphView::load() {
         contexts_ = std::move(loaded.contexts);
         layers_ = std::move(loaded.layers);
         layouter_ = std::make_shared<GraphLayouter>(graph_, GraphOptions::direction());
-        headline_->set_answer(operations_headline(graph_->operations));
+        headline_->set_answer(graph_headline(*graph_));
         if (graph_->edge_source == OperationGraph::EdgeSource::SerializedGraph)
           layers_.insert(layers_.begin(), "serialized graph");
         set_items(layer_, to_texts(layers_), qs(graph_->operations.layer));

@@ -126,7 +126,8 @@ void ColumnFitter::fit() {
     for (const Need& need : shown) width += wanted(need, broken);
     return width;
   };
-  const bool two_lines = all_wanted(false) > room && all_wanted(true) < all_wanted(false);
+  const bool is_short = (view_->wordWrap() ? least(shown, false) : all_wanted(false)) > room;
+  const bool two_lines = is_short && all_wanted(true) < all_wanted(false);
   header_->set_two_lines(two_lines);
   for (const Need& need : needs_)
     view_->setColumnHidden(need.section,

@@ -74,7 +74,8 @@ QSize HeaderLayout::minimumSize() const {
 }
 
 HeaderLayout::Places HeaderLayout::arrange(int width) const {
-  const std::vector<QLayoutItem*> tools = shown(Part::Tool);
+  std::vector<QLayoutItem*> tools = shown(Part::Tool);
+  std::ranges::reverse(tools);
   const std::vector<QLayoutItem*> controls = shown(Part::Control);
   const int height = row_height();
   const int title_width = width_of_row(shown(Part::Title), &QLayoutItem::sizeHint);
@@ -93,9 +94,9 @@ HeaderLayout::Places HeaderLayout::arrange(int width) const {
 
   Places places;
   int right = width;
-  for (auto tool = tools.rbegin(); tool != tools.rend(); ++tool) {
-    const int own = usual_or_least(*tool, lacking);
-    places.emplace_back(*tool, QRect(right - own, 0, own, height));
+  for (QLayoutItem* tool : tools) {
+    const int own = usual_or_least(tool, lacking);
+    places.emplace_back(tool, QRect(right - own, 0, own, height));
     right -= own + header_gap;
   }
   QPoint at;

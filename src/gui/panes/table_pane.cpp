@@ -23,7 +23,7 @@ class WrappingDelegate : public QStyledItemDelegate {
     if (index.column() + 1 < index.model()->columnCount())
       return QStyledItemDelegate::sizeHint(option, index);
     const int width = view_->columnWidth(index.column());
-    const QRect text = option.fontMetrics.boundingRect(0, 0, std::max(width - 18, 40), 0,
+    const QRect text = option.fontMetrics.boundingRect(0, 0, std::max(width - 26, 40), 0,
                                                        Qt::TextWordWrap, index.data().toString());
     return {width, text.height() + 8};
   }

@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QClipboard>
 
+#include "gui/widgets/zoom.hpp"
 #include "tilescope/present/pipeline.hpp"
 
 namespace tilescope::gui {
@@ -38,6 +39,7 @@ PlanPage::PlanPage(Session& session)
   best->setObjectName("best-split");
   pane_->add_tool(best);
   QVBoxLayout* content = column({verdict_});
+  editor_->setMinimumHeight(zoomed(120));
   content->addWidget(editor_, 1);
   pane_->set_content(holding(content));
   QPushButton* copy =

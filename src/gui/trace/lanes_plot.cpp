@@ -21,14 +21,15 @@ LaneRows::Place place_of_item(Item item) {
           static_cast<std::size_t>(item % lane_items)};
 }
 
-/// Moves each IPU's lane of steps above its flame graph, with the IPU's title.
+/// Moves each IPU's steps, with the IPU's title, and its stream copies above its flame graph.
 void put_steps_first(std::vector<Lane>& lanes) {
   for (auto first = lanes.begin(); first != lanes.end(); ++first) {
     if (!first->starts_group || first->kind != Lane::Kind::Flame) continue;
     const auto steps = std::ranges::find(first, lanes.end(), Lane::Kind::Steps, &Lane::kind);
     steps->title = std::exchange(first->title, {});
     std::swap(steps->starts_group, first->starts_group);
-    std::rotate(first, steps, steps + 1);
+    const bool has_streams = steps + 1 != lanes.end() && steps[1].kind == Lane::Kind::Streams;
+    std::rotate(first, steps, steps + (has_streams ? 2 : 1));
   }
 }
 
@@ -42,13 +43,14 @@ LanesPlot::LanesPlot(TimeAxis time_axis, Lanes lanes,
   for (Lane& lane : lanes.lanes) {
     in_ipu = in_ipu || lane.starts_group;
     if (lane.starts_group || !in_ipu) groups_.push_back({lane.title, contents_.size()});
-    add_lane(std::move(lane), matches);
+    // There may be millions of bars, which are not held twice.
+    add_lane(std::exchange(lane, {}), matches);
     groups_.back().end = contents_.size();
   }
   show_groups();
 }
 
-void LanesPlot::add_lane(Lane lane, const std::optional<std::vector<ExecutedId>>& matches) {
+void LanesPlot::add_lane(const Lane& lane, const std::optional<std::vector<ExecutedId>>& matches) {
   Content& content = contents_.emplace_back(Content{lane.kind, {}});
   if (!lane.has_steps()) content.steps_and_labels.reserve(lane.bars.size());
   std::vector<LaneRows::Bar> bars;
@@ -67,8 +69,12 @@ void LanesPlot::add_lane(Lane lane, const std::optional<std::vector<ExecutedId>>
   rows_.add(qs(lane.title), lane.starts_group, std::move(bars));
 }
 
-void LanesPlot::arrange(std::shared_ptr<Folds> chosen, std::size_t rows) {
+void LanesPlot::keep_folds_in(std::shared_ptr<Folds> chosen) {
   chosen_ = std::move(chosen);
+  offer_rows(0);
+}
+
+void LanesPlot::offer_rows(std::size_t rows) {
   const bool has_one_ipu = std::ranges::count(contents_, Lane::Kind::Steps, &Content::kind) == 1;
   std::size_t used = groups_.size();
   for (Group& group : groups_) {
@@ -97,7 +103,8 @@ bool LanesPlot::toggle_fold(double y) {
   if (!lane) return false;
   Group& group = *std::ranges::upper_bound(groups_, *lane, {}, &Group::end);
   if (group.hidden_lanes() == 0) return false;
-  (*chosen_)[group.title] = group.unfolded = !group.unfolded;
+  group.unfolded = !group.unfolded;
+  for (const Group& each : groups_) (*chosen_)[each.title] = each.unfolded;
   show_groups();
   return true;
 }

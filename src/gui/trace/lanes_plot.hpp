@@ -17,9 +17,9 @@ class LanesPlot : public TimePlot {
   /// With `matches`, which ascend, all other steps are faded.
   LanesPlot(TimeAxis axis, Lanes lanes, const std::optional<std::vector<ExecutedId>>& matches);
 
-  /// Unfolds IPUs as the user has `chosen`, and of the others as many as keep every IPU within
-  /// `rows`. Later choices are noted there.
-  void arrange(std::shared_ptr<Folds> chosen, std::size_t rows);
+  /// Folds IPUs as the user has `chosen`, and notes later choices there. Until there are any, as
+  /// many IPUs are unfolded as leave all of them in sight.
+  void keep_folds_in(std::shared_ptr<Folds> chosen);
   /// The step that an item is, or starts with.
   [[nodiscard]] std::optional<ExecutedId> step_of(Item item) const;
 
@@ -29,6 +29,7 @@ class LanesPlot : public TimePlot {
   [[nodiscard]] double lowest_row(const QFontMetricsF& font) const override {
     return font.height() + 1;
   }
+  void offer_rows(std::size_t rows) override;
   bool toggle_fold(double y) override;
   [[nodiscard]] std::optional<Span> zoom_of(Item item) const override;
   void paint(QPainter& painter, const Frame& frame) const override;
@@ -55,7 +56,7 @@ class LanesPlot : public TimePlot {
     [[nodiscard]] std::size_t hidden_lanes() const { return end - first - 1; }
   };
 
-  void add_lane(Lane lane, const std::optional<std::vector<ExecutedId>>& matches);
+  void add_lane(const Lane& lane, const std::optional<std::vector<ExecutedId>>& matches);
   void show_groups();
   [[nodiscard]] LaneRows::Look look() const;
 

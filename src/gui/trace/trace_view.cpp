@@ -152,9 +152,7 @@ void TraceView::load_lanes() {
             matches.value_or(std::vector<ExecutedId>())};
       },
       [this](Loaded loaded) {
-        // The title, the legend, the ruler, the overview and the note take about nine lines.
-        const int rows = (lanes_->height() / (fontMetrics().height() + 1)) - 9;
-        loaded.plot->arrange(folds_, static_cast<std::size_t>(std::max(rows, 0)));
+        loaded.plot->keep_folds_in(folds_);
         show_time_plot(lanes_, std::move(loaded.plot), loaded.axis);
         if (loaded.matches.empty() || loaded.matches != matches_) {
           matches_ = std::move(loaded.matches);

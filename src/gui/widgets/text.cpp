@@ -19,7 +19,7 @@ QString bytes_text_among(Bytes bytes, Bytes largest) {
   const double base = decimal ? 1000 : 1024;
   qsizetype unit = 0;
   double scale = 1;
-  for (; unit + 1 < units.size() && static_cast<double>(largest) >= 10 * scale * base; ++unit)
+  for (; unit + 1 < units.size() && static_cast<double>(largest) >= 2 * scale * base; ++unit)
     scale *= base;
   if (unit == 0) return count_text(bytes) + " B";
   const double value = static_cast<double>(bytes) / scale;

@@ -38,7 +38,9 @@ class Paths {
                                                  context_name(*contexts_, *at)));
       }
     } else {
-      const std::string_view name = trace_.strings[step.name];
+      // A copy lists its variables in braces, and their paths are not part of its own.
+      const std::string_view whole = trace_.strings[step.name];
+      const std::string_view name = whole.substr(0, whole.find('{'));
       for (std::size_t slash = name.find('/', 1);
            slash != std::string_view::npos && path.size() < deepest_flame;
            slash = name.find('/', slash + 1))

@@ -52,7 +52,7 @@ std::optional<std::vector<Series>> categories_by_address(std::vector<CategoryMem
   if (std::ranges::any_of(shared, [](Bytes bytes) { return bytes < 0; })) return std::nullopt;
   std::vector<Series> series = category_series(categories);
   if (sum_of_tiles(shared) > 0)
-    series.push_back({"Shared by overlapped variables", std::move(shared)});
+    series.insert(series.begin(), {"Shared by overlapped variables", std::move(shared)});
   return series;
 }
 

@@ -28,6 +28,9 @@ const Part<Provenance>& PoplarReport::provenance() const {
 }
 
 bool PoplarReport::synthetic() const {
+  // SigmaStar's formats have no place to say so, and so the file's name does.
+  if (const ReportFiles& files = open_->files(); files.report_kind() == ReportKind::SigmaStar)
+    return files.anchor.name().starts_with("tilescope-sample_");
   return provenance() && provenance()->synthetic;
 }
 
