@@ -85,7 +85,7 @@ TEST_CASE("A remote report is browsed to, opened, and kept when the server goes"
   gui.window().current_tab()->reload();
   gui.settle();
   CHECK_THAT(gui.find<Notice>("changed")->text().toStdString(),
-             Contains("still the report as it was") && Contains("refused"));
+             Contains("shown as it was") && Contains("refused"));
 }
 
 TEST_CASE("SSH preferences are stored, and the cache can be cleared") {

@@ -121,7 +121,8 @@ TEST_CASE("A change on disk is noticed and reloading keeps the user's place") {
   write_file(scratch / "half-written", "");
   std::filesystem::rename(scratch / "half-written", scratch / "profile.pop");
   gui.press(Qt::Key_F5);
-  CHECK_THAT(notice->text().toStdString(), Contains("Not reloaded") && Contains("is empty"));
+  CHECK_THAT(notice->text().toStdString(),
+             Contains("could not be reloaded") && Contains("is empty"));
   CHECK(gui.row_count("variables") == 155);
 }
 

@@ -3,6 +3,9 @@
 #include "analysis/indexed.hpp"
 #include "analysis/insights/remedies.hpp"
 #include "analysis/loads.hpp"
+#include "tilescope/analysis/memory/fit.hpp"
+#include "tilescope/analysis/pipeline/split.hpp"
+#include "tilescope/core/parallel.hpp"
 
 namespace tilescope {
 namespace {
@@ -27,6 +30,12 @@ constexpr auto poplar_rules = std::to_array<Rule>({{rules::fit, Depth::Quick},
 constexpr auto log_rules = std::to_array<Rule>({{rules::transfer_bound_layers, Depth::Quick},
                                                 {rules::slow_layers, Depth::Quick},
                                                 {rules::convolution_throughput, Depth::Quick}});
+
+/// The remedies of a program that does not fit may need a plan.
+void layer_costs_if_too_full(const Report& report, const Progress& progress) {
+  if (!check_fit(*report.target(), *report.tile_memory(progress)).fits())
+    layer_costs(report, {}, progress);
+}
 
 Observations apply_rules(const Report& report, Depth depth, const Progress& progress) {
   rules::Investigation known(report, depth, progress);
@@ -70,7 +79,14 @@ Observations observe(const Report& report, Depth depth, const Progress& progress
   return report.index().get("observations", progress, [&] {
     report.load_together({loads::charges, loads::purposes, loads::program_costs, loads::live_peaks},
                          progress);
-    return apply_rules(report, depth, progress);
+    Observations observations;
+    // The rules mostly keep one core busy. The first index is always this thread's.
+    for_each_in_parallel(2, {}, progress, [&](std::size_t worker, std::size_t index) {
+      if (index == 0) observations = apply_rules(report, depth, progress);
+      if (index == 1 && worker != 0)
+        report.load_together({layer_costs_if_too_full}, Progress(progress.stop_token()));
+    });
+    return observations;
   });
 }
 

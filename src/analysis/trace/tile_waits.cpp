@@ -2,11 +2,19 @@
 
 #include <algorithm>
 
+#include <bit>
 #include "analysis/trace/slower_tiles.hpp"
 #include "core/vectorised.hpp"
 
 namespace tilescope::accounting {
 namespace {
+
+/// Exact below 2^51, far above any trace's cycles. Unlike a cast, it has vector instructions on
+/// every processor: in this range, the lowest bits of a double count whole numbers.
+[[gnu::always_inline]] inline double small_to_double(Cycles cycles) {
+  constexpr double offset = 0x1.8p52;
+  return std::bit_cast<double>(std::bit_cast<Cycles>(offset) + cycles) - offset;
+}
 
 /// Turns each tile's cycles in a sync into what it waited for the last tile to arrive. `ends` are
 /// the clocks after the sync.
@@ -15,9 +23,10 @@ TILESCOPE_VECTORISED void keep_waits(std::span<double> cycles, std::span<const C
   double* __restrict wait = cycles.data();
   const Cycles* __restrict end = ends.data();
   for (std::size_t tile = 0; tile < cycles.size(); ++tile) {
-    const auto after_arrival = static_cast<double>(end[tile] - last_arrival);
+    const auto after_arrival = small_to_double(end[tile] - last_arrival);
     // A tile that left before the last one came was not waiting for it.
-    wait[tile] = after_arrival < 0 ? 0 : std::max(0.0, wait[tile] - after_arrival);
+    const double before_arrival = std::max(0.0, wait[tile] - after_arrival);
+    wait[tile] = after_arrival < 0 ? 0 : before_arrival;
   }
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 #include "tilescope/analysis/comparison/comparison.hpp"
+#include "tilescope/core/parallel.hpp"
 #include "tilescope/present/comparison.hpp"
 
 namespace tilescope {
@@ -28,6 +29,7 @@ Comparison compare_all(const Subject& a, const Subject& b, const Progress& progr
   }
   comparison.caveats = caveats(comparison.a, comparison.b);
   comparison.outcome = find_outcome(a, b, comparison.a, comparison.b, progress);
+  std::vector<std::pair<Section, std::vector<Listing>>> listed;
   for (std::size_t index = 0; index < section_count; ++index) {
     const auto section = static_cast<Section>(index);
     std::vector<Listing> sides;
@@ -39,9 +41,10 @@ Comparison compare_all(const Subject& a, const Subject& b, const Progress& progr
         absence = error.absence();
       }
     }
-    if (!absence)
-      comparison.differences.push_back(std::make_shared<const Difference>(
-          compare(section, std::move(sides[0]), std::move(sides[1]), progress)));
+    if (!absence) {
+      listed.emplace_back(section, std::move(sides));
+      continue;
+    }
     // No baseline has source lines.
     const bool expected =
         section == Section::Lines && (a.report() == nullptr || b.report() == nullptr);
@@ -49,6 +52,13 @@ Comparison compare_all(const Subject& a, const Subject& b, const Progress& progr
       comparison.caveats.push_back(std::string(title_of(section)) + " are not compared. " +
                                    absence->message());
   }
+  comparison.differences.resize(listed.size());
+  const Progress silent(progress.stop_token());
+  for_each_in_parallel(listed.size(), "Comparing", progress, [&](std::size_t, std::size_t index) {
+    auto& [section, sides] = listed[index];
+    comparison.differences[index] = std::make_shared<const Difference>(
+        compare(section, std::move(sides[0]), std::move(sides[1]), silent));
+  });
   return comparison;
 }
 
