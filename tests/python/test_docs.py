@@ -16,7 +16,7 @@ def anchors_of(page):
 def test_every_link_and_picture_exists():
     used = set()
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for link in re.findall(r"\]\(([^):]+)\)", page.read_text()):
+        for link in re.findall(r"\]\(([^): ]+)\)", page.read_text()):
             name, _, anchor = link.partition("#")
             target = (page.parent / name).resolve() if name else page
             assert target.exists(), (page.name, link)
