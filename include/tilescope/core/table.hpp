@@ -60,8 +60,6 @@ struct Table {
   std::vector<Column> data_columns;
   /// Empty for a table of other things. A row without a subject has an empty name.
   std::function<RowSubject(std::size_t row)> subject;
-  /// The key of the figure that must stay in sight when room is short. Empty for the first figure.
-  std::string main_key;
 
   /// The position in `columns`. Throws std::out_of_range if none has that key.
   [[nodiscard]] std::size_t position_of(std::string_view key) const;

@@ -16,20 +16,29 @@ using Json = nlohmann::json;
 
 constexpr int deepest_nesting = 200;
 
-/// Before parsing, since the library has no limits: each value takes it 16 to 100 bytes, and what
-/// walks its result recurses.
-void check_shape(const File& file, std::string_view text) {
-  constexpr std::int64_t most_values = 20'000'000;
-  std::int64_t values = 0;
-  int depth = 0;
+/// Calls `visit(character, position)` for each character outside the strings, while it returns
+/// true.
+template <typename Visit>
+void for_each_outside_strings(std::string_view text, Visit visit) {
   bool in_string = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     if (c == '"') in_string = !in_string;
     if (in_string) {
       at += c == '\\' ? 1 : 0;
-      continue;
+    } else if (!visit(c, at)) {
+      return;
     }
+  }
+}
+
+/// Before parsing, since the library has no limits: each value takes it 16 to 100 bytes, and what
+/// walks its result recurses.
+void check_shape(const File& file, std::string_view text) {
+  constexpr std::int64_t most_values = 20'000'000;
+  std::int64_t values = 0;
+  int depth = 0;
+  for_each_outside_strings(text, [&](char c, std::size_t) {
     const bool opens = c == '[' || c == '{';
     if (c == ']' || c == '}') --depth;
     if (opens && ++depth > deepest_nesting)
@@ -38,7 +47,8 @@ void check_shape(const File& file, std::string_view text) {
     if ((opens || c == ',') && ++values > most_values)
       throw_unreadable(file.display_path(),
                        "has more than 20 million values, the limit for JSON that is read whole");
-  }
+    return true;
+  });
 }
 
 ValueTree to_tree(std::string key, const Json& value) {
@@ -58,23 +68,19 @@ bool close_event_list(std::string& text) {
   std::string open;
   std::size_t whole_until = 0;
   const char* closing = "";
-  bool in_string = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '"') in_string = !in_string;
-    if (in_string) {
-      at += c == '\\' ? 1 : 0;
-    } else if (c == '[' || c == '{') {
-      open += c;
-    } else if ((c == ']' || c == '}') && !open.empty()) {
-      open.pop_back();
-      if (open.empty()) return false;
-      if (open != "[" && open != "{[") continue;
+  bool is_closed = false;
+  for_each_outside_strings(text, [&](char c, std::size_t at) {
+    if (c == '[' || c == '{') open += c;
+    if ((c != ']' && c != '}') || open.empty()) return true;
+    open.pop_back();
+    if (open == "[" || open == "{[") {
       whole_until = at + 1;
       closing = open == "[" ? "]" : "]}";
     }
-  }
-  if (whole_until == 0) return false;
+    is_closed = open.empty();
+    return !is_closed;
+  });
+  if (is_closed || whole_until == 0) return false;
   text.replace(whole_until, std::string::npos, closing);
   return true;
 }

@@ -6,10 +6,10 @@
 #include <atomic>
 #include <utility>
 
+#include "formats/profile/parallel_readers.hpp"
 #include "formats/profile/variable_scan.hpp"
 #include "formats/profile/variables.hpp"
 #include "tilescope/core/parallel.hpp"
-#include "tilescope/storage/interruption.hpp"
 
 namespace tilescope::formats::profile {
 namespace {
@@ -60,13 +60,8 @@ class Pass {
   [[nodiscard]] std::int64_t id_count() const { return last_id_ + 1; }
 
   void run(const std::function<void(Reader&, const Share&)>& work) {
-    const Progress silent(reader_.progress().stop_token());
-    for_each_in_parallel(shares_.size(), {}, silent, [&](std::size_t worker, std::size_t share) {
-      const Progress& progress = worker == 0 ? reader_.progress() : silent;
-      const Interruption interruption(progress);
-      Reader own(reader_.profile(), progress);
-      work(own, shares_[share]);
-    });
+    read_in_parallel(reader_, shares_.size(),
+                     [&](Reader& own, std::size_t share) { work(own, shares_[share]); });
     reader_.progress().report("Reading variables", 1, 1);
   }
 

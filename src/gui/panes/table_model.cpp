@@ -90,8 +90,7 @@ void TableModel::sort(int column, Qt::SortOrder order) {
 }
 
 std::optional<int> TableModel::main_column() const {
-  const auto found = std::ranges::find_if(table_.columns, [this](const Column& column) {
-    if (!table_.main_key.empty()) return column.key == table_.main_key;
+  const auto found = std::ranges::find_if(table_.columns, [](const Column& column) {
     return column.unit != Unit::Text && column.unit != Unit::Id && column.unit != Unit::List &&
            column.unit != Unit::Address;
   });

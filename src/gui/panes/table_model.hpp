@@ -22,7 +22,7 @@ class TableModel : public QAbstractTableModel {
 
   [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] const std::vector<std::size_t>& shown_rows() const { return rows_; }
-  /// The figure that the table is about. Empty for a table without figures.
+  /// Its first figure, which stays in sight. Empty for a table without figures.
   [[nodiscard]] std::optional<int> main_column() const;
   /// -1 when rows are in the table's own order.
   [[nodiscard]] int sort_column() const;

@@ -4,9 +4,8 @@
 
 #include <array>
 #include "formats/profile/context_references.hpp"
+#include "formats/profile/parallel_readers.hpp"
 #include "formats/profile/relations/checker.hpp"
-#include "tilescope/core/parallel.hpp"
-#include "tilescope/storage/interruption.hpp"
 
 namespace tilescope::formats::profile {
 
@@ -17,11 +16,7 @@ void check_groups_together(const Reader& reader, Checker& checker) {
   constexpr std::array groups{check_encodings, check_tiles, check_liveness, check_programs,
                               check_execution};
   std::array<Checker, groups.size()> checkers;
-  const Progress silent(reader.progress().stop_token());
-  for_each_in_parallel(groups.size(), {}, silent, [&](std::size_t worker, std::size_t group) {
-    const Progress& progress = worker == 0 ? reader.progress() : silent;
-    const Interruption interruption(progress);
-    Reader own(reader.profile(), progress);
+  read_in_parallel(reader, groups.size(), [&](Reader& own, std::size_t group) {
     groups.at(group)(own, checkers.at(group));
   });
   for (const Checker& own : checkers) checker.append(own);
