@@ -12,6 +12,8 @@ void set_up_allocator() {
   // Left alone, the threshold rises, and the large temporaries of each thread are never given back.
   ::mallopt(M_MMAP_THRESHOLD, 1024 * 1024);
   ::mallopt(M_TRIM_THRESHOLD, 4 * 1024 * 1024);
+  // Millions of freed names would wait in the fast bins, and merging them later misses the cache.
+  ::mallopt(M_MXFAST, 0);
 #endif
 }
 

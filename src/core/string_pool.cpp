@@ -11,26 +11,28 @@ StringId StringPool::append(std::string_view text) {
   return {static_cast<std::uint32_t>(size() - 1)};
 }
 
-StringId& StringPool::slot_for(std::string_view text) {
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t at = std::hash<std::string_view>()(text) & mask;
-  while (slots_[at].value != 0 && (*this)[slots_[at]] != text) at = (at + 1) & mask;
-  return slots_[at];
+void StringPool::double_slots() {
+  const std::size_t mask = (slots_.size() * 2) - 1;
+  for (const Slot slot : std::exchange(slots_, std::vector<Slot>(mask + 1))) {
+    if (slot.id.value == 0) continue;
+    std::size_t at = slot.hash & mask;
+    while (slots_[at].id.value != 0) at = (at + 1) & mask;
+    slots_[at] = slot;
+  }
 }
 
 StringId StringPool::intern(std::string_view text) {
   if (text.empty()) return {};
-  if (interned_ * 2 >= slots_.size()) {
-    for (const StringId id : std::exchange(slots_, std::vector<StringId>(slots_.size() * 2))) {
-      if (id.value != 0) slot_for((*this)[id]) = id;
-    }
+  if (interned_ * 4 >= slots_.size() * 3) double_slots();
+  const std::size_t mask = slots_.size() - 1;
+  const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>()(text));
+  std::size_t at = hash & mask;
+  for (; slots_[at].id.value != 0; at = (at + 1) & mask) {
+    if (slots_[at].hash == hash && (*this)[slots_[at].id] == text) return slots_[at].id;
   }
-  StringId& slot = slot_for(text);
-  if (slot.value == 0) {
-    slot = append(text);
-    ++interned_;
-  }
-  return slot;
+  slots_[at] = {append(text), hash};
+  ++interned_;
+  return slots_[at].id;
 }
 
 }  // namespace tilescope

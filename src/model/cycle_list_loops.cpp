@@ -1,5 +1,5 @@
-// The loops over every tile of a step. Opening a trace is little else, so they are built for the
-// widest vector instructions that the processor has.
+// The loops over every tile of a step. Opening a trace is little else, so they are built for
+// vector instructions.
 
 #include <algorithm>
 

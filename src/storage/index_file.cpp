@@ -25,6 +25,8 @@ std::size_t pack_chunk(std::string_view bytes, std::string& frame) {
   LZ4F_preferences_t preferences{};
   preferences.frameInfo.blockSizeID = LZ4F_max256KB;
   preferences.frameInfo.blockChecksumFlag = LZ4F_blockChecksumEnabled;
+  // A negative level looks for fewer matches. Most of an index is regular enough to shrink anyway.
+  preferences.compressionLevel = -4;
   frame.resize(sizeof(FrameLength) + LZ4F_compressFrameBound(bytes.size(), &preferences));
   const auto length = static_cast<FrameLength>(checked_lz4(
       LZ4F_compressFrame(&frame[sizeof(FrameLength)], frame.size() - sizeof(FrameLength),

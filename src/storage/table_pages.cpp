@@ -17,11 +17,13 @@ constexpr std::uint8_t leaf_table_page = 13;
 constexpr std::size_t deepest_tree = 20;
 constexpr std::size_t most_pages_at_once = 32;
 /// A number that starts inside a page may be read past its end, before its bounds are checked.
-constexpr std::size_t slack_bytes = 32;
+constexpr std::size_t slack_bytes = 48;
+constexpr unsigned shape_bits = 11;
+constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
 
 // A record's header has a serial type for each column: 0 is null, 1 to 6 are whole numbers, 7 is a
 // real number, 8 and 9 are 0 and 1, and from 12 on they are blobs and texts, with their length.
-constexpr std::uint32_t first_text_type = 12;
+constexpr std::uint8_t first_text_type = 12;
 constexpr std::array<std::uint8_t, 128> bytes_of_type = [] {
   std::array<std::uint8_t, 128> bytes{0, 1, 2, 3, 4, 6, 8, 8};
   for (std::size_t type = first_text_type; type < bytes.size(); ++type)
@@ -80,7 +82,11 @@ TablePages::TablePages(const File& file, std::uint32_t root_page, std::vector<in
       columns_(std::move(columns)),
       windows_(deepest_tree),
       fields_(static_cast<std::size_t>(std::max(0, std::ranges::max(columns_) + 1))),
-      values_(columns_.size()) {
+      shapes_(1U << shape_bits),
+      layouts_(shapes_.size() * columns_.size()),
+      rowid_position_(
+          static_cast<std::size_t>(std::ranges::find(columns_, rowid_column) - columns_.begin())),
+      values_(columns_.size() + 1) {
   // The page size is at byte 16, where 1 stands for 65,536, and the bytes that a page reserves
   // at 20.
   const std::string header = file.read_string(16, 5);
@@ -170,7 +176,29 @@ TablePages::Outcome TablePages::read_leaf(const std::uint8_t* page, std::size_t 
   return Outcome::GoOn;
 }
 
-bool TablePages::decode(const std::uint8_t* record, std::size_t size, std::int64_t rowid) {
+inline bool TablePages::decode(const std::uint8_t* record, std::size_t size, std::int64_t rowid) {
+  constexpr std::size_t longest_known_header = sizeof(RecordShape::header);
+  const std::size_t header_bytes = record[0];
+  const bool can_be_known = header_bytes > 8 && header_bytes <= longest_known_header;
+  const std::uint64_t first = number_at(record, 8);
+  const std::uint64_t second = can_be_known ? number_at(record + 8, header_bytes - 8) : 0;
+  const std::size_t slot = (((first * golden_ratio) + second) * golden_ratio) >> (64 - shape_bits);
+  const std::size_t count = columns_.size();
+  RecordShape& known = shapes_[slot];
+  Field* const fields = &layouts_[slot * count];
+  if (known.size != size || known.header[0] != first || known.header[1] != second || size == 0) {
+    known = {};
+    if (!lay_out(record, size, fields)) return false;
+    if (can_be_known) known = {{first, second}, size};
+  }
+  std::int64_t* const values = values_.data();
+  for (std::size_t column = 0; column < count; ++column)
+    values[column] = value_of(fields[column].type, record + fields[column].offset);
+  values[rowid_position_] = rowid;
+  return true;
+}
+
+bool TablePages::lay_out(const std::uint8_t* record, std::size_t size, Field* wanted) {
   const std::uint8_t* type_at = record;
   const std::uint64_t header_bytes = take_page_varint(type_at);
   if (header_bytes > size) return false;
@@ -180,26 +208,19 @@ bool TablePages::decode(const std::uint8_t* record, std::size_t size, std::int64
     // A row that is older than a column lacks it.
     if (type_at >= header_end) return false;
     if (*type_at < bytes_of_type.size()) [[likely]] {
-      field = {*type_at++, static_cast<std::uint32_t>(offset)};
+      field = {static_cast<std::uint16_t>(offset), *type_at++};
       offset += bytes_of_type[field.type];
       continue;
     }
     const std::uint64_t type = take_page_varint(type_at);
     if (type < bytes_of_type.size() || type > first_text_type + (2 * size) + 1) return false;
-    field = {first_text_type, static_cast<std::uint32_t>(offset)};
+    field = {static_cast<std::uint16_t>(offset), first_text_type};
     offset += (type - first_text_type) / 2;
   }
   if (type_at > header_end || offset > size || (type_at == header_end && offset != size))
     return false;
-  std::int64_t* value = values_.data();
-  for (const int column : columns_) {
-    if (column >= 0) [[likely]] {
-      const Field field = fields_[static_cast<std::size_t>(column)];
-      *value++ = value_of(field.type, record + field.offset);
-    } else {
-      *value++ = column == rowid_column ? rowid : null;
-    }
-  }
+  for (const int column : columns_)
+    *wanted++ = column >= 0 ? fields_[static_cast<std::size_t>(column)] : Field();
   return true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -40,11 +41,26 @@ class TablePages {
     std::vector<char> bytes;
   };
 
+  /// Where a value is in its record, and its serial type.
+  struct Field {
+    std::uint16_t offset = 0;
+    std::uint8_t type = 0;
+  };
+  /// Records of one size whose headers are the same have their values in the same places.
+  struct RecordShape {
+    /// Padded with zeros.
+    std::array<std::uint64_t, 2> header{};
+    /// 0 for none.
+    std::size_t size = 0;
+  };
+
   const std::uint8_t* load(Window& window, std::uint32_t page, std::size_t pages) const;
   Outcome walk(const std::uint8_t* page, std::size_t depth);
   Outcome walk_children(const std::uint8_t* page, std::size_t cells, std::size_t depth);
   Outcome read_leaf(const std::uint8_t* page, std::size_t cells);
   bool decode(const std::uint8_t* record, std::size_t size, std::int64_t rowid);
+  /// Fills `wanted` with a field for each column. Returns false for a record that is not plain.
+  bool lay_out(const std::uint8_t* record, std::size_t size, Field* wanted);
 
   const File& file_;
   std::uint32_t root_page_;
@@ -54,11 +70,12 @@ class TablePages {
   /// One for each level of the tree.
   std::vector<Window> windows_;
   /// Of the row at hand, up to the last column that is wanted.
-  struct Field {
-    std::uint32_t type = 0;
-    std::uint32_t offset = 0;
-  };
   std::vector<Field> fields_;
+  /// The shapes last seen, by their hash, and for each a field for every column.
+  std::vector<RecordShape> shapes_;
+  std::vector<Field> layouts_;
+  /// The position of the rowid among the values, or that of a spare value after them.
+  std::size_t rowid_position_;
   std::vector<std::int64_t> values_;
 
   // Of the scan at hand.

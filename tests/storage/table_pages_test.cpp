@@ -56,6 +56,28 @@ TEST_CASE("A table's pages give the numbers that SQLite gives") {
                                    " AND id < " + std::to_string(end))));
 }
 
+TEST_CASE("Wide rows of thousands of shapes, which come again with other values, are told apart") {
+  const Scratch scratch;
+  write_file(scratch / "profile.pop", "");
+  // With 8, 9, 16 and 17 bytes of header: on either side of the lengths that are remembered.
+  const int middle_columns = GENERATE(2, 3, 10, 11);
+  std::string columns;
+  std::string values;
+  for (int column = 0; column < middle_columns; ++column) {
+    columns += "m" + std::to_string(column) + " INTEGER, ";
+    values += "i % 2 + (i / " + std::to_string(column + 2) + " % 3) * 200, ";
+  }
+  edit_profile(scratch.path(), "CREATE TABLE t (id INTEGER PRIMARY KEY, a INTEGER, name TEXT, " +
+                                   columns + R"(b INTEGER, c INTEGER);
+    WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 59999)
+    INSERT INTO t SELECT i, i << (i % 5 * 8), printf('%.*c', i % 47, 'x'), )" +
+                                   values + "i << (i % 3 * 8), i << (i % 4 * 8) FROM n");
+  const auto scanned = scan_pages(scratch.path(), root_page_of(scratch.path(), "t"),
+                                  {middle_columns + 4, 1, middle_columns + 3}, 0, past_every_row);
+  CHECK(scanned.second == past_every_row);
+  CHECK((scanned.first == query(scratch.path(), "SELECT c, a, b FROM t")));
+}
+
 TEST_CASE("A real profile's variables come from its pages as from SQLite") {
   const Path folder = corpus("firehose-qr");
   const auto position = [&](const std::string& name) {

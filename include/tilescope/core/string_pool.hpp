@@ -18,18 +18,24 @@ class StringPool {
 
   /// Valid until the next string is added.
   [[nodiscard]] std::string_view operator[](StringId id) const {
-    return std::string_view(characters_)
-        .substr(starts_[id.value], starts_[id.value + 1] - starts_[id.value]);
+    return {characters_.data() + starts_[id.value], starts_[id.value + 1] - starts_[id.value]};
   }
   [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
 
  private:
-  StringId& slot_for(std::string_view text);
+  /// With the hash here, a search reads no string but the one that it finds.
+  struct Slot {
+    /// 0 marks a free slot.
+    StringId id;
+    std::uint32_t hash = 0;
+  };
+
+  void double_slots();
 
   std::string characters_;
   std::vector<std::size_t> starts_{0, 0};
-  /// An open-addressed set of the interned ids; 0 marks a free slot.
-  std::vector<StringId> slots_ = std::vector<StringId>(16);
+  /// An open-addressed set of the interned ids.
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
   std::size_t interned_ = 0;
 
   friend struct IndexTransfer;

@@ -70,6 +70,23 @@ cbor_callbacks make_callbacks() {
 
 }  // namespace
 
+Token CborStream::next_short_container(unsigned head) {
+  constexpr unsigned array = 4;
+  constexpr unsigned map = 5;
+  constexpr unsigned no_length = 31;
+  constexpr unsigned end_mark = 0xff;
+  const unsigned major_type = head >> 5U;
+  const unsigned length = head & 31U;
+  const bool is_container = major_type == array || major_type == map;
+  if (head != end_mark && (!is_container || (length >= 24 && length != no_length)))
+    return next_of_any_kind();
+  ++position_;
+  if (head == end_mark) return {.kind = Kind::Break};
+  return {.kind = major_type == array ? Kind::Array : Kind::Map,
+          .number = length == no_length ? 0 : length,
+          .indefinite = length == no_length};
+}
+
 Token CborStream::next_of_any_kind() {
   static const cbor_callbacks callbacks = make_callbacks();
   while (true) {

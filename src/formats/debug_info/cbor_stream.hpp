@@ -67,7 +67,7 @@ class CborStream {
       return {.kind = Token::Kind::Text,
               .text = {reinterpret_cast<const char*>(bytes + 1), length}};
     }
-    if (head > 26) return next_of_any_kind();
+    if (head > 26) return next_short_container(head);
     // A number is in the head itself, or in the 1, 2 or 4 bytes after it.
     const std::size_t length = head < 24 ? 0 : 1U << (head - 24);
     std::uint64_t word = 0;
@@ -100,6 +100,8 @@ class CborStream {
   void check_depth(int depth) const;
 
  private:
+  /// Or whatever else starts with the byte `head`.
+  Token next_short_container(unsigned head);
   Token next_of_any_kind();
   void skip_contents(const Token& token, int depth);
   void refill();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/debug_info/training.hpp"
+#include "tilescope/core/parallel.hpp"
 
 namespace tilescope::formats::debug_info {
 namespace {
@@ -39,18 +40,24 @@ void mark_framework_locations(const FrameworkTable& table, FrameworkFacts& facts
   for (const StringId layer : contexts.layers)
     is_frameworks[layer.value] = std::ranges::count(table.layers, contexts.strings[layer]) > 0;
   std::ranges::sort(facts.with_source_keys);
-  for (DebugContext& context : contexts.contexts) {
+  const auto is_in_framework = [&](const DebugContext& context) {
     if (contexts.strings[context.layer] == table.line_layer) {
-      context.located_in_framework =
-          table.line_is_in_keys && !std::ranges::binary_search(facts.with_source_keys, context.id);
-      continue;
+      return table.line_is_in_keys &&
+             !std::ranges::binary_search(facts.with_source_keys, context.id);
     }
-    if (contexts.strings[context.file].ends_with(".py")) continue;
+    if (contexts.strings[context.file].ends_with(".py")) return false;
     const DebugContext* above = &context;
     while (above != nullptr && !is_frameworks[above->layer.value])
       above = contexts.parent_of(*above);
-    context.located_in_framework = above != nullptr;
-  }
+    return above != nullptr;
+  };
+  constexpr std::size_t stretch = 65'536;
+  const std::size_t count = contexts.contexts.size();
+  for_each_in_parallel(
+      (count + stretch - 1) / stretch, {}, Progress(), [&](std::size_t, std::size_t part) {
+        for (std::size_t at = part * stretch; at < std::min(count, (part + 1) * stretch); ++at)
+          contexts.contexts[at].located_in_framework = is_in_framework(contexts.contexts[at]);
+      });
 }
 
 /// An operation of a higher layer was optimised away when all that it became was.

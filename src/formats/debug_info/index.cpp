@@ -8,6 +8,7 @@
 #include "formats/debug_info/debug_info.hpp"
 #include "formats/debug_info/framework_links.hpp"
 #include "formats/file_checks.hpp"
+#include "tilescope/core/allocator.hpp"
 #include "tilescope/core/parallel.hpp"
 #include "tilescope/core/part.hpp"
 #include "tilescope/core/text.hpp"
@@ -175,6 +176,7 @@ class Indexer {
     const std::size_t expected =
         std::min<std::uint64_t>(file_.size_bytes() / mean_bytes * 5 / 4, 64U << 20U);
     contexts.reserve(std::max(expected, contexts.size() * 3 / 2));
+    expect_to_fill(contexts.data(), contexts.capacity() * sizeof(DebugContext));
   }
 
   void read_context(const Token& map) {

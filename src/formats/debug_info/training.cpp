@@ -56,7 +56,7 @@ class TensorOwners {
   TensorOwners(std::span<const FrameworkFacts::TensorUse> uses, const DebugContexts& contexts)
       : contexts_(contexts), uses_(uses) {
     for (const DebugContext& context : contexts.contexts) {
-      if (users_operation(&context) == &context)
+      if (context.layer == contexts.layers.front() && users_operation(&context) == &context)
         by_module_.try_emplace(module_of(contexts.strings[context.name]), context.id);
     }
     by_module_.erase("");

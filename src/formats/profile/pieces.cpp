@@ -169,6 +169,8 @@ class Sums {
 struct Gathered {
   Sums sums;
   std::vector<TilePieces> by_tile;
+  /// So far. The tiles usually come in order, and those before it are then complete.
+  std::uint32_t highest_tile = 0;
 };
 
 /// In the order of the shares, so that the whole does not depend on how many there are.
@@ -180,15 +182,17 @@ void join_into_first(std::vector<Gathered>& parts, const Progress& progress) {
       renumbered[part].push_back(whole.sums.add(entry));
   }
   for_each_in_parallel(whole.by_tile.size(), {}, progress, [&](std::size_t, std::size_t tile) {
-    TilePieces pieces = std::move(whole.by_tile[tile]);
+    TilePieces& pieces = whole.by_tile[tile];
     for (std::size_t part = 1; part < parts.size(); ++part) {
-      std::exchange(parts[part].by_tile[tile], {})
-          .for_each([&, &ids = renumbered[part]](EntryId entry, Bytes size) {
-            pieces.add(ids[entry.value], size);
-          });
+      TilePieces own = std::exchange(parts[part].by_tile[tile], {});
+      if (own.empty()) continue;
+      TilePieces joined = pieces;
+      joined.append(own, renumbered[part]);
+      // Into the memory that it had, which this thread could not use again if it were freed.
+      own = joined;
+      pieces = std::move(own);
     }
     pieces.shrink_to_fit();
-    whole.by_tile[tile] = std::move(pieces);
   });
 }
 
@@ -226,6 +230,8 @@ VariableTotals read_variable_totals(Reader& reader) {
     pass.scan(own, share, {"category", "unlowered_var_id?"},
               [&part = parts[share.position], tiles_per_ipu](const std::int64_t* row) {
                 const std::uint32_t tile = narrow(row[TileField]);
+                if (tile > part.highest_tile)
+                  part.by_tile[std::exchange(part.highest_tile, tile)].shrink_to_fit();
                 const Sums::Key key{tile / tiles_per_ipu, narrow(row[NameField]),
                                     narrow(row[ClassField]), narrow(row[CategoryField]),
                                     narrow(row[UnloweredField])};

@@ -22,7 +22,8 @@ class StepReader {
         origins_(reader.target().ipus),
         compute_sets_(reader),
         slices_(reader.select("steps_by_ipu", columns_for(source),
-                              "WHERE step_id >= ? AND ipu >= 0 ORDER BY step_id, ipu")) {
+                              "WHERE step_id >= ? AND ipu >= 0 ORDER BY step_id, ipu")),
+        names_(programs == nullptr ? 0 : programs->programs.size()) {
     if (reader.has("cycles_by_tile") && reader.last_rowid("cycles_by_tile"))
       lists_.emplace(reader.select("cycles_by_tile", {"cycles_by_tile_rle"}, "WHERE id = ?"));
     if (!reader.has("program_type_sync")) return;
@@ -50,7 +51,9 @@ class StepReader {
       if (!cycles) cycles = stored_totals(step);
       parts_.push_back({ipu, *cycles, stored_times(ipu)});
     }
-    builder_.add_step(step.type, step.sync_type, step.name).program = step.program;
+    Trace::Step& added = builder_.add_step(step.type, step.sync_type, {});
+    added.program = step.program;
+    if (step.program && step.has_programs_name) added.name = name_of(*step.program);
     for (const Part& part : parts_) add(part);
     return has_rows ? Outcome::Read : Outcome::NoRows;
   }
@@ -59,7 +62,7 @@ class StepReader {
   struct Description {
     std::string_view type;
     std::string_view sync_type;
-    std::string_view name;
+    bool has_programs_name = false;
     std::optional<ProgramId> program;
   };
   struct Part {
@@ -93,11 +96,17 @@ class StepReader {
       const Program& program = (*programs_)[*step.program];
       if (program.kind == ProgramKind::Sync && step.sync_type.empty())
         step.sync_type = sync_types_[program.kind_index.value_or(0)];
-      if (step.type != "Sync") step.name = programs_->name(*step.program);
+      step.has_programs_name = step.type != "Sync";
       if (step.type.empty()) step.type = programs_->type(*step.program);
     }
     if (step.type.empty()) step.type = row.is_null(1) ? "Sync" : "Unknown";
     return step;
+  }
+
+  StringId name_of(ProgramId program) {
+    StringId& name = names_[program.value];
+    if (name.value == 0) name = builder_.trace().strings.intern(programs_->name(program));
+    return name;
   }
 
   std::optional<CycleListId> list(std::int64_t id) {
@@ -176,6 +185,8 @@ class StepReader {
   std::optional<bool> has_slice_;
   std::optional<Query> lists_;
   std::vector<Part> parts_;
+  /// By ProgramId, in the trace's strings.
+  std::vector<StringId> names_;
   std::unordered_map<std::int64_t, CycleListId> known_lists_;
   std::unordered_map<std::uint32_t, std::string> sync_types_;
 };
