@@ -1,6 +1,8 @@
 #include <atomic>
 #include <catch2/catch.hpp>
+#include <random>
 
+#include "model/summits.hpp"
 #include "support/fixtures.hpp"
 
 namespace tilescope::test {
@@ -63,6 +65,43 @@ TEST_CASE("A pass over all tiles gives each tile's variables once") {
   CHECK(visited ==
         query_one(folder, "SELECT sum(size_bytes * tile) FROM vars_info WHERE bitset & 1"));
   CHECK(kept == visited);
+}
+
+TEST_CASE("A tile's pieces come back as they were added, however far apart and large") {
+  std::vector<std::pair<std::uint32_t, Bytes>> added;
+  for (const std::uint32_t entry :
+       {0U, 262'143U, 0U, 262'144U, 0U, 524'287U, 262'144U, 0xffffffffU}) {
+    for (const Bytes size : {Bytes{0}, Bytes{8190}, Bytes{8191}, Bytes{8192}, Bytes{1} << 40})
+      added.emplace_back(entry, size);
+  }
+  TilePieces pieces;
+  for (const auto& [entry, size] : added) pieces.add({entry}, size);
+  std::vector<std::pair<std::uint32_t, Bytes>> found;
+  pieces.for_each([&](EntryId entry, Bytes size) { found.emplace_back(entry.value, size); });
+  CHECK(found == added);
+}
+
+TEST_CASE("The peak over the summits is the peak over all steps") {
+  constexpr std::uint32_t steps = 40;
+  std::mt19937 random(GENERATE(range(0U, 200U)));
+  const auto below = [&](std::uint32_t end) { return static_cast<std::uint32_t>(random() % end); };
+  std::vector<StepRange> ranges(below(12));
+  for (StepRange& range : ranges) {
+    range.from = {below(steps)};
+    range.to = {range.from.value + below(steps - range.from.value + 1)};
+  }
+  Summits summits(steps);
+  summits.note(ranges);
+  std::vector<Bytes> by_summit(summits.number() + 1);
+  std::vector<Bytes> by_step(steps);
+  for (const StepRange& range : ranges) {
+    const Bytes size = below(100);
+    for (StepId step = range.from; step < range.to; ++step.value) by_step[step.value] += size;
+    for (auto [summit, end] = summits.within(range); summit < end; ++summit)
+      by_summit[summit] += size;
+  }
+  CHECK(std::ranges::max(by_summit) == std::ranges::max(by_step));
+  CHECK(by_summit.size() <= ranges.size() + 1);
 }
 
 TEST_CASE("A what-if on the real profile equals a count by SQL") {

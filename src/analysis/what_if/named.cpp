@@ -26,6 +26,16 @@ std::string regex_of_wildcards(std::string_view pattern) {
   return regex;
 }
 
+std::string_view longest_literal(std::string_view pattern) {
+  std::string_view longest;
+  for (std::size_t start = 0; start < pattern.size();) {
+    const std::size_t end = std::min(pattern.find_first_of("*?", start), pattern.size());
+    if (end - start > longest.size()) longest = pattern.substr(start, end - start);
+    start = end + 1;
+  }
+  return longest;
+}
+
 /// The tables show a piece as "name#12".
 std::string_view without_piece_number(std::string_view name) {
   const std::size_t last = name.find_last_not_of("0123456789");
@@ -50,10 +60,16 @@ std::vector<bool> names_matching(const StringPool& names, const Change& change) 
     matches[id.value] = true;
     return matches;
   }
-  const auto regex =
-      compile(change, "^" + regex_of_wildcards(without_piece_number(change.pattern)) + "$");
-  for (StringId id; id.value < names.size(); ++id.value)
-    matches[id.value] = RE2::PartialMatch({names[id].data(), names[id].size()}, *regex);
+  const std::string_view wildcards = without_piece_number(change.pattern);
+  // The text that every match has is found far sooner than a regular expression fails.
+  const std::string_view needed = change.is_regex ? "" : longest_literal(wildcards);
+  const bool matches_all = !change.is_regex && wildcards == "*";
+  const auto regex = compile(change, "^" + regex_of_wildcards(wildcards) + "$");
+  for (StringId id; id.value < names.size(); ++id.value) {
+    const std::string_view name = names[id];
+    matches[id.value] = matches_all || (name.find(needed) != std::string_view::npos &&
+                                        RE2::PartialMatch({name.data(), name.size()}, *regex));
+  }
   return matches;
 }
 

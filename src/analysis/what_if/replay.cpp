@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "analysis/indexed.hpp"
+#include "model/summits.hpp"
 #include "tilescope/core/parallel.hpp"
 
 namespace tilescope {
@@ -21,17 +22,24 @@ inline Bytes scaled_size(Bytes size, double scale) {
 
 }  // namespace
 
-/// Most of each edit, in a form that needs no second look-up. Indexed by EntryId.
-struct Replay::Shortcuts {
-  struct Short {
-    /// Its first range. Empty if it has none, or is spread.
-    StepRange range;
+/// The edits in the form that is quickest to replay, with lifetimes in their IPU's summits.
+struct Replay::Script {
+  struct Entry {
+    /// Of one that is plain: it has one range, and is not spread.
+    SummitRange range;
     double scale = 1;
   };
+  struct Ipu {
+    std::size_t summits = 0;
+    std::vector<Portion> portions;
+  };
 
-  std::vector<Short> edits;
-  std::vector<std::uint8_t> has_more_ranges;
-  std::vector<Bearing> bearings;
+  /// These three are indexed by EntryId.
+  std::vector<Entry> entries;
+  std::vector<std::uint8_t> is_plain;
+  /// Of those that are not plain.
+  std::vector<std::vector<SummitRange>> lifetimes;
+  std::vector<Ipu> ipus;
 };
 
 Bytes Replay::Edit::size_after(Bytes size) const {
@@ -43,7 +51,8 @@ Replay::Replay(const Report& report, const Progress& progress)
       target_(*report.target()),
       totals_(*report.variable_totals(progress)),
       liveness_(*report.liveness(progress)),
-      spread_(target_.described_ipus()) {
+      spread_(target_.described_ipus()),
+      changed_ipus_(spread_.size()) {
   edits_.reserve(totals_.entries.size());
   for (const VariableTotals::Entry& entry : totals_.entries)
     edits_.push_back({liveness_.ranges(entry.eq_class)});
@@ -53,6 +62,7 @@ void Replay::apply(const Change& change, const effects::Effect& effect) {
   for (std::size_t index = 0; index < effect.entries.size(); ++index) {
     const EntryId id = effect.entries[index];
     Edit& edit = edits_[id.value];
+    changed_ipus_[totals_[id].ipu.value] = true;
     switch (change.action) {
       case Change::Action::Halve:
         edit.scale /= 2;
@@ -75,18 +85,6 @@ void Replay::apply(const Change& change, const effects::Effect& effect) {
   }
 }
 
-Replay::Bearing Replay::bearing_of(EntryId entry) const {
-  const Edit& edit = edits_[entry.value];
-  const std::span<const StepRange> today = liveness_.ranges(totals_[entry].eq_class);
-  if (edit.lifetime.data() != today.data() || edit.lifetime.size() != today.size())
-    return Bearing::NeedsReplay;
-  if (edit.scale == 1 && !edit.spread) return Bearing::None;
-  const bool is_always_live = today.size() == 1 && today.front().from.value == 0 &&
-                              today.front().to.value == liveness_.step_count() &&
-                              liveness_.step_count() > 0;
-  return is_always_live ? Bearing::SameAtEveryStep : Bearing::NeedsReplay;
-}
-
 void Replay::sum_sizes() {
   sizes_after_.assign(edits_.size(), 0);
   // An entry is on one IPU, so the workers never add to the same sum.
@@ -106,82 +104,98 @@ void Replay::for_each_piece(TileId tile, Visit visit) const {
     const Edit& edit = edits_[entry.value];
     if (!edit.spread) visit(entry, edit.size_after(size));
   });
-  for_each_spread(tile, visit);
+  for (const Portion& portion : portions_on(target_.ipu_of(tile)))
+    visit(portion.entry, portion.on(tile.value % target_.tiles_per_ipu));
 }
 
-template <typename Visit>
-void Replay::for_each_spread(TileId tile, Visit visit) const {
+std::vector<Replay::Portion> Replay::portions_on(IpuId ipu) const {
   // A spread variable is dealt out in whole multiples of its alignment.
   const Bytes tiles = target_.tiles_per_ipu;
-  for (const EntryId entry : spread_[target_.ipu_of(tile).value]) {
+  std::vector<Portion> portions;
+  for (const EntryId entry : spread_[ipu.value]) {
     const Bytes grain = totals_[entry].alignment;
     const Bytes grains = (size_after(entry) + grain - 1) / grain;
-    visit(entry, grain * ((grains / tiles) + (tile.value % tiles < grains % tiles ? 1 : 0)));
+    portions.push_back({entry, grain * (grains / tiles), grain, grains % tiles});
   }
+  return portions;
 }
 
-/// Measures one tile after another. The pieces are unpacked first, so that the processor can wait
-/// for the memory of many at once.
+Replay::Script Replay::write_script(const std::vector<bool>& replayed_ipus) const {
+  std::vector<std::vector<EntryId>> by_ipu(replayed_ipus.size());
+  for (EntryId id; id.value < edits_.size(); ++id.value)
+    by_ipu[totals_[id].ipu.value].push_back(id);
+  Script script;
+  script.entries.resize(edits_.size());
+  script.is_plain.resize(edits_.size());
+  script.lifetimes.resize(edits_.size());
+  script.ipus.resize(by_ipu.size());
+  for_each_in_parallel(by_ipu.size(), {}, progress_, [&](std::size_t, std::size_t ipu) {
+    if (!replayed_ipus[ipu]) return;
+    Summits summits(liveness_.step_count());
+    for (const EntryId id : by_ipu[ipu]) summits.note(edits_[id.value].lifetime);
+    script.ipus[ipu] = {summits.number(), portions_on({static_cast<std::uint32_t>(ipu)})};
+    for (const EntryId id : by_ipu[ipu]) {
+      const Edit& edit = edits_[id.value];
+      script.entries[id.value].scale = edit.scale;
+      script.is_plain[id.value] = !edit.spread && edit.lifetime.size() == 1 ? 1 : 0;
+      for (const StepRange& range : edit.lifetime) {
+        if (script.is_plain[id.value] != 0) {
+          script.entries[id.value].range = summits.within(range);
+        } else {
+          script.lifetimes[id.value].push_back(summits.within(range));
+        }
+      }
+    }
+  });
+  return script;
+}
+
+/// Measures one tile after another.
 class Replay::Meter {
  public:
-  Meter(const Replay& replay, const Shortcuts& shortcuts)
-      : replay_(&replay),
-        shortcuts_(&shortcuts),
-        live_(replay.liveness_),
-        growth_(replay.edits_.size()) {}
+  Meter(const Replay& replay, const Script& script)
+      : replay_(&replay), script_(&script), growth_(replay.edits_.size()) {}
 
-  Bytes peak_of(TileId tile, std::optional<Bytes> today) {
-    pieces_.clear();
-    replay_->totals_.by_tile[tile.value].for_each(
-        [this](EntryId entry, Bytes size) { pieces_.emplace_back(entry, size); });
-    const std::optional<Bytes> shift = shift_of(tile);
-    return today && shift ? *today + *shift : replay(tile);
+  Bytes peak_of(TileId tile) {
+    const Script::Ipu& ipu = script_->ipus[replay_->target_.ipu_of(tile).value];
+    changes_.assign(ipu.summits + 1, 0);
+    Bytes* const changes = changes_.data();
+    const auto add = [changes](SummitRange range, Bytes size) {
+      changes[range.first] += size;
+      changes[range.end] -= size;
+    };
+    const Script::Entry* const entries = script_->entries.data();
+    const std::uint8_t* const is_plain = script_->is_plain.data();
+    Bytes* const growth = growth_.data();
+    replay_->totals_.by_tile[tile.value].for_each([&](EntryId id, Bytes size) {
+      const Bytes size_after = scaled_size(size, entries[id.value].scale);
+      growth[id.value] += size_after - size;
+      if (is_plain[id.value] != 0) [[likely]] {
+        add(entries[id.value].range, size_after);
+      } else if (!replay_->edits_[id.value].spread) {
+        for (const SummitRange range : script_->lifetimes[id.value]) add(range, size_after);
+      }
+    });
+    const Bytes position = tile.value % replay_->target_.tiles_per_ipu;
+    for (const Portion& portion : ipu.portions) {
+      for (const SummitRange range : script_->lifetimes[portion.entry.value])
+        add(range, portion.on(position));
+    }
+    Bytes live = 0;
+    Bytes peak = 0;
+    for (const Bytes change : changes_) peak = std::max(peak, live += change);
+    return peak;
   }
 
   /// By EntryId: what scaling has added to it on the tiles so far.
   [[nodiscard]] const std::vector<Bytes>& growth() const { return growth_; }
 
  private:
-  /// What the changes add to the tile at every step. Empty if that differs between steps.
-  std::optional<Bytes> shift_of(TileId tile) {
-    const Bearing* const bearings = shortcuts_->bearings.data();
-    Bytes shift = 0;
-    bool is_even = true;
-    for (const auto& [entry, size] : pieces_) {
-      if (bearings[entry.value] == Bearing::None) continue;
-      const Edit& edit = replay_->edits_[entry.value];
-      const Bytes growth = edit.size_after(size) - size;
-      growth_[entry.value] += growth;
-      shift += edit.spread ? -size : growth;
-      is_even = is_even && bearings[entry.value] == Bearing::SameAtEveryStep;
-    }
-    replay_->for_each_spread(tile, [&](EntryId entry, Bytes size) {
-      shift += size;
-      is_even = is_even && bearings[entry.value] == Bearing::SameAtEveryStep;
-    });
-    return is_even ? std::optional(shift) : std::nullopt;
-  }
-
-  Bytes replay(TileId tile) {
-    const Shortcuts::Short* const edits = shortcuts_->edits.data();
-    const std::uint8_t* const has_more_ranges = shortcuts_->has_more_ranges.data();
-    for (const auto& [entry, size] : pieces_) {
-      const Bytes size_after = scaled_size(size, edits[entry.value].scale);
-      live_.add_range(edits[entry.value].range, size_after);
-      if (has_more_ranges[entry.value] != 0) [[unlikely]]
-        live_.add_over(replay_->edits_[entry.value].lifetime.subspan(1), size_after);
-    }
-    replay_->for_each_spread(tile, [this](EntryId entry, Bytes size) {
-      live_.add_over(replay_->edits_[entry.value].lifetime, size);
-    });
-    return live_.measure(true);
-  }
-
   const Replay* replay_;
-  const Shortcuts* shortcuts_;
-  LivePeak live_;
+  const Script* script_;
   std::vector<Bytes> growth_;
-  std::vector<std::pair<EntryId, Bytes>> pieces_;
+  /// By summit: how much more is live there than at the one before.
+  std::vector<Bytes> changes_;
 };
 
 std::vector<Bytes> Replay::peaks(std::span<const Bytes> today) {
@@ -191,22 +205,17 @@ std::vector<Bytes> Replay::peaks(std::span<const Bytes> today) {
   sizes_after_.resize(edits_.size());
   std::ranges::transform(totals_.entries, sizes_after_.begin(), &VariableTotals::Entry::size);
   if (sums_first) sum_sizes();
-  Shortcuts shortcuts;
-  for (EntryId entry; entry.value < edits_.size(); ++entry.value) {
-    const Edit& edit = edits_[entry.value];
-    const std::size_t ranges = edit.spread ? 0 : edit.lifetime.size();
-    shortcuts.edits.push_back({ranges > 0 ? edit.lifetime.front() : StepRange(), edit.scale});
-    shortcuts.has_more_ranges.push_back(ranges > 1 ? 1 : 0);
-    shortcuts.bearings.push_back(bearing_of(entry));
-  }
+  const std::vector<bool> replayed =
+      today.empty() ? std::vector<bool>(changed_ipus_.size(), true) : changed_ipus_;
+  const Script script = write_script(replayed);
   std::vector<Bytes> peaks(totals_.by_tile.size());
   std::vector<std::unique_ptr<Meter>> meters(worker_count());
   for_each_in_parallel(
-      peaks.size(), "Replaying", progress_, [&](std::size_t worker, std::size_t tile) {
-        if (!meters[worker]) meters[worker] = std::make_unique<Meter>(*this, shortcuts);
-        peaks[tile] =
-            meters[worker]->peak_of({static_cast<std::uint32_t>(tile)},
-                                    today.empty() ? std::nullopt : std::optional(today[tile]));
+      peaks.size(), "Replaying", progress_, [&](std::size_t worker, std::size_t index) {
+        const TileId tile{static_cast<std::uint32_t>(index)};
+        if (!meters[worker]) meters[worker] = std::make_unique<Meter>(*this, script);
+        peaks[index] =
+            replayed[target_.ipu_of(tile).value] ? meters[worker]->peak_of(tile) : today[index];
       });
   for (const std::unique_ptr<Meter>& meter : meters) {
     if (meter && !sums_first)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "analysis/what_if/effects.hpp"
-#include "tilescope/model/live_peak.hpp"
 
 namespace tilescope {
 
@@ -13,7 +12,7 @@ class Replay {
   /// `effect` must outlive the replay.
   void apply(const Change& change, const effects::Effect& effect);
   /// Indexed by TileId. Call it after the last change, and before the others below. With `today`,
-  /// the peaks without any change, it replays only the tiles whose peak may have moved in time.
+  /// the peaks without any change, it replays only the IPUs that have changed.
   [[nodiscard]] std::vector<Bytes> peaks(std::span<const Bytes> today = {});
   /// Over all of its tiles.
   [[nodiscard]] Bytes size_after(EntryId entry) const { return sizes_after_[entry.value]; }
@@ -29,18 +28,26 @@ class Replay {
     [[nodiscard]] Bytes size_after(Bytes size) const;
   };
 
+  /// What a spread variable has on each tile of its IPU.
+  struct Portion {
+    EntryId entry;
+    Bytes each = 0;
+    /// The first `tiles_with_more` tiles have `grain` more.
+    Bytes grain = 0;
+    Bytes tiles_with_more = 0;
+
+    [[nodiscard]] Bytes on(Bytes position) const {
+      return each + (position < tiles_with_more ? grain : 0);
+    }
+  };
+
   class Meter;
+  struct Script;
 
-  /// How a change to an entry bears on a tile's peak.
-  enum class Bearing : std::uint8_t { None, SameAtEveryStep, NeedsReplay };
-  struct Shortcuts;
-
-  [[nodiscard]] Bearing bearing_of(EntryId entry) const;
+  [[nodiscard]] std::vector<Portion> portions_on(IpuId ipu) const;
+  [[nodiscard]] Script write_script(const std::vector<bool>& replayed_ipus) const;
   void sum_sizes();
-  /// Calls `visit(entry, size)` for the tile's part of each spread variable.
-  template <typename Visit>
-  void for_each_spread(TileId tile, Visit visit) const;
-  /// The same, for all that the tile holds after the changes.
+  /// Calls `visit(entry, size)` for all that the tile holds after the changes.
   template <typename Visit>
   void for_each_piece(TileId tile, Visit visit) const;
 
@@ -51,8 +58,9 @@ class Replay {
   /// Each indexed by EntryId.
   std::vector<Edit> edits_;
   std::vector<Bytes> sizes_after_;
-  /// Indexed by IpuId.
+  /// Each indexed by IpuId.
   std::vector<std::vector<EntryId>> spread_;
+  std::vector<bool> changed_ipus_;
 };
 
 /// Each tile's live peak today. Made once for each report.

@@ -29,21 +29,37 @@ void compare_peaks(const Report& report, const std::vector<Bytes>& after, WhatIf
 
 std::vector<WhatIf::Changed> changed_variables(const VariableTotals& totals, const Replay& replay,
                                                const std::vector<bool>& is_changed) {
-  std::map<StringId, WhatIf::Changed> by_name;
+  struct Sum {
+    StringId name;
+    std::optional<UnloweredId> unlowered;
+    Bytes before = 0;
+    Bytes after = 0;
+  };
+  std::vector<Sum> sums;
+  // By name: one more than its position in `sums`, or 0.
+  std::vector<std::uint32_t> places(totals.names.size());
   for (EntryId id; id.value < is_changed.size(); ++id.value) {
     if (!is_changed[id.value]) continue;
-    WhatIf::Changed& changed = by_name[totals[id].name];
-    changed.before += totals[id].size;
-    changed.after += replay.size_after(id);
-    if (!changed.unlowered) changed.unlowered = totals[id].unlowered;
+    std::uint32_t& place = places[totals[id].name.value];
+    if (place == 0) {
+      sums.push_back({totals[id].name});
+      place = static_cast<std::uint32_t>(sums.size());
+    }
+    Sum& sum = sums[place - 1];
+    sum.before += totals[id].size;
+    sum.after += replay.size_after(id);
+    if (!sum.unlowered) sum.unlowered = totals[id].unlowered;
   }
+  std::ranges::sort(sums, {}, [](const Sum& sum) { return std::pair(-sum.before, sum.name); });
   std::vector<WhatIf::Changed> variables;
-  variables.reserve(by_name.size());
-  for (auto& [name, changed] : by_name) {
-    changed.name = totals.names[name];
-    variables.push_back(std::move(changed));
+  variables.reserve(sums.size());
+  for (const Sum& sum : sums) {
+    WhatIf::Changed& changed = variables.emplace_back();
+    changed.name = totals.names[sum.name];
+    changed.unlowered = sum.unlowered;
+    changed.before = sum.before;
+    changed.after = sum.after;
   }
-  std::ranges::stable_sort(variables, std::greater(), &WhatIf::Changed::before);
   return variables;
 }
 
