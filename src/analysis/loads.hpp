@@ -2,6 +2,7 @@
 
 #include "analysis/what_if/replay.hpp"
 #include "tilescope/analysis/attribution/attribution.hpp"
+#include "tilescope/analysis/attribution/model_operations.hpp"
 #include "tilescope/analysis/attribution/roles.hpp"
 #include "tilescope/analysis/trace/ledger.hpp"
 #include "tilescope/report/report.hpp"
@@ -42,6 +43,10 @@ inline void charges(const Report& report, const Progress& progress) {
 
 inline void attribution(const Report& report, const Progress& progress) {
   attribute_costs(report, progress);
+}
+
+inline void operations(const Report& report, const Progress& progress) {
+  model_operations(report, progress);
 }
 
 inline void live_peaks(const Report& report, const Progress& progress) {

@@ -25,6 +25,15 @@ class Lazy {
     return part_;
   }
 
+  /// Shares what `other` has loaded, if it has.
+  void adopt(const Lazy& other) {
+    if (!other.load_.done()) return;
+    load_.run_once(Progress(), [&](const Progress&) {
+      part_ = other.part_;
+      notes_ = other.notes_;
+    });
+  }
+
   /// Null until it has loaded.
   [[nodiscard]] const Part<T>* peek() const { return load_.done() ? &part_ : nullptr; }
 

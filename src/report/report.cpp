@@ -32,6 +32,13 @@ Report::Report(const std::shared_ptr<OpenFiles>& open, const Progress& progress)
     open->warn({debug_info.note});
 }
 
+Report::Report(const Report& whole, Lighter lighter)
+    : PoplarReport(whole, lighter),
+      SigmaStarReport(whole.state_->open),
+      state_(std::make_unique<State>()) {
+  state_->open = whole.state_->open;
+}
+
 Report::~Report() = default;
 
 const ReportFiles& Report::files() const {
@@ -76,8 +83,18 @@ void Report::forget_derived(std::type_index type) const {
   std::erase_if(state_->derived, [type](const auto& entry) { return entry.first.first == type; });
 }
 
-std::unique_ptr<const Report> Report::unloaded_copy(const Progress& progress) const {
-  return std::unique_ptr<const Report>(new Report(state_->open, progress));
+std::unique_ptr<const Report> Report::unloaded_copy_without_pieces(const Progress& progress) const {
+  std::unique_ptr<Report> copy(new Report(state_->open, progress));
+  copy->keep_no_pieces();
+  return copy;
+}
+
+std::unique_ptr<const Report> Report::lighter_copy() const {
+  return std::unique_ptr<const Report>(new Report(*this, Lighter()));
+}
+
+bool Report::is_indexed() const {
+  return index().is_complete();
 }
 
 void Report::load_together(const std::vector<Load>& loads, const Progress& progress) const {

@@ -5,6 +5,7 @@
 
 #include "support/fixtures.hpp"
 #include "tilescope/analysis/trace/activity.hpp"
+#include "tilescope/analysis/trace/ledger.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
 
 namespace tilescope::test {
@@ -276,6 +277,22 @@ TEST_CASE("The activity of a real trace sums to the cycles that its tiles worked
   for (const auto& stretch : activity.shares)
     share += stretch.at(static_cast<std::size_t>(StepKind::Exchange)) / 100;
   CHECK(share * static_cast<double>(cycles) == Approx(exchange_cycles).epsilon(0.01));
+}
+
+TEST_CASE("A ledger that lists only its largest entries has the totals of all") {
+  const Scratch scratch;
+  const Json steps{step("OnTileExecute", "small", {1, 1}), step("OnTileExecute", "large", {30, 30}),
+                   step("DoExchange", "send", {4, 4}), step("OnTileExecute", "middle", {20, 20})};
+  write_file(scratch / "execution.json",
+             Json{{"simulation", {{"steps", steps}}}, {"target", {{"numIPUs", 1}}}}.dump());
+  const auto report = open_report(scratch.path());
+  const Ledger ledger =
+      make_ledger(*report->trace(), *charges_of(*report), {.most_of_each_cause = 2});
+  std::vector<std::string> names;
+  std::ranges::transform(ledger.entries, std::back_inserter(names), &Ledger::Entry::name);
+  CHECK(names == std::vector<std::string>{"large", "middle", "send"});
+  CHECK(ledger.cycles == 55);
+  CHECK(ledger.by_cause.at(static_cast<std::size_t>(Cause::Compute)) == 51);
 }
 
 }  // namespace tilescope::test

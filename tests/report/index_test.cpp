@@ -12,6 +12,7 @@
 
 #include <thread>
 #include "support/fixtures.hpp"
+#include "support/indexing.hpp"
 #include "support/ssh_server.hpp"
 #include "tilescope/report/index.hpp"
 
@@ -19,19 +20,6 @@ namespace tilescope::test {
 namespace {
 
 using Arguments = std::vector<std::string>;
-
-/// Has even small reports indexed, in an empty cache.
-class Indexing {
- public:
-  explicit Indexing(double largest_share = 100, std::uint64_t limit_bytes = 1U << 30U) {
-    set_index_options(
-        {.limit_bytes = limit_bytes, .smallest_report_bytes = 0, .largest_share = largest_share});
-    clear_cache();
-  }
-  Indexing(const Indexing&) = delete;
-  Indexing& operator=(const Indexing&) = delete;
-  ~Indexing() { set_index_options({}); }
-};
 
 Path index_folder() {
   const char* cache = std::getenv("XDG_CACHE_HOME");

@@ -118,8 +118,13 @@ class PoplarReport {
 
  protected:
   PoplarReport(std::shared_ptr<OpenFiles> open, const Progress& progress);
+  struct Lighter {};
+  /// Shares the parts of `whole` that most answers need, as far as they are loaded.
+  PoplarReport(const PoplarReport& whole, Lighter lighter);
   ~PoplarReport();
 
+  /// Before the variables are loaded. See Report::unloaded_copy_without_pieces.
+  void keep_no_pieces();
   /// Of a file that the report has. Throws Unavailable for one that cannot be read.
   [[nodiscard]] FileState poplar_file_state(FileKind kind, const Progress& progress) const;
 

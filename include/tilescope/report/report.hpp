@@ -63,8 +63,17 @@ class Report : public PoplarReport, public SigmaStarReport {
   /// one keeps it.
   void forget_derived(std::type_index type) const;
   /// Another Report of the same open files, with no part loaded. What it reads and warns of counts
-  /// for this one too, but its memory is freed with it.
-  [[nodiscard]] std::unique_ptr<const Report> unloaded_copy(const Progress& progress = {}) const;
+  /// for this one too, but its memory is freed with it. It leaves VariableTotals::by_tile empty, so
+  /// it serves no what-if and no plan.
+  [[nodiscard]] std::unique_ptr<const Report> unloaded_copy_without_pieces(
+      const Progress& progress = {}) const;
+  /// Another Report of the same open files, which shares the parts that most answers need, such as
+  /// the programs and the debug contexts. The variables, the trace and all that is derived are not
+  /// loaded in it. It reads no file.
+  [[nodiscard]] std::unique_ptr<const Report> lighter_copy() const;
+  /// Whether the index has taken all that was made for it so far. A copy then loads that in a
+  /// fraction of the time. It reads no file.
+  [[nodiscard]] bool is_indexed() const;
 
   using Load = std::function<void(const Report&, const Progress&)>;
   /// Loads parts that are about to be asked for, at the same time. The longest should come first.
@@ -75,6 +84,7 @@ class Report : public PoplarReport, public SigmaStarReport {
 
  private:
   Report(const std::shared_ptr<OpenFiles>& open, const Progress& progress);
+  Report(const Report& whole, Lighter lighter);
 
   using Erased = std::shared_ptr<const void>;
   [[nodiscard]] Erased derived(std::type_index type, const std::string& key,

@@ -30,19 +30,35 @@ Measure measure_of(std::string_view category) {
 
 void add_items(const VariableContexts& contexts, const std::vector<LiveItem>& variables,
                Attribution& result) {
-  std::map<std::tuple<ContextId, std::string, std::string>, Bytes> sizes;
+  std::vector<std::pair<ContextId, const LiveItem*>> made;
   for (const LiveItem& item : variables) {
     const auto found = item.unlowered ? contexts.find(*item.unlowered) : contexts.end();
     // Code and vertex state come through programs. A variable merged from several has no one maker.
     if (found != contexts.end() && found->second.size() == 1 &&
         measure_of(item.category) == Measure::Variables)
-      sizes[{found->second.front(), item.name, item.category}] += item.size;
+      made.emplace_back(found->second.front(), &item);
   }
-  for (const auto& [key, size] : sizes) {
-    CostItem& item = result.items.emplace_back(CostItem{
-        .contexts = {std::get<0>(key)}, .name = std::get<1>(key), .kind = std::get<2>(key)});
-    item.costs[Measure::Variables] = size;
+  const auto key_of = [](const std::pair<ContextId, const LiveItem*>& one) {
+    return std::tie(one.first, one.second->name, one.second->category);
+  };
+  std::ranges::sort(made, {}, key_of);
+  for (std::size_t at = 0; at < made.size(); ++at) {
+    const auto [context, variable] = made[at];
+    if (at == 0 || key_of(made[at]) != key_of(made[at - 1])) {
+      result.items.push_back(
+          {.contexts = {context}, .name = variable->name, .kind = variable->category});
+    }
+    result.items.back().costs[Measure::Variables] += variable->size;
   }
+}
+
+/// Growing would hold two copies of the items at once, whereas unused room costs only addresses.
+void make_room(const Report& report, Attribution& result, const Progress& progress) {
+  const VariableTotals* totals = report.variable_totals(progress).get();
+  const Programs* programs = report.programs(progress).get();
+  if (totals == nullptr || programs == nullptr) return;
+  // A program has an item of its own, and may have more for its callers.
+  result.items.reserve(totals->entries.size() + (2 * programs->programs.size()));
 }
 
 void add_variables(const Report& report, Attribution& result, const Progress& progress) {
@@ -109,7 +125,6 @@ void add_programs(const Report& report, Attribution& result, const Progress& pro
   const ProgramCosts& costs = *report.program_costs(progress);
   std::vector<bool> counted(costs.compute_sets.size());
   Coverage& coverage = result.coverage;
-  result.items.reserve(result.items.size() + programs.programs.size());
   for (ProgramId id; id.value < programs.programs.size(); ++id.value) {
     const Program& program = programs[id];
     const ProgramCosts::OfProgram& own = costs.programs[id.value];
@@ -163,6 +178,7 @@ Attribution attribute(const Report& report, const Progress& progress) {
   }
   result.coverage.bytes = true;
   report.load_together({loads::trace, loads::program_costs, loads::variables}, progress);
+  make_room(report, result, progress);
   for (const auto add : {add_variables, add_programs}) {
     try {
       add(report, result, progress);

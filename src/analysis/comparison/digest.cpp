@@ -3,7 +3,6 @@
 #include "analysis/comparison/listings.hpp"
 #include "analysis/indexed.hpp"
 #include "analysis/loads.hpp"
-#include "tilescope/analysis/attribution/model_operations.hpp"
 #include "tilescope/core/allocator.hpp"
 
 namespace tilescope {
@@ -40,29 +39,24 @@ void list_ahead(const Report& report, const Progress& progress) {
   digest_entry(report, Which, progress);
 }
 
-/// In stages, each of which lets go of what the later ones do without.
+/// In two stages, since the second does without the timeline.
 ComparisonDigest make_digest(const std::shared_ptr<const Report>& copy, const Progress& progress) {
   const Report& report = *copy;
-  const auto forget = [&report](std::type_index type) {
-    report.forget_derived(type);
-    return_freed_memory();
-  };
   report.load_together(
       {loads::charges, list_ahead<Section::Variables>, list_ahead<Section::Programs>,
-       list_ahead<Section::FullestTile>, loads::contexts},
+       list_ahead<Section::FullestTile>, loads::contexts, loads::operations, loads::attribution},
       progress);
   ComparisonDigest digest{Subject(copy).totals(true, progress)};
-  forget(typeid(Timeline));
+  report.forget_derived(typeid(Timeline));
+  return_freed_memory();
   report.load_together(
-      {list_ahead<Section::Steps>, list_ahead<Grouping::Types>, list_ahead<Grouping::ModelLayers>},
+      {list_ahead<Section::Operations>, list_ahead<Section::Steps>, list_ahead<Grouping::Types>,
+       list_ahead<Grouping::ModelLayers>, list_ahead<Section::Lines>},
       progress);
   for (std::size_t index = 0; index < grouping_count; ++index) {
     const auto grouping = static_cast<Grouping>(index);
     digest.groups[grouping] = digest_entry(report, grouping, progress);
   }
-  forget(typeid(Charges));
-  forget(typeid(ModelOperations));
-  report.load_together({list_ahead<Section::Operations>, list_ahead<Section::Lines>}, progress);
   for (std::size_t index = 0; index < section_count; ++index) {
     const auto section = static_cast<Section>(index);
     digest.sections[section] = digest_entry(report, section, progress);
@@ -78,8 +72,9 @@ Listing ComparisonDigest::Entry::listing(const Progress& progress) const {
 }
 
 ComparisonDigest digest_of(const Report& report, const Progress& progress) {
-  ComparisonDigest digest = report.index().get(
-      "digest", progress, [&] { return make_digest(report.unloaded_copy(progress), progress); });
+  ComparisonDigest digest = report.index().get("digest", progress, [&] {
+    return make_digest(report.unloaded_copy_without_pieces(progress), progress);
+  });
   return_freed_memory();
   // It depends on the path by which the report was found.
   digest.totals.title = report.files().title;

@@ -49,7 +49,11 @@ class Builder {
 /// For what has no order of its own: "layer2" comes before "layer10".
 Listing in_natural_order(Listing listing) {
   std::ranges::stable_sort(listing.items, [](const Listing::Item& a, const Listing::Item& b) {
-    return ::strverscmp(a.name.c_str(), b.name.c_str()) < 0;
+    // Names share long beginnings, which strverscmp is slow to pass. It needs whole numbers.
+    auto same =
+        static_cast<std::size_t>(std::ranges::mismatch(a.name, b.name).in1 - a.name.begin());
+    while (same > 0 && a.name[same - 1] >= '0' && a.name[same - 1] <= '9') --same;
+    return ::strverscmp(a.name.c_str() + same, b.name.c_str() + same) < 0;
   });
   return listing;
 }
@@ -132,7 +136,8 @@ Listing list_lines(const Report& report, const Progress& progress) {
 /// A step is worth what the ledger charges it, so that the steps sum to the runs.
 class StepLister {
  public:
-  StepLister(const Trace& trace, const Charges& charges) : trace_(trace), charges_(charges) {}
+  StepLister(const Trace& trace, const Charges& charges)
+      : trace_(trace), charges_(charges), places_(trace.strings.size()) {}
 
   void add(const Trace::Run& run, const Progress& progress) {
     runs_ += run.engine_runs;
@@ -164,22 +169,30 @@ class StepLister {
   }
 
  private:
+  /// Its name, type and kind.
+  using StepTraits = std::tuple<StringId, StringId, StepKind>;
+
   std::size_t place_of(ExecutedId id, StringId next_name) {
     const Trace::Step& step = trace_.steps[id.value];
-    const auto [place, added] = places_.try_emplace({step.name, step.type, step.kind, next_name});
-    if (!added) return place->second;
+    const StepTraits traits{step.name, step.type, step.kind};
+    std::vector<std::pair<StepTraits, std::size_t>>& known = places_[next_name.value];
+    for (const auto& [other, place] : known) {
+      if (other == traits) return place;
+    }
     std::string name = trace_.label(id);
     if (step.name.value == 0)
       name.append(" before ").append(next_name.value == 0 ? "the end" : trace_.strings[next_name]);
-    place->second = builder_.place_of(name, trace_.strings[step.type]);
-    cycles_.resize(std::max(cycles_.size(), place->second + 1));
-    return place->second;
+    const std::size_t place = builder_.place_of(name, trace_.strings[step.type]);
+    known.emplace_back(traits, place);
+    cycles_.resize(std::max(cycles_.size(), place + 1));
+    return place;
   }
 
   const Trace& trace_;
   const Charges& charges_;
   Builder builder_;
-  std::map<std::tuple<StringId, StringId, StepKind, StringId>, std::size_t> places_;
+  /// By the name that the steps lead up to.
+  std::vector<std::vector<std::pair<StepTraits, std::size_t>>> places_;
   std::vector<double> cycles_;
   double host_ = 0;
   std::int64_t runs_ = 0;

@@ -77,8 +77,10 @@ Observations apply_rules(const Report& report, Depth depth, const Progress& prog
 Observations observe(const Report& report, Depth depth, const Progress& progress) {
   if (depth == Depth::Quick) return apply_rules(report, depth, progress);
   return report.index().get("observations", progress, [&] {
-    report.load_together({loads::charges, loads::purposes, loads::program_costs, loads::live_peaks},
-                         progress);
+    report.load_together(
+        {rules::top_of_ledger, loads::purposes, loads::program_costs, loads::live_peaks}, progress);
+    // The remedies need their room.
+    if (report.is_indexed()) report.forget_derived(typeid(Charges));
     Observations observations;
     // The rules mostly keep one core busy. The first index is always this thread's.
     for_each_in_parallel(2, {}, progress, [&](std::size_t worker, std::size_t index) {

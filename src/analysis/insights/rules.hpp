@@ -57,6 +57,8 @@ Found vertex_state(Investigation& known);
 Found vertex_code(Investigation& known);
 Found exchange_code(Investigation& known);
 Found profiling(Investigation& known);
+/// The totals, and the entries of each cause that a finding cites. Made once for each report.
+std::shared_ptr<const Ledger> top_of_ledger(const Report& report, const Progress& progress);
 Found ledger(Investigation& known);
 Found idle_stages(Investigation& known);
 Found transfer_bound_layers(Investigation& known);

@@ -38,13 +38,21 @@ std::optional<Observation> of_cause(Investigation& known, const Trace& trace, co
 
 }  // namespace
 
+std::shared_ptr<const Ledger> top_of_ledger(const Report& report, const Progress& progress) {
+  return report.derived<Ledger>("top", progress, [&](const Progress& shared) {
+    const Trace& trace = *report.trace(shared);
+    return make_ledger(trace, *charges_of(report, shared),
+                       {.most_of_each_cause = Observation::most_cited});
+  });
+}
+
 Found ledger(Investigation& known) {
   const Trace& trace = *known.report.trace(known.progress);
-  const Ledger ledger = make_ledger(trace, *charges_of(known.report, known.progress), {});
+  const std::shared_ptr<const Ledger> top = top_of_ledger(known.report, known.progress);
   Found found;
   for (std::size_t cause = 0; cause < cause_count; ++cause) {
     if (std::optional<Observation> observation =
-            of_cause(known, trace, ledger, static_cast<Cause>(cause)))
+            of_cause(known, trace, *top, static_cast<Cause>(cause)))
       found.push_back(std::move(*observation));
   }
   return found;

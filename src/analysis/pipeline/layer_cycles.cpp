@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "analysis/comparison/run_groups.hpp"
 #include "analysis/pipeline/measures.hpp"
@@ -28,7 +29,7 @@ class CycleTally {
     } else {
       (is_backward(pass) ? sums.backward : sums.forward) += cycles;
     }
-    executions_[{*operation, program}] += executions;
+    executions_[(std::uint64_t{operation->value} << 32U) | program.value] += executions;
   }
 
   void finish(std::int64_t runs) {
@@ -43,7 +44,8 @@ class CycleTally {
     std::vector<double> of_micro_batches;
     std::vector<double> of_updates;
     for (const auto& [key, count] : executions_) {
-      const bool updates = (*map_.operations)[key.first].pass == TrainingPass::Update;
+      const OperationId operation{static_cast<std::uint32_t>(key >> 32U)};
+      const bool updates = (*map_.operations)[operation].pass == TrainingPass::Update;
       (updates ? of_updates : of_micro_batches).push_back(count);
     }
     // The median, since an operation may have a loop of its own.
@@ -69,7 +71,8 @@ class CycleTally {
   const LayerMap& map_;
   LayerCosts& costs_;
   std::vector<Sums> sums_;
-  std::map<std::pair<OperationId, ProgramId>, double> executions_;
+  /// By the operation, in the high half of the key, and the program.
+  std::unordered_map<std::uint64_t, double> executions_;
 };
 
 /// Indexed by StepId. A loop whose count is decided at run time counts once.

@@ -36,6 +36,35 @@ struct Booking {
   std::vector<StepRange> slots;
 };
 
+/// A Booking as positions among a tile's sums, which is quicker for millions of pieces. What does
+/// not apply to it has the position of a sum that is never read.
+struct Postings {
+  /// The sum for its kind, or for what its layer holds.
+  std::uint32_t sum = 0;
+  /// Among the changes in what is passed on, from one layer to the next.
+  std::uint32_t passed_from = 0;
+  std::uint32_t passed_to = 0;
+  /// The first range of its lifetime.
+  StepRange slots;
+  bool has_more_slots = false;
+};
+
+/// Where the sums of the tile at one position on every IPU are, in one list.
+struct SumPositions {
+  static constexpr std::uint32_t unread = 0;
+  static constexpr std::uint32_t input = 1;
+
+  std::uint32_t ipus = 0;
+
+  [[nodiscard]] static std::uint32_t shared(std::uint32_t ipu) { return 2 + (2 * ipu); }
+  [[nodiscard]] static std::uint32_t of_programs(std::uint32_t ipu) { return shared(ipu) + 1; }
+  [[nodiscard]] std::uint32_t resident(ChainPosition layer) const {
+    return shared(ipus) + (3 * layer);
+  }
+  [[nodiscard]] std::uint32_t held(ChainPosition layer) const { return resident(layer) + 1; }
+  [[nodiscard]] std::uint32_t passed(ChainPosition layer) const { return resident(layer) + 2; }
+};
+
 class MemoryByLayer {
  public:
   MemoryByLayer(const Report& report, const LayerMap& map, LayerCosts& costs,
@@ -49,7 +78,8 @@ class MemoryByLayer {
         liveness_(*report.liveness(progress)),
         contexts_(*report.debug_contexts(progress)),
         purposes_(entry_purposes(report, progress)),
-        finder_(report, progress) {
+        finder_(report, progress),
+        positions_{target_.ipus_per_replica()} {
     const std::vector<ModelOperation>& list = map.operations->list;
     const auto turn = std::ranges::find_if(list, [](const ModelOperation& operation) {
       return operation.pass && is_backward(*operation.pass) && !operation.steps.empty();
@@ -62,15 +92,22 @@ class MemoryByLayer {
     for (EntryId id; id.value < totals_.entries.size(); ++id.value) bookings_.push_back(book(id));
     assign_slots();
     find_program_shares();
+    postings_.reserve(bookings_.size());
+    for (EntryId id; id.value < bookings_.size(); ++id.value) postings_.push_back(postings_of(id));
     const BytesByTile zeros(target_.tiles_per_ipu);
     costs_.shared = costs_.input = zeros;
     for (LayerCost& layer : costs_.layers)
       layer.resident = layer.held = layer.working = layer.passed = zeros;
     const Liveness slots(static_cast<std::uint32_t>(slot_keys_.size()), {});
     std::vector<LivePeak> meters(worker_count(), LivePeak(slots));
-    for_each_in_parallel(
-        zeros.size(), "Measuring layers", progress_,
-        [&](std::size_t worker, std::size_t tile) { count(tile, meters[worker]); });
+    // Neighbouring tiles' figures share a cache line, so one worker takes them together.
+    constexpr std::size_t together = 32;
+    for_each_in_parallel((zeros.size() + together - 1) / together, "Measuring layers", progress_,
+                         [&](std::size_t worker, std::size_t part) {
+                           const std::size_t end = std::min(zeros.size(), (part + 1) * together);
+                           for (std::size_t tile = part * together; tile < end; ++tile)
+                             count(tile, meters[worker]);
+                         });
   }
 
  private:
@@ -202,37 +239,65 @@ class MemoryByLayer {
     }
   }
 
+  [[nodiscard]] Postings postings_of(EntryId id) const {
+    const Booking& booking = bookings_[id.value];
+    const std::uint32_t ipu = totals_[id].ipu.value;
+    switch (booking.kind) {
+      case Booking::Kind::Nowhere:
+        return {booking.is_input ? SumPositions::input : SumPositions::unread};
+      case Booking::Kind::Shared:
+        return {SumPositions::shared(ipu)};
+      case Booking::Kind::OfPrograms:
+        return {SumPositions::of_programs(ipu)};
+      case Booking::Kind::Resident:
+        return {positions_.resident(booking.layer)};
+      default:
+        break;
+    }
+    const auto last_layer = static_cast<ChainPosition>(costs_.layers.size() - 1);
+    return {.sum = booking.is_held ? positions_.held(booking.layer) : SumPositions::unread,
+            .passed_from = positions_.passed(booking.layer),
+            .passed_to = positions_.passed(std::min(booking.last_reader, last_layer)),
+            .slots = booking.slots.front(),
+            .has_more_slots = booking.slots.size() > 1};
+  }
+
   /// For the tile at this position on every IPU.
   void count(std::size_t tile, LivePeak& meter) {
     std::vector<LayerCost>& layers = costs_.layers;
-    std::vector<Bytes> of_programs(target_.ipus_per_replica());
-    std::vector<Bytes> shared(of_programs.size());
-    for (std::size_t ipu = 0; ipu < shared.size(); ++ipu) {
+    std::vector<Bytes> sums(positions_.resident(static_cast<ChainPosition>(layers.size())));
+    for (std::size_t ipu = 0; ipu < positions_.ipus; ++ipu) {
       totals_.by_tile[(ipu * target_.tiles_per_ipu) + tile].for_each([&](EntryId id, Bytes size) {
-        const Booking& booking = bookings_[id.value];
-        if (booking.is_input) costs_.input[tile] += size;
-        if (booking.kind == Booking::Kind::Shared) shared[ipu] += size;
-        if (booking.kind == Booking::Kind::OfPrograms) of_programs[ipu] += size;
-        if (booking.kind == Booking::Kind::Resident) layers[booking.layer].resident[tile] += size;
-        if (booking.kind != Booking::Kind::Transient) return;
-        meter.add_over(booking.slots, size);
-        if (booking.is_held) layers[booking.layer].held[tile] += size;
-        for (std::size_t layer = booking.layer;
-             layer < booking.last_reader && layer + 1 < layers.size(); ++layer)
-          layers[layer].passed[tile] += size;
+        const Postings& postings = postings_[id.value];
+        sums[postings.sum] += size;
+        if (postings.passed_from == SumPositions::unread) return;
+        sums[postings.passed_from] += size;
+        sums[postings.passed_to] -= size;
+        meter.add_range(postings.slots, size);
+        if (postings.has_more_slots) [[unlikely]]
+          meter.add_over(std::span(bookings_[id.value].slots).subspan(1), size);
       });
-      shared[ipu] += of_programs[ipu];
     }
+    std::vector<Bytes> working(layers.size());
     meter.for_each_level(true, [&](StepId slot, Bytes live) {
-      Bytes& working = layers[slot_keys_[slot.value].first].working[tile];
-      working = std::max(working, live);
+      Bytes& peak = working[slot_keys_[slot.value].first];
+      peak = std::max(peak, live);
     });
-    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+    std::vector<Bytes> shared(positions_.ipus);
+    for (std::uint32_t ipu = 0; ipu < positions_.ipus; ++ipu)
+      shared[ipu] = sums[SumPositions::shared(ipu)] + sums[SumPositions::of_programs(ipu)];
+    Bytes passed = 0;
+    for (ChainPosition layer = 0; layer < layers.size(); ++layer) {
       const std::uint32_t ipu = map_.ipus[layer].value;
-      const Bytes own = std::llround(shares_[layer] * static_cast<double>(of_programs[ipu]));
-      layers[layer].resident[tile] += own;
+      const Bytes own =
+          std::llround(shares_[layer] * static_cast<double>(sums[SumPositions::of_programs(ipu)]));
       shared[ipu] -= own;
+      layers[layer].resident[tile] = sums[positions_.resident(layer)] + own;
+      layers[layer].held[tile] = sums[positions_.held(layer)];
+      layers[layer].working[tile] = working[layer];
+      layers[layer].passed[tile] = passed += sums[positions_.passed(layer)];
     }
+    costs_.input[tile] = sums[SumPositions::input];
     costs_.shared[tile] = std::max<Bytes>(0, std::ranges::max(shared));
   }
 
@@ -246,9 +311,11 @@ class MemoryByLayer {
   const DebugContexts& contexts_;
   std::shared_ptr<const std::vector<Purpose>> purposes_;
   effects::TensorFinder finder_;
+  SumPositions positions_;
   std::optional<StepId> first_backward_step_;
-  /// Indexed by EntryId.
+  /// Each indexed by EntryId.
   std::vector<Booking> bookings_;
+  std::vector<Postings> postings_;
   std::vector<std::pair<ChainPosition, StepId>> slot_keys_;
   /// By layer.
   std::vector<double> shares_;

@@ -22,6 +22,25 @@ double load_of(const LayerCosts& costs, const LayerCost& layer) {
                              std::reduce(layer.held.begin(), layer.held.end()));
 }
 
+/// The highest number below `limit` that `fits`, where all below such a number fit too. It is
+/// usually close to the limit, so the search starts there.
+template <typename Fits>
+std::optional<std::size_t> highest_below(std::size_t limit, const Fits& fits) {
+  for (std::size_t stride = 1; limit > 0; stride *= 2) {
+    std::size_t fitting = limit - std::min(stride, limit);
+    if (!fits(fitting)) {
+      limit = fitting;
+      continue;
+    }
+    while (fitting + 1 < limit) {
+      const std::size_t middle = (fitting + limit) / 2;
+      (fits(middle) ? fitting : limit) = middle;
+    }
+    return fitting;
+  }
+  return std::nullopt;
+}
+
 class SplitSearch {
  public:
   SplitSearch(const LayerCosts& costs, std::size_t most_stages, const Progress& progress)
@@ -98,15 +117,9 @@ class SplitSearch {
                memory.peak(static_cast<std::int64_t>(stages)) <= costs_.budget;
       };
       if (!fits(after)) {
-        if (!fits(0)) break;
-        for (std::size_t fitting = 0; fitting < after;) {
-          const std::size_t middle = (fitting + after + 1) / 2;
-          if (fits(middle)) {
-            fitting = middle;
-          } else {
-            after = middle - 1;
-          }
-        }
+        const std::optional<std::size_t> fewer = highest_below(after, fits);
+        if (!fewer) break;
+        after = *fewer;
       }
       room.stages_after.push_back(after);
     }

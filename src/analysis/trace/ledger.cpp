@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "analysis/name_groups.hpp"
 
@@ -24,6 +23,11 @@ struct Account {
   std::uint32_t executions = 0;
   double cycles = 0;
   double worst_cycles = 0;
+};
+
+struct RoundedAccount {
+  Cycles cycles = 0;
+  std::uint32_t position = 0;
 };
 
 }  // namespace
@@ -76,18 +80,30 @@ Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery
   // Rounding the running sum, and not each entry, keeps the total exact.
   Ledger ledger;
   long double running = 0;
-  std::ranges::sort(accounts, {},
-                    [](const Account& account) { return std::pair(account.cause, account.group); });
-  for (const Account& account : accounts) {
-    running += account.cycles;
-    const Cycles cycles = std::llround(running) - ledger.cycles;
-    ledger.cycles += cycles;
-    ledger.by_cause.at(static_cast<std::size_t>(account.cause)) += cycles;
-    if (cycles > 0)
-      ledger.entries.push_back({account.cause, std::string(groups[account.group]), cycles,
-                                account.executions, account.worst});
+  std::vector<RoundedAccount> rounded;
+  rounded.reserve(accounts.size());
+  for (std::size_t cause = 0; cause < cause_count; ++cause) {
+    const std::size_t first_of_cause = rounded.size();
+    for (const std::array<std::uint32_t, cause_count>& of_group : slots) {
+      if (of_group.at(cause) == 0) continue;
+      running += accounts[of_group.at(cause) - 1].cycles;
+      const Cycles cycles = std::llround(running) - ledger.cycles;
+      ledger.cycles += cycles;
+      ledger.by_cause.at(cause) += cycles;
+      if (cycles > 0) rounded.push_back({cycles, of_group.at(cause) - 1});
+    }
+    if (!query.most_of_each_cause) continue;
+    std::ranges::stable_sort(std::span(rounded).subspan(first_of_cause), std::greater(),
+                             &RoundedAccount::cycles);
+    rounded.resize(std::min(rounded.size(), first_of_cause + *query.most_of_each_cause));
   }
-  std::ranges::stable_sort(ledger.entries, std::greater(), &Ledger::Entry::cycles);
+  std::ranges::stable_sort(rounded, std::greater(), &RoundedAccount::cycles);
+  ledger.entries.reserve(rounded.size());
+  for (const auto& [cycles, position] : rounded) {
+    const Account& account = accounts[position];
+    ledger.entries.push_back({account.cause, std::string(groups[account.group]), cycles,
+                              account.executions, account.worst});
+  }
   return ledger;
 }
 

@@ -31,7 +31,10 @@ void ReportIndex::get_or_make(const std::string& name, const Progress& progress,
     entry.make();
     return;
   }
-  if (read(*known, name, progress, entry)) return;
+  if (read(*known, name, progress, entry)) {
+    has_entries_ = true;
+    return;
+  }
   LoadNotes notes;
   try {
     const LoadNotes::Taking taking(notes);
@@ -41,7 +44,8 @@ void ReportIndex::get_or_make(const std::string& name, const Progress& progress,
     throw;
   }
   notes.pass_on();
-  if (!notes.met_unreadable) write(*known, name, progress, entry, notes);
+  const bool is_stored = !notes.met_unreadable && write(*known, name, progress, entry, notes);
+  (is_stored ? has_entries_ : lacks_entries_) = true;
 }
 
 const ReportIndex::Key* ReportIndex::key() {
@@ -130,7 +134,7 @@ std::uint64_t ReportIndex::room_bytes(const Key& key) const {
                   std::min(left_of(key.budget_bytes), key.budget_bytes / 25));
 }
 
-void ReportIndex::write(const Key& key, const std::string& name, const Progress& progress,
+bool ReportIndex::write(const Key& key, const std::string& name, const Progress& progress,
                         const Entry& entry, const LoadNotes& notes) {
   EntryHead head{key.text + name, notes.warnings};
   for (const Location& file : notes.files_read) head.paths_read.push_back(file.path);
@@ -144,15 +148,16 @@ void ReportIndex::write(const Key& key, const std::string& name, const Progress&
     entry.write(stream);
     const std::uint64_t bytes = stream.finish();
     const std::scoped_lock lock(mutex_);
-    if (bytes > room_bytes(key)) return;
+    if (bytes > room_bytes(key)) return false;
     file.publish(path_of(key, name));
     std::ignore = folder_.make_room(0, options_.limit_bytes, path_of(key, name));
+    return true;
   } catch (const storage::IndexFailure&) {
-    return;
+    return false;
   } catch (const std::system_error&) {
-    return;
+    return false;
   } catch (const Unavailable&) {
-    return;
+    return false;
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 
@@ -34,6 +35,9 @@ class ReportIndex {
     return std::move(value).value();  // NOLINT(bugprone-unchecked-optional-access)
   }
 
+  /// Whether there is an index, and every value that was made has been stored in it.
+  [[nodiscard]] bool is_complete() const { return has_entries_ && !lacks_entries_; }
+
  private:
   struct Entry {
     std::function<void(storage::IndexReader&)> read;
@@ -55,7 +59,8 @@ class ReportIndex {
   [[nodiscard]] std::optional<Key> make_key() const;
   [[nodiscard]] std::filesystem::path path_of(const Key& key, const std::string& name) const;
   bool read(const Key& key, const std::string& name, const Progress& progress, const Entry& entry);
-  void write(const Key& key, const std::string& name, const Progress& progress, const Entry& entry,
+  /// Returns whether the entry is stored.
+  bool write(const Key& key, const std::string& name, const Progress& progress, const Entry& entry,
              const LoadNotes& notes);
   [[nodiscard]] std::uint64_t room_bytes(const Key& key) const;
 
@@ -65,6 +70,8 @@ class ReportIndex {
   std::mutex mutex_;
   bool has_tried_key_ = false;
   std::optional<Key> key_;
+  std::atomic<bool> has_entries_ = false;
+  std::atomic<bool> lacks_entries_ = false;
 };
 
 /// Changes with any source file that a stored value could depend on, and with the compiler.

@@ -9,6 +9,7 @@
 #include "formats/profile/unlowered.hpp"
 #include "formats/profile/variables.hpp"
 #include "report/poplar/state.hpp"
+#include "tilescope/core/allocator.hpp"
 
 namespace tilescope {
 
@@ -93,8 +94,19 @@ Part<TileVariables> PoplarReport::tile_variables(TileId tile, const Progress& pr
 }
 
 const Part<VariableTotals>& PoplarReport::variable_totals(const Progress& progress) const {
-  return state_->load_indexed(open_->index(), "variable totals", state_->variable_totals, progress,
-                              profile::read_variable_totals);
+  return state_->variable_totals.get(progress, [&](const Progress& shared) {
+    VariableTotals totals = open_->index().get(
+        "variable totals", shared, state_->reading(shared, profile::read_variable_totals));
+    if (!state_->keeps_pieces) {
+      totals.by_tile.clear();
+      return_freed_memory();
+    }
+    return totals;
+  });
+}
+
+void PoplarReport::keep_no_pieces() {
+  state_->keeps_pieces = false;
 }
 
 VariableColumns PoplarReport::variable_columns(const Progress& progress) const {

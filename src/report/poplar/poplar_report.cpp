@@ -21,6 +21,22 @@ PoplarReport::PoplarReport(std::shared_ptr<OpenFiles> open, const Progress& prog
   if (state.profile) open_->warn(state.profile->warnings);
 }
 
+PoplarReport::PoplarReport(const PoplarReport& whole, Lighter /*lighter*/)
+    : open_(whole.open_), state_(std::make_unique<State>()) {
+  const State& loaded = *whole.state_;
+  state_->profile = loaded.profile;
+  state_->provenance = loaded.provenance;
+  state_->target = loaded.target;
+  const auto share = [&](auto... part) { (((*state_).*part).adopt(loaded.*part), ...); };
+  share(&State::graph_counts, &State::engine_options, &State::target_options,
+        &State::compiler_phases, &State::framework, &State::framework_info, &State::app_info,
+        &State::tile_memory, &State::category_memory, &State::categories, &State::liveness,
+        &State::programs, &State::steps, &State::debug_contexts, &State::variable_contexts);
+  // The index has none of these.
+  share(&State::compute_set_operands, &State::serialized_graph, &State::tensor_map,
+        &State::archive);
+}
+
 PoplarReport::~PoplarReport() = default;
 
 const Part<Provenance>& PoplarReport::provenance() const {

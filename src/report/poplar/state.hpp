@@ -26,6 +26,7 @@ struct PoplarReport::State {
   Lazy<std::vector<CategoryMemory>> category_memory;
   Lazy<Categories> categories;
   Lazy<VariableTotals> variable_totals;
+  bool keeps_pieces = true;
   Lazy<VariableNames> variable_names;
   Lazy<std::vector<UnloweredVariable>> unlowered_variables;
   Lazy<Liveness> liveness;

@@ -64,6 +64,8 @@ struct LedgerQuery {
   /// As in OperationQuery. Without either, steps of the same name are one entry.
   std::optional<std::size_t> group_depth;
   std::string group_pattern;
+  /// Lists only so many of the largest entries of each cause. The totals are still of all.
+  std::optional<std::size_t> most_of_each_cause = std::nullopt;
 };
 
 struct Ledger {
@@ -77,7 +79,7 @@ struct Ledger {
   };
 
   Cycles cycles = 0;
-  /// Largest first. None is negative, and they sum to `cycles` exactly.
+  /// Largest first. None is negative, and all of them sum to `cycles` exactly.
   std::vector<Entry> entries;
   /// Indexed by Cause.
   std::array<Cycles, cause_count> by_cause{};
