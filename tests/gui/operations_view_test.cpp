@@ -144,4 +144,14 @@ TEST_CASE("The graph's options fold it, and turn it on its side") {
   choose("Top to Bottom");
 }
 
+TEST_CASE("A headline goes when the table that it sums up cannot be made") {
+  const Scratch scratch;
+  sample::write_sample(small_sample(), scratch.path());
+  edit_profile(scratch.path(), "DROP TABLE vars_info; DROP TABLE unlowered_vars");
+  Driver gui(scratch.path(), GENERATE(ViewId::Operations, ViewId::Source));
+  CHECK_FALSE(gui.find<QLabel>("headline")->text().trimmed().isEmpty());
+  gui.click("peak-only");
+  CHECK(gui.find<QLabel>("headline")->text().trimmed().isEmpty());
+}
+
 }  // namespace tilescope::test

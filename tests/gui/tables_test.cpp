@@ -57,6 +57,25 @@ TEST_CASE("A table sorts and filters and copies and exports what is shown") {
   settings::set_hidden_columns("variables", {});
 }
 
+TEST_CASE("The arrow of a sorted column leaves the end of its title clear") {
+  Driver gui(corpus("firehose-qr"), ViewId::Memory);
+  gui.open_tab("memory-tabs", "Variables");
+  gui.click("as-table");
+  const QHeaderView* header = gui.find<TablePane>("variables")->view()->horizontalHeader();
+  const QRect section(header->sectionViewportPosition(1), 0, header->sectionSize(1),
+                      header->height());
+  const QRect end = section.adjusted(section.width() - 24, 0, 0, 0);
+  const auto picture = [&](const QRect& part) { return header->viewport()->grab(part).toImage(); };
+  const QImage unsorted = picture(section);
+  const QImage unsorted_end = picture(end);
+  gui.click(header->viewport(), section.center());
+  const QImage ascending = picture(section);
+  CHECK((ascending != unsorted));
+  CHECK((picture(end) == unsorted_end));
+  gui.click(header->viewport(), section.center());
+  CHECK((picture(section) != ascending));
+}
+
 TEST_CASE("A long table is filtered in the background, and sorted from its menu") {
   const Scratch scratch;
   write_operation_chain(scratch.path(), 6000);

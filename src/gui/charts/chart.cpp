@@ -43,15 +43,22 @@ Window with_shape_of(const Window& window, const QRectF& area, const Window& ext
 }  // namespace
 
 void Chart::set_plot(std::shared_ptr<Plot> plot) {
-  const bool keep = zoomed_ && plot_ && plot->zoom() != Plot::Zoom::Uniform &&
-                    plot->extent().x == plot_->extent().x;
-  const bool same_rows = keep && plot->extent().y == plot_->extent().y;
+  const std::optional<Window> before = plot_ ? plot_->extent() : former_extent_;
+  const bool is_back = !plot_ && before == plot->extent();
+  const bool is_uniform = plot->zoom() == Plot::Zoom::Uniform;
+  const bool keep = is_uniform ? is_back : zoomed_ && before && before->x == plot->extent().x;
+  const bool same_rows = keep && before->y == plot->extent().y;
   plot_ = std::move(plot);
   most_rows_.reset();
   plot_->set_hidden(hidden_);
   forget_cache();
   set_window(keep ? Window{window_.x, same_rows ? window_.y : plot_->start().y} : plot_->start());
   zoomed_ = keep;
+}
+
+void Chart::let_go() {
+  if (plot_) former_extent_ = std::exchange(plot_, nullptr)->extent();
+  forget_cache();
 }
 
 void Chart::set_window(Window window) {

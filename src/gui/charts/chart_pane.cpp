@@ -44,6 +44,11 @@ void ChartPane::set_plot(std::shared_ptr<Plot> plot, const QString& caption) {
   widget_->update();
 }
 
+void ChartPane::let_go() {
+  widget_->chart().let_go();
+  DataPane::let_go();
+}
+
 void ChartPane::set_selected(std::vector<Item> items) {
   Plot* plot = widget_->chart().plot();
   if (plot == nullptr) return;

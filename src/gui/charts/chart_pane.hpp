@@ -15,6 +15,8 @@ class ChartPane : public DataPane {
 
   /// `caption` is the title in exports, which have no controls beside them to say what is shown.
   void set_plot(std::shared_ptr<Plot> plot, const QString& caption = {});
+  /// It keeps its zoom.
+  void let_go() override;
   /// See Plot::set_compared.
   void set_compared() { compared_ = true; }
   /// Marks these items, and pans to the last of them if it is out of view.

@@ -30,6 +30,10 @@ void Headline::set_answer(const std::string& text) {
   setText(text.empty() ? " " : qs(text));
 }
 
+void Headline::clear_when_failed(const DataPane* pane) {
+  connect(pane, &DataPane::failed, this, [this] { set_answer({}); });
+}
+
 void Headline::showEvent(QShowEvent* event) {
   QLabel::showEvent(event);
   load();

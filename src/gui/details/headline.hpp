@@ -3,7 +3,7 @@
 #include <QLabel>
 #include <QVBoxLayout>
 
-#include "gui/session/session.hpp"
+#include "gui/panes/data_pane.hpp"
 
 namespace tilescope::gui {
 
@@ -17,6 +17,8 @@ class Headline : public QLabel {
   explicit Headline(Session& session, Answer answer = nullptr);
 
   void set_answer(const std::string& text);
+  /// For an answer that comes from what `pane` loads.
+  void clear_when_failed(const DataPane* pane);
 
  protected:
   void showEvent(QShowEvent* event) override;

@@ -11,7 +11,13 @@ class View : public QWidget {
  public:
   /// The chart that --export writes, brought to the front.
   virtual ChartPane* main_chart() = 0;
+  /// While it is hidden: frees whatever is large, to be loaded again when it is next shown. What
+  /// the user has chosen stays.
+  virtual void let_go() {}
 };
+
+/// What most of a view's memory goes to. Views of one subject share it.
+enum class ViewSubject : std::uint8_t { None, Variables, Costs, Run, Stages, OtherReports };
 
 struct ViewInfo {
   ViewId id;
@@ -20,6 +26,7 @@ struct ViewInfo {
   const char* title;
   /// Null for a kind of report whose side menu does not offer it.
   ForEachKind<View* (*)(Session&)> makers;
+  ViewSubject subject = ViewSubject::None;
 
   [[nodiscard]] bool suits(const ReportFiles& files) const {
     const bool needs_log = id != ViewId::Summary && id != ViewId::Model;

@@ -42,6 +42,7 @@ GraphView::GraphView(Session& session)
                         [this] {
                           chosen_layer_ =
                               layers_.at(static_cast<std::size_t>(layer_->currentIndex()));
+                          left_.reset();
                           chart_->invalidate();
                         })),
       metric_(make_combo("metric", tr("Colour by"), {}, this, [this] { draw(selected_); })) {
@@ -70,6 +71,7 @@ GraphView::GraphView(Session& session)
   setLayout(
       under(headline_, make_splitter("graph-split", Qt::Horizontal, {{chart_, 64}, {tabs, 36}})));
 
+  headline_->clear_when_failed(chart_);
   const auto on_node = [this](void (GraphView::*action)(NodeId)) {
     return [this, action](Item item) {
       if (item >= 0 && layout_) (this->*action)({static_cast<std::uint32_t>(item)});
@@ -81,8 +83,10 @@ GraphView::GraphView(Session& session)
     matches_ = graph_ ? graph_->search(search_->text()) : std::vector<NodeId>();
     search_->set_match_count(matches_.size());
   });
-  connect(search_, &SearchBox::match_wanted, this,
-          [this](std::size_t index) { choose(matches_.at(index)); });
+  connect(search_, &SearchBox::match_wanted, this, [this](std::size_t index) {
+    if (graph_) choose(matches_.at(index));
+  });
+  connect(&session, &Session::report_changed, this, [this] { left_.reset(); });
   connect(&session, &Session::operation_changed, this, &GraphView::follow_operation);
 }
 
@@ -102,23 +106,34 @@ void GraphView::add_options() {
   });
 }
 
+void GraphView::drop_graph() {
+  if (graph_) {
+    open_paths_.clear();
+    for (const NodeId node : open_) open_paths_.insert(graph_->path(node));
+  }
+  graph_.reset();
+  layouter_.reset();
+  layout_.reset();
+  selected_.reset();
+  followed_.reset();
+  details_->clear();
+  tensors_->invalidate();
+}
+
+void GraphView::let_go() {
+  if (graph_) left_ = {selected_, followed_};
+  drop_graph();
+  let_go_of_panes(*this);
+}
+
 void GraphView::load() {
   struct Loaded {
     std::shared_ptr<const OperationGraph> graph;
     Part<DebugContexts> contexts;
     std::vector<std::string> layers;
   };
-  // Nodes are numbered afresh, so what was open is found again by its path.
-  std::set<std::string> open_paths;
-  for (const NodeId node : graph_ ? open_ : std::set<NodeId>())
-    open_paths.insert(graph_->path(node));
-  graph_.reset();
-  layout_.reset();
-  selected_.reset();
-  followed_.reset();
-  details_->clear();
-  tensors_->invalidate();
-  search_->set_match_count(0);
+  drop_graph();
+  if (!left_) search_->set_match_count(0);
   chart_->load(
       [layer = chosen_layer_](const Report& report, const Progress& progress) {
         Loaded loaded{nullptr, report.debug_contexts(progress), {}};
@@ -127,7 +142,7 @@ void GraphView::load() {
             report, std::ranges::count(loaded.layers, layer) > 0 ? layer : "", progress));
         return loaded;
       },
-      [this, open_paths](Loaded loaded) {
+      [this](Loaded loaded) {
         graph_ = std::move(loaded.graph);
         contexts_ = std::move(loaded.contexts);
         layers_ = std::move(loaded.layers);
@@ -139,14 +154,20 @@ void GraphView::load() {
         set_items(metric_, metric_titles(graph_->operations.attribution->coverage)
                                << tr("No colour"));
         open_.clear();
-        for (NodeId node{1}; node.value < graph_->nodes.size() && !open_paths.empty();
+        for (NodeId node{1}; node.value < graph_->nodes.size() && !open_paths_.empty();
              ++node.value) {
-          if (!(*graph_)[node].children.empty() && open_paths.contains(graph_->path(node)))
+          if (!(*graph_)[node].children.empty() && open_paths_.contains(graph_->path(node)))
             open_.insert(node);
         }
         lay_out(std::nullopt);
+        if (const std::optional<LeftState> left = std::exchange(left_, std::nullopt)) resume(*left);
         follow_operation();
       });
+}
+
+void GraphView::resume(const LeftState& left) {
+  followed_ = left.followed;
+  if (left.selected) select_node(*left.selected);
 }
 
 void GraphView::lay_out(std::optional<NodeId> focus) {
@@ -187,10 +208,14 @@ void GraphView::choose(NodeId node) {
   });
 }
 
-void GraphView::reveal(NodeId node) {
+void GraphView::select_node(NodeId node) {
   selected_ = node;
   details_->show(graph_->operations.attribution, graph_->as_operation(node));
   tensors_->invalidate();
+}
+
+void GraphView::reveal(NodeId node) {
+  select_node(node);
   bool opened = false;
   for (NodeId above = (*graph_)[node].parent; above != OperationGraph::root;
        above = (*graph_)[above].parent)

@@ -57,6 +57,12 @@ void ChangeEditor::showEvent(QShowEvent* event) {
   load_names();
 }
 
+void ChangeEditor::let_go() {
+  names_are_stale_ = true;
+  variables_ = operations_ = QStringList();
+  offer_names();
+}
+
 Change::Action ChangeEditor::action() const {
   return static_cast<Change::Action>(action_->currentIndex());
 }

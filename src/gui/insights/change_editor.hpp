@@ -17,6 +17,9 @@ class ChangeEditor : public QWidget {
  public:
   explicit ChangeEditor(Session& session);
 
+  /// Frees the names that it offers, until it is next shown.
+  void let_go();
+
   /// The selected change, or else the last.
   void take_back();
 

@@ -5,6 +5,7 @@
 
 #include "gui/charts/bars_plot.hpp"
 #include "gui/details/links.hpp"
+#include "gui/insights/change_editor.hpp"
 #include "tilescope/present/insight_tables.hpp"
 #include "tilescope/present/titles.hpp"
 
@@ -58,6 +59,10 @@ void InsightsView::follow_trial() {
   tabs_->setCurrentIndex(trial.shown ? 1 : 0);
   if (was_shown && !trial.shown && trial.finding && *trial.finding < insights_.findings.size())
     show_finding(*trial.finding);
+}
+
+void InsightsView::let_go() {
+  for (ChangeEditor* editor : findChildren<ChangeEditor*>()) editor->let_go();
 }
 
 ChartPane* InsightsView::main_chart() {

@@ -14,6 +14,7 @@ class InsightsView : public View {
  public:
   explicit InsightsView(Session& session);
   ChartPane* main_chart() override;
+  void let_go() override;
 
  private:
   void load();

@@ -86,6 +86,7 @@ LivenessView::LivenessView(Session& session)
   QSplitter* below = make_splitter("step-split", Qt::Horizontal, {{tabs, 64}, {about_, 36}});
   setLayout(
       under(headline_, make_splitter("liveness-split", Qt::Vertical, {{chart_, 50}, {below, 50}})));
+  headline_->clear_when_failed(chart_);
 
   connect(name_, &QLineEdit::textChanged, chart_, &DataPane::invalidate);
   connect(chart_->widget(), &ChartWidget::item_clicked, this, &LivenessView::pick_step);

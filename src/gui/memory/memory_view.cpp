@@ -13,14 +13,16 @@
 namespace tilescope::gui {
 
 MemoryView::MemoryView(Session& session)
-    : session_(session), main_chart_(new TotalsChart(session)) {
-  auto* variables_graph = new VariablesGraph(session);
-  auto* tile_map = new TileMap(session, *variables_graph);
+    : session_(session),
+      main_chart_(new TotalsChart(session)),
+      tensors_(make_tensors_pane(session)),
+      variables_graph_(new VariablesGraph(session)) {
+  auto* tile_map = new TileMap(session, *variables_graph_);
   ScopeChart* images = make_image_chart(session);
   charts_ = make_tabs("memory-charts", {{tr("Total Memory"), main_chart_},
                                         {tr("Tile Map"), tile_map},
-                                        {tr("Variables Graph"), variables_graph},
-                                        {tr("Largest Tensors"), make_tensors_pane(session)},
+                                        {tr("Variables Graph"), variables_graph_},
+                                        {tr("Largest Tensors"), tensors_},
                                         {tr("Tile Images"), images}});
 
   auto* variables = new VariablesTab(session);
@@ -63,13 +65,18 @@ MemoryView::MemoryView(Session& session)
   connect(&session, &Session::variable_changed, tabs, [&session, tabs, variables] {
     if (session.selection().variable) tabs->setCurrentWidget(variables);
   });
-  connect(variables, &VariablesTab::spread_wanted, this, [this, variables_graph](UnloweredId id) {
-    charts_->setCurrentWidget(variables_graph);
-    variables_graph->choose_only(id);
+  connect(variables, &VariablesTab::spread_wanted, this, [this](UnloweredId id) {
+    charts_->setCurrentWidget(variables_graph_);
+    variables_graph_->choose_only(id);
   });
   connect(&session, &Session::report_changed, this, &MemoryView::select_fullest_if_none);
   setLayout(under(new Headline(session, memory_headline),
                   make_splitter("memory", Qt::Vertical, {{charts_, 51}, {tabs, 49}})));
+}
+
+void MemoryView::let_go() {
+  tensors_->let_go();
+  variables_graph_->let_go();
 }
 
 ChartPane* MemoryView::main_chart() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/details/view.hpp"
+#include "gui/memory/tile_charts.hpp"
 
 namespace tilescope::gui {
 
@@ -12,6 +13,7 @@ class MemoryView : public View {
   explicit MemoryView(Session& session);
 
   ChartPane* main_chart() override;
+  void let_go() override;
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -21,6 +23,8 @@ class MemoryView : public View {
 
   Session& session_;
   ChartPane* main_chart_;
+  TablePane* tensors_;
+  VariablesGraph* variables_graph_;
   QTabWidget* charts_ = nullptr;
   JobSlot choosing_;
 };

@@ -8,7 +8,8 @@ TablePane* make_tensors_pane(Session& session) {
   using Tensors = std::shared_ptr<const std::vector<DeviceTensor>>;
   auto* pane =
       new TablePane(session, "device-tensors", QObject::tr("The tensors of the whole device"));
-  const auto shown = std::make_shared<Tensors>();
+  // The table owns them, so that they are freed with it.
+  const auto shown = std::make_shared<Tensors::weak_type>();
   pane->set_loader([pane, shown] {
     pane->load(
         [](const Report& report, const Progress& progress) {
@@ -18,12 +19,13 @@ TablePane* make_tensors_pane(Session& session) {
                            device_tensor_table(tensors, VariableSources(report, progress)));
         },
         [pane, shown](std::pair<Tensors, Table> loaded) {
-          *shown = std::move(loaded.first);
+          *shown = loaded.first;
           pane->set_table(std::move(loaded.second));
         });
   });
   QObject::connect(pane, &TablePane::row_activated, &session, [&session, shown](std::size_t row) {
-    session.select_scope(Scope((*shown)->at(row).largest_tile), false);
+    if (const Tensors tensors = shown->lock())
+      session.select_scope(Scope(tensors->at(row).largest_tile), false);
   });
   return pane;
 }

@@ -111,6 +111,11 @@ void VariablesGraph::choose_only(UnloweredId id) {
   list_->invalidate();
 }
 
+void VariablesGraph::let_go() {
+  list_->let_go();
+  variables_ = std::vector<MappedVariable>();
+}
+
 void VariablesGraph::take_choice() {
   chosen_.clear();
   for (const std::size_t row : list_->selected_rows()) chosen_.push_back(variables_.at(row));

@@ -40,6 +40,8 @@ class VariablesGraph : public QWidget {
   [[nodiscard]] const std::vector<MappedVariable>& chosen() const { return chosen_; }
 
   void choose_only(UnloweredId id);
+  /// See View::let_go.
+  void let_go();
 
  Q_SIGNALS:
   void chosen_changed();

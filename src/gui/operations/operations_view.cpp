@@ -52,6 +52,7 @@ OperationsView::OperationsView(Session& session)
   setLayout(under(headline_,
                   make_splitter("operations-split", Qt::Vertical, {{table_, 52}, {tabs_, 48}})));
 
+  headline_->clear_when_failed(table_);
   connect(table_, &DataPane::failed, chart_, &DataPane::invalidate);
   connect(&session, &Session::peak_only_changed, table_, &DataPane::invalidate);
   connect(grouping_, &GroupingControls::changed, table_, &DataPane::invalidate);
@@ -61,6 +62,12 @@ OperationsView::OperationsView(Session& session)
   connect(chart_->widget(), &ChartWidget::item_clicked, this,
           [this](Item item) { choose(static_cast<std::size_t>(item)); });
   connect(&session, &Session::operation_changed, this, &OperationsView::follow_operation);
+}
+
+void OperationsView::let_go() {
+  operations_.reset();
+  details_->clear();
+  let_go_of_panes(*this);
 }
 
 ChartPane* OperationsView::main_chart() {

@@ -15,6 +15,7 @@ class OperationsView : public View {
   explicit OperationsView(Session& session);
 
   ChartPane* main_chart() override;
+  void let_go() override;
 
  private:
   void load();

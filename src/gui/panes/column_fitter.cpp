@@ -40,9 +40,16 @@ QSize TitleHeader::sizeHint() const {
 
 void TitleHeader::initStyleOptionForIndex(QStyleOptionHeader* option, int section) const {
   QHeaderView::initStyleOptionForIndex(option, section);
-  if (!two_lines_) return;
-  option->text = in_two_lines(option->text);
-  option->textAlignment = (option->textAlignment & Qt::AlignHorizontal_Mask) | Qt::AlignBottom;
+  if (two_lines_) {
+    option->text = in_two_lines(option->text);
+    option->textAlignment = (option->textAlignment & Qt::AlignHorizontal_Mask) | Qt::AlignBottom;
+  }
+  // The style's own arrow would cover the end of a title that is aligned to the right.
+  if (std::exchange(option->sortIndicator, QStyleOptionHeader::None) == QStyleOptionHeader::None)
+    return;
+  const QString arrow = sortIndicatorOrder() == Qt::AscendingOrder ? "▴" : "▾";
+  option->text = option->textAlignment.testFlag(Qt::AlignRight) ? arrow + ' ' + option->text
+                                                                : option->text + ' ' + arrow;
 }
 
 ColumnFitter::ColumnFitter(QTableView* view, TitleHeader* header, TableModel* model,

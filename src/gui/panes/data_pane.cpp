@@ -88,4 +88,8 @@ void DataPane::save_as(const QString& filters, const QString& suffix,
                     });
 }
 
+void let_go_of_panes(const QWidget& widget) {
+  for (DataPane* pane : widget.findChildren<DataPane*>()) pane->let_go();
+}
+
 }  // namespace tilescope::gui

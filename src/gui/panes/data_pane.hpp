@@ -22,6 +22,8 @@ class DataPane : public Pane {
   void set_loader(Callback loader) { loader_ = std::move(loader); }
   /// Reloading the report does this too.
   void invalidate();
+  /// For a hidden pane. It frees its content, and loads it again when it is next shown.
+  virtual void let_go() { invalidate(); }
 
   /// `work(report, progress)` runs on the pool, and must not touch widgets. `done` gets its result.
   template <typename Work, typename Done>
@@ -81,5 +83,8 @@ class DataPane : public Pane {
   /// Old content stays up for a moment, so that a quick load does not flicker.
   QTimer grace_;
 };
+
+/// DataPane::let_go, for every pane in `widget`.
+void let_go_of_panes(const QWidget& widget);
 
 }  // namespace tilescope::gui

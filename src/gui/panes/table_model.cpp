@@ -67,7 +67,7 @@ void TableModel::set_table(Table table, std::function<bool(std::size_t)> emphasi
   beginResetModel();
   table_ = std::move(table);
   emphasised_ = std::move(emphasised);
-  rows_.resize(table_.row_count);
+  rows_ = std::vector<std::size_t>(table_.row_count);
   std::iota(rows_.begin(), rows_.end(), 0);
   endResetModel();
   arranging_.drop();

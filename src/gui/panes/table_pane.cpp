@@ -4,6 +4,7 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QScopedValueRollback>
+#include <QScrollBar>
 #include <QShortcut>
 #include <QStyledItemDelegate>
 
@@ -96,9 +97,19 @@ TablePane::TablePane(Session& session, const char* name, const QString& title)
 void TablePane::set_table(Table table, std::function<bool(std::size_t)> emphasised) {
   selected_.clear();
   model_->set_table(std::move(table), std::move(emphasised));
-
+  if (const std::optional<int> position = std::exchange(scroll_position_, std::nullopt)) {
+    view_->doItemsLayout();
+    view_->verticalScrollBar()->setValue(*position);
+  }
   show_sorting();
   QMetaObject::invokeMethod(this, &TablePane::fit_columns, Qt::QueuedConnection);
+}
+
+void TablePane::let_go() {
+  if (has_content()) scroll_position_ = view_->verticalScrollBar()->value();
+  selected_.clear();
+  model_->set_table({}, {});
+  DataPane::let_go();
 }
 
 void TablePane::show_sorting() {

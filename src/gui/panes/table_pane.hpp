@@ -23,6 +23,8 @@ class TablePane : public DataPane {
     load(std::move(work), [this](Table table) { set_table(std::move(table)); });
   }
   void set_table(Table table, std::function<bool(std::size_t)> emphasised = {});
+  /// It keeps its sorting, its filter and how far it is scrolled.
+  void let_go() override;
   /// Selects and scrolls to these rows, without a signal.
   void select_rows(std::vector<std::size_t> rows);
   /// For a short table that ends in sentences.
@@ -60,6 +62,8 @@ class TablePane : public DataPane {
   QToolButton* more_columns_ = new QToolButton;
   ColumnFitter* fitter_ = nullptr;
   std::vector<std::size_t> selected_;
+  /// Where it was scrolled to when it let go.
+  std::optional<int> scroll_position_;
   bool restoring_ = false;
 };
 

@@ -1,6 +1,5 @@
 #include "gui/pipeline/pipeline_view.hpp"
 
-#include "gui/pipeline/plan_page.hpp"
 #include "gui/pipeline/stages_plot.hpp"
 #include "tilescope/present/pipeline.hpp"
 
@@ -8,13 +7,13 @@ namespace tilescope::gui {
 
 PipelineView::PipelineView(Session& session)
     : chart_(new ChartPane(session, "stages-chart", tr("Stages against time, in one run"))),
-      table_(new TablePane(session, "stages", tr("Stages, in cycles per run"))) {
+      table_(new TablePane(session, "stages", tr("Stages, in cycles per run"))),
+      plan_(new PlanPage(session)) {
   verdict_->setObjectName("pipeline-verdict");
   verdict_->setContentsMargins(4, 4, 4, 0);
   QVBoxLayout* stages = column({verdict_});
   stages->addWidget(make_splitter("stages-split", Qt::Vertical, {{chart_, 58}, {table_, 42}}), 1);
-  tabs_ = make_tabs("pipeline-tabs",
-                    {{tr("Stages"), holding(stages)}, {tr("Plan"), new PlanPage(session)}});
+  tabs_ = make_tabs("pipeline-tabs", {{tr("Stages"), holding(stages)}, {tr("Plan"), plan_}});
   setLayout(column({tabs_}));
 
   table_->set_loader([this] { load(); });
@@ -40,6 +39,10 @@ PipelineView::PipelineView(Session& session)
       next.executed = pipeline_->stretches.at(static_cast<std::size_t>(item)).first_step;
     });
   });
+}
+
+void PipelineView::let_go() {
+  plan_->let_go();
 }
 
 ChartPane* PipelineView::main_chart() {

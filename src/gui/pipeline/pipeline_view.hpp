@@ -2,6 +2,7 @@
 
 #include "gui/details/view.hpp"
 #include "gui/panes/table_pane.hpp"
+#include "gui/pipeline/plan_page.hpp"
 #include "tilescope/analysis/pipeline/stages.hpp"
 
 namespace tilescope::gui {
@@ -13,6 +14,7 @@ class PipelineView : public View {
  public:
   explicit PipelineView(Session& session);
   ChartPane* main_chart() override;
+  void let_go() override;
 
  private:
   void load();
@@ -21,6 +23,7 @@ class PipelineView : public View {
   ChartPane* chart_;
   TablePane* table_;
   QLabel* verdict_ = make_paragraph({}, "title");
+  PlanPage* plan_;
   QTabWidget* tabs_ = nullptr;
   std::shared_ptr<const Pipeline> pipeline_;
 };

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <numeric>
 
 #include "gui/widgets/zoom.hpp"
 #include "tilescope/present/pipeline.hpp"
@@ -70,6 +71,12 @@ PlanPage::PlanPage(Session& session)
   });
 }
 
+void PlanPage::let_go() {
+  plan_ = {};
+  editor_->show_split(nullptr, {});
+  pane_->let_go();
+}
+
 void PlanPage::load() {
   pane_->load(
       [ipus = wanted_ipus_, pattern = pattern_->text().toStdString()](const Report& report,
@@ -85,7 +92,12 @@ void PlanPage::load() {
       },
       [this](std::pair<SplitPlan, Framework> loaded) {
         framework_ = loaded.second;
+        const Split before = plan_.costs ? Split() : shown_;
         show_plan(std::move(loaded.first));
+        const bool is_of_this_plan =
+            before.size() == plan_.ipus &&
+            std::reduce(before.begin(), before.end(), std::size_t{0}) == plan_.costs->layers.size();
+        if (is_of_this_plan && before != shown_) show_split(predict_split(*plan_.costs, before));
       });
 }
 
@@ -108,6 +120,7 @@ void PlanPage::show_plan(SplitPlan plan) {
 void PlanPage::show_split(const SplitPrediction& prediction) {
   const LayerCosts& costs = *plan_.costs;
   const bool is_best = plan_.best && plan_.best->split() == prediction.split();
+  shown_ = prediction.split();
   editor_->show_split(plan_.costs, prediction);
   const bool stays = is_best && plan_.current_is_best;
   verdict_->setText(stays ? qs(plan_verdict(plan_))

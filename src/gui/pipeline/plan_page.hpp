@@ -15,6 +15,9 @@ class PlanPage : public QWidget {
  public:
   explicit PlanPage(Session& session);
 
+  /// See View::let_go.
+  void let_go();
+
  private:
   void load();
   void show_plan(SplitPlan plan);
@@ -31,6 +34,8 @@ class PlanPage : public QWidget {
   /// Until the user chooses, today's.
   std::optional<std::uint32_t> wanted_ipus_;
   SplitPlan plan_;
+  /// The split that is shown. After letting go, it is shown again.
+  Split shown_;
   Framework framework_ = Framework::Poplar;
   QString lines_;
 };

@@ -3,6 +3,9 @@
 #include <QScopedValueRollback>
 #include <algorithm>
 
+#include "gui/session/threads.hpp"
+#include "tilescope/core/allocator.hpp"
+
 namespace tilescope::gui {
 
 Session::Session(std::shared_ptr<const Report> report, Selection selection, JobRunner* jobs)
@@ -28,6 +31,13 @@ void Session::replace_report(std::shared_ptr<const Report> report,
   }
   Q_EMIT report_changed();
   announce(before);
+}
+
+void Session::lighten_report() {
+  in_background([whole = std::exchange(report_, report_->lighter_copy())]() mutable {
+    whole.reset();
+    return_freed_memory();
+  });
 }
 
 Selection Session::changed_by(const std::function<void(Selection&)>& change) const {

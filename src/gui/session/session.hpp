@@ -21,6 +21,8 @@ class Session : public QObject {
   [[nodiscard]] std::shared_ptr<const Report> shared_report() const { return report_; }
   /// The selection is kept, as far as the new report has it.
   void replace_report(std::shared_ptr<const Report> report, const IdTranslation& translation);
+  /// Goes on with Report::lighter_copy. No answer changes, so there is no signal.
+  void lighten_report();
   [[nodiscard]] JobRunner& jobs() { return *jobs_; }
   /// Makes this the first side of a comparison, and `second` the other.
   void share_colours_with(Session& second);

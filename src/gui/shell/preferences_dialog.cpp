@@ -131,7 +131,10 @@ class PreferencesDialog : public QDialog {
     form->addRow(tr("Limit for &remote files"),
                  spin_box(settings::ssh_cache_mib, 0, 1'000'000, tr(" MiB")));
     form->addRow({}, holding(row({cache_use_, nullptr, clear})));
-    form->addRow(make_paragraph(tr("An index makes the second visit to a report fast. These "
+    form->addRow(tr("Free hidden &views of reports over"),
+                 spin_box(settings::keep_views_mib, 0, 1'000'000, tr(" MiB")));
+    form->addRow(make_paragraph(tr("An index makes the second visit to a report fast, and views "
+                                   "that were freed load again from it. These "
                                    "options apply to reports that you open from now on."),
                                 "muted"));
     return form;

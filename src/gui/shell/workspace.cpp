@@ -17,6 +17,12 @@ constexpr int disk_check_interval_ms = 1500;
 constexpr int remote_check_interval_ms = 10'000;
 constexpr std::size_t most_warnings_at_once = 3;
 
+bool is_large(const std::shared_ptr<const Report>& report) {
+  std::uint64_t bytes = 0;
+  for (const ReportFile& file : report->files().files) bytes += file.info.size_bytes;
+  return std::cmp_greater(bytes, std::int64_t{settings::keep_views_mib.get()} << 20U);
+}
+
 }  // namespace
 
 Workspace::Workspace(std::shared_ptr<const Report> report, Selection selection, OtherSide other)
@@ -127,6 +133,8 @@ void Workspace::follow_preferences() {
 void Workspace::follow_selection() {
   const ViewId id = session_.selection().view;
   const auto index = static_cast<std::size_t>(id);
+  if (!views_.contains(id) || views_[id] != stack_->currentWidget())
+    make_room_for(all_views()[index].subject);
   if (!views_.contains(id))
     stack_->addWidget(views_[id] = pairing_ && id != ViewId::Sweep
                                        ? new ComparisonView(*pairing_, all_views()[index])
@@ -135,6 +143,21 @@ void Workspace::follow_selection() {
   menu_->setCurrentRow(static_cast<int>(index));
   back_->setEnabled(session_.can_go_back());
   forward_->setEnabled(session_.can_go_forward());
+}
+
+void Workspace::make_room_for(ViewSubject subject) {
+  if (subject == ViewSubject::None) return;
+  loaded_subjects_.insert(subject);
+  // A load that is under way would have to start again, and a file that has changed cannot be read.
+  if (loaded_subjects_.size() == 1 || session_.jobs().busy() || changed_->isVisible() ||
+      !std::ranges::all_of(reports(), &Report::is_indexed) ||
+      !std::ranges::any_of(reports(), is_large))
+    return;
+  loaded_subjects_ = {subject};
+  if (QWidget* leaving = stack_->currentWidget()) leaving->hide();
+  for (View* view : stack_->findChildren<View*>()) view->let_go();
+  session_.lighten_report();
+  if (reports().size() > 1) pairing_->b().lighten_report();
 }
 
 std::vector<std::shared_ptr<const Report>> Workspace::reports() const {

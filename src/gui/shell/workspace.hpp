@@ -2,6 +2,7 @@
 
 #include <QListWidget>
 #include <map>
+#include <set>
 
 #include "gui/compare/pairing.hpp"
 #include "gui/shell/notice.hpp"
@@ -40,6 +41,8 @@ class Workspace : public QWidget {
   QLayout* make_top_bar();
   void fit_menu();
   void follow_selection();
+  /// Before a view of `subject` is shown: frees what the views of other subjects have loaded.
+  void make_room_for(ViewSubject subject);
   void describe_report();
   void show_warnings();
   void check_disk();
@@ -52,6 +55,8 @@ class Workspace : public QWidget {
   QStackedWidget* stack_ = new QStackedWidget;
   /// Each is made when it is first shown.
   std::map<ViewId, View*> views_;
+  /// Of the views that have been shown since room was last made.
+  std::set<ViewSubject> loaded_subjects_;
   QToolButton* back_ = nullptr;
   QToolButton* forward_ = nullptr;
   QString caption_;

@@ -64,9 +64,16 @@ SourceView::SourceView(Session& session)
                           &SourceLine::location);
     if (row != lines_->lines.end()) choose(static_cast<std::size_t>(row - lines_->lines.begin()));
   });
+  headline_->clear_when_failed(table_);
   connect(table_, &DataPane::failed, chart_, &DataPane::invalidate);
   connect(&session, &Session::peak_only_changed, table_, &DataPane::invalidate);
   connect(&session, &Session::line_changed, this, &SourceView::follow_line);
+}
+
+void SourceView::let_go() {
+  lines_.reset();
+  details_->clear();
+  let_go_of_panes(*this);
 }
 
 ChartPane* SourceView::main_chart() {

@@ -16,6 +16,7 @@ class SourceView : public View {
   explicit SourceView(Session& session);
 
   ChartPane* main_chart() override;
+  void let_go() override;
 
  protected:
   void showEvent(QShowEvent* event) override;

@@ -165,7 +165,7 @@ LedgerPanes::LedgerPanes(Session& session, const TraceFocus& focus, QObject* par
   });
   table_->set_loader([this] {
     table_->set_title(focus_.of_ipu(tr("Ledger")));
-    load(table_, [this] { table_->set_table(ledger_table(*loaded_.ledger, focus_.folded)); });
+    load(table_, [this] { table_->set_table(shared_ledger_table(loaded_.ledger, focus_.folded)); });
   });
   connect(grouping_, &GroupingControls::changed, this, &LedgerPanes::invalidate);
   connect(chart_->widget(), &ChartWidget::item_clicked, this,
@@ -179,6 +179,11 @@ void LedgerPanes::invalidate() {
   ledger_ = std::make_shared<SharedLedger>();
   chart_->invalidate();
   table_->invalidate();
+}
+
+void LedgerPanes::let_go() {
+  ledger_ = std::make_shared<SharedLedger>();
+  loaded_ = {};
 }
 
 void LedgerPanes::load(DataPane* pane, const Callback& show) {

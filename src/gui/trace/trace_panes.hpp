@@ -27,6 +27,8 @@ class LedgerPanes : public QObject {
   [[nodiscard]] ChartPane* chart() const { return chart_; }
   [[nodiscard]] TablePane* table() const { return table_; }
   void invalidate();
+  /// Frees the ledger that the panes share.
+  void let_go();
 
  private:
   struct Loaded {

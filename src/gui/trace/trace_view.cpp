@@ -109,6 +109,15 @@ void TraceView::connect_time_chart(ChartPane* chart) {
   });
 }
 
+void TraceView::let_go() {
+  axis_ = {};
+  completion_.stop();
+  completing_.drop();
+  tiles_plot_.reset();
+  ledger_->let_go();
+  let_go_of_panes(*this);
+}
+
 ChartPane* TraceView::main_chart() {
   charts_->setCurrentWidget(lanes_);
   return lanes_;

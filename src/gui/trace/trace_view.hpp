@@ -16,6 +16,7 @@ class TraceView : public View {
   explicit TraceView(Session& session);
 
   ChartPane* main_chart() override;
+  void let_go() override;
 
  private:
   void add_controls();

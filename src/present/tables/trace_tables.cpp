@@ -46,8 +46,12 @@ Table block_table(const Trace& trace) {
 }
 
 Table ledger_table(const Ledger& ledger, bool device_only) {
+  return shared_ledger_table(std::make_shared<const Ledger>(ledger), device_only);
+}
+
+Table shared_ledger_table(const std::shared_ptr<const Ledger>& ledger, bool device_only) {
   using Entry = Ledger::Entry;
-  TableOf table(ledger.entries);
+  TableOf table(ledger, ledger->entries);
   table.add("name", "Step", Unit::Text, &Entry::name)
       .add_shown("cause", "Cause", Unit::Text,
                  [](const Entry& entry) { return title_of(entry.cause); })
@@ -55,14 +59,14 @@ Table ledger_table(const Ledger& ledger, bool device_only) {
       .add("cycles", "Cycles", Unit::Count, &Entry::cycles);
   if (device_only) {
     table.add_shown("of_device_time", "Of device time", Unit::Fraction,
-                    [whole = ledger.device_cycles()](const Entry& entry) {
+                    [whole = ledger->device_cycles()](const Entry& entry) {
                       return entry.cause == Cause::HostWait ? Cell()
                                                             : Cell(ratio(entry.cycles, whole));
                     });
   } else {
     table.add_shown(
         "of_wall_time", "Of wall time", Unit::Fraction,
-        [whole = ledger.cycles](const Entry& entry) { return ratio(entry.cycles, whole); });
+        [whole = ledger->cycles](const Entry& entry) { return ratio(entry.cycles, whole); });
   }
   return table.add("executions", "Executions", Unit::Count, &Entry::executions)
       .order_data({"cause", "cycles", "executions", "name"})
