@@ -51,13 +51,18 @@ TEST_CASE("Answers, the first time and again", "[answers]") {
                                          {{"plan"}},
                                          {{"sweep", other}},
                                          {{"doctor"}}};
-  const double hashing = cost_of(hash, 3).seconds;
   for (const TimedAnswer& answer : answers) {
     std::vector<std::string> command = answer.arguments;
     const std::string name = command.front();
     command.insert(command.begin() + 1, large);
     command.insert(command.begin(), program("tilescope-cli"));
-    const Cost first = cost_of(command, 3);
+    // By turns, since the machine's speed drifts. The best of each counts.
+    double hashing = std::numeric_limits<double>::max();
+    Cost first{hashing};
+    for (int turn = 0; turn < 3; ++turn) {
+      hashing = std::min(hashing, cost_of(hash, 1).seconds);
+      first = std::ranges::min(first, cost_of(command, 1), {}, &Cost::seconds);
+    }
     show_time(name + ", against sha256sum", first.seconds, hashing, answer.first_target);
     // It reads the report itself every time.
     if (name != "doctor")

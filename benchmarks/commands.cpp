@@ -216,9 +216,14 @@ TEST_CASE("Ten times the input", "[scaling]") {
       std::vector<std::string> arguments = command;
       std::ranges::replace(arguments, std::string("SELF"), report(size).string());
       arguments.insert(arguments.begin() + 1, report(size));
-      return cli(arguments, 2);
+      return cli(arguments);
     };
-    show_scaling(command.front(), on("large"), on("tenth"));
+    // By turns, since the machine's speed drifts. The turn with the middle ratio counts.
+    std::array<std::pair<Cost, Cost>, 3> turns;
+    for (auto& turn : turns) turn = {on("large"), on("tenth")};
+    std::ranges::sort(turns, {},
+                      [](const auto& turn) { return turn.first.seconds / turn.second.seconds; });
+    show_scaling(command.front(), turns[1].first, turns[1].second);
   }
   const auto layers = [&](std::uint64_t mebibytes) {
     // In a process of its own, since a command's peak of memory starts from this one's.
