@@ -142,6 +142,15 @@ void for_each_in_parallel(std::size_t count, std::string_view stage, const Progr
   if (count > 0) ParallelLoop(count, stage, progress, work).run();
 }
 
+void for_each_stretch_in_parallel(
+    std::size_t count, std::size_t stretch,
+    const std::function<void(std::size_t first, std::size_t end)>& work) {
+  for_each_in_parallel((count + stretch - 1) / stretch, {}, Progress(),
+                       [&](std::size_t, std::size_t part) {
+                         work(part * stretch, std::min(count, (part + 1) * stretch));
+                       });
+}
+
 LentCore::LentCore() {
   --cores_taken;
 }

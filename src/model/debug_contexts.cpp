@@ -11,11 +11,7 @@ std::string_view to_string(DebugContext::Role role) {
   return names.at(static_cast<std::size_t>(role));
 }
 
-const DebugContext* DebugContexts::find(ContextId id) const {
-  if (id.value == 0) return nullptr;
-  // Ids usually count from 1 without holes.
-  if (id.value <= contexts.size() && contexts[id.value - 1].id == id)
-    return &contexts[id.value - 1];
+const DebugContext* DebugContexts::search_for(ContextId id) const {
   const auto found = std::ranges::lower_bound(contexts, id, {}, &DebugContext::id);
   return found != contexts.end() && found->id == id ? &*found : nullptr;
 }

@@ -106,6 +106,46 @@ TEST_CASE("Parents that loop or dangle or nest too deeply are cut with a warning
                            Contains("nested more than 1000") && Contains("one already used"));
 }
 
+TEST_CASE("A long list of contexts is read whole and in order, with or without a length") {
+  // Contexts are read in batches of 65,536.
+  const auto [count, has_length] = GENERATE(table<std::uint32_t, bool>(
+      {{65'536, true}, {65'536, false}, {65'537, true}, {140'000, false}}));
+  std::string bytes;
+  const auto append = [&](const Json& value) { Json::to_cbor(value, bytes); };
+  bytes += '\xa2';
+  append("contexts");
+  bytes += has_length ? '\x9a' : '\x9f';
+  for (int shift = 24; has_length && shift >= 0; shift -= 8)
+    bytes += static_cast<char>(count >> static_cast<unsigned>(shift));
+  const auto append_context = [&](std::uint32_t id) {
+    append({{"id", id}, {"name", id % 2}, {"shape", Json::array({id % 7})}});
+  };
+  // Every tenth comes late, and backwards.
+  for (std::uint32_t id = 1; id <= count; ++id) {
+    if (id % 10 != 0) append_context(id);
+  }
+  for (std::uint32_t id = count / 10 * 10; id > 0; id -= 10) append_context(id);
+  if (!has_length) bytes += '\xff';
+  append("stringTable");
+  append(Json::array({"even", "odd"}));
+  const Scratch scratch;
+  write_file(scratch / "debug.cbor", bytes);
+
+  const auto report = open_report(scratch.path());
+  const DebugContexts& read = *report->debug_contexts();
+  CHECK(read.warnings.empty());
+  REQUIRE(read.contexts.size() == count);
+  std::uint32_t right = 0;
+  for (std::uint32_t id = 1; id <= count; ++id) {
+    const DebugContext& context = read.contexts[id - 1];
+    const TensorShape* shape = read.shape_of({id});
+    if (context.id.value == id && read.strings[context.name] == (id % 2 == 0 ? "even" : "odd") &&
+        shape != nullptr && *shape == TensorShape{id % 7})
+      ++right;
+  }
+  CHECK(right == count);
+}
+
 TEST_CASE("Hostile CBOR ends in a message") {
   const std::string start =
       "\xa2\x68"

@@ -10,6 +10,10 @@ void set_up_allocator();
 /// For a large block that is about to be filled: has the system give it in fewer, larger pages.
 void expect_to_fill(void* block, std::size_t bytes);
 
+/// Has the system find and clear a block's pages now, so that whoever fills it need not wait for
+/// that. The contents do not change.
+void fetch_pages(void* block, std::size_t bytes);
+
 /// Gives the system back what has been freed in the middle of the heap.
 void return_freed_memory();
 

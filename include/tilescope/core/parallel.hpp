@@ -21,6 +21,11 @@ void limit_threads(std::size_t most);
 void for_each_in_parallel(std::size_t count, std::string_view stage, const Progress& progress,
                           const std::function<void(std::size_t worker, std::size_t index)>& work);
 
+/// The same for elements that are each too little work: `work` takes those from `first` to `end`.
+void for_each_stretch_in_parallel(
+    std::size_t count, std::size_t stretch,
+    const std::function<void(std::size_t first, std::size_t end)>& work);
+
 /// While it exists, this thread only waits for others, and parallel work may take its core.
 class LentCore {
  public:

@@ -123,7 +123,13 @@ struct DebugContexts {
   /// By the context of the call.
   std::map<ContextId, std::vector<OutlinedOperation>> outlined;
 
-  [[nodiscard]] const DebugContext* find(ContextId id) const;
+  [[nodiscard]] const DebugContext* find(ContextId id) const {
+    if (id.value == 0) return nullptr;
+    // Ids usually count from 1 without holes.
+    if (id.value <= contexts.size() && contexts[id.value - 1].id == id)
+      return &contexts[id.value - 1];
+    return search_for(id);
+  }
   [[nodiscard]] const DebugContext* parent_of(const DebugContext& context) const {
     return find(context.parent);
   }
@@ -136,6 +142,9 @@ struct DebugContexts {
   [[nodiscard]] std::size_t position_of(const DebugContext& context) const {
     return static_cast<std::size_t>(&context - contexts.data());
   }
+
+ private:
+  [[nodiscard]] const DebugContext* search_for(ContextId id) const;
 };
 
 }  // namespace tilescope

@@ -93,6 +93,20 @@ class CborStream {
       visit(token);
     }
   }
+  /// The same for the next `most`, which it takes off `container`. Returns whether more may follow.
+  template <typename Visit>
+  bool for_some(Token& container, std::uint64_t most, const Visit& visit) {
+    for (; most > 0 && (container.indefinite || container.number > 0); --most) {
+      const Token token = next();
+      if (token.kind == Token::Kind::Break) {
+        if (container.indefinite) return false;
+        fail();
+      }
+      if (!container.indefinite) --container.number;
+      visit(token);
+    }
+    return most == 0;
+  }
 
   /// Where the last token started.
   [[nodiscard]] std::uint64_t token_offset() const { return token_offset_; }

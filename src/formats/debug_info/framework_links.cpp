@@ -14,7 +14,8 @@ std::vector<StringId> layers_in(const DebugContexts& contexts) {
   std::vector<StringId> layers;
   std::vector<bool> seen(contexts.strings.size());
   for (const DebugContext& context : contexts.contexts) {
-    if (context.layer.value != 0 && !seen[context.layer.value]) layers.push_back(context.layer);
+    if (context.layer.value == 0 || seen[context.layer.value]) continue;
+    layers.push_back(context.layer);
     seen[context.layer.value] = true;
   }
   return layers;
@@ -51,12 +52,10 @@ void mark_framework_locations(const FrameworkTable& table, FrameworkFacts& facts
       above = contexts.parent_of(*above);
     return above != nullptr;
   };
-  constexpr std::size_t stretch = 65'536;
-  const std::size_t count = contexts.contexts.size();
-  for_each_in_parallel(
-      (count + stretch - 1) / stretch, {}, Progress(), [&](std::size_t, std::size_t part) {
-        for (std::size_t at = part * stretch; at < std::min(count, (part + 1) * stretch); ++at)
-          contexts.contexts[at].located_in_framework = is_in_framework(contexts.contexts[at]);
+  for_each_stretch_in_parallel(
+      contexts.contexts.size(), 65'536, [&](std::size_t first, std::size_t end) {
+        for (DebugContext& context : std::span(contexts.contexts).subspan(first, end - first))
+          context.located_in_framework = is_in_framework(context);
       });
 }
 

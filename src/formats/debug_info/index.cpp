@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <utility>
 
-#include <array>
 #include "formats/debug_info/cbor_stream.hpp"
+#include "formats/debug_info/context_order.hpp"
 #include "formats/debug_info/debug_info.hpp"
 #include "formats/debug_info/framework_links.hpp"
 #include "formats/file_checks.hpp"
@@ -20,7 +22,7 @@ using Kind = Token::Kind;
 using Role = DebugContext::Role;
 
 constexpr std::size_t window_bytes = 1U << 20U;
-constexpr std::uint32_t deepest_chain = 1000;
+constexpr std::size_t contexts_in_batch = 65'536;
 /// Until the string table arrives, a StringId with this bit holds a position in that table.
 constexpr std::uint32_t pending_bit = 1U << 31U;
 
@@ -85,23 +87,6 @@ std::string lost_names_warning(const File& file, std::string_view cause) {
       file.display_path(), cause);
 }
 
-/// Ids usually count from 1 without holes, and then each context's place is known.
-void sort_by_id(std::vector<DebugContext>& contexts) {
-  for (std::size_t place = 0; place < contexts.size();) {
-    const std::size_t own = contexts[place].id.value - 1;
-    if (own == place) {
-      ++place;
-    } else if (own < contexts.size() && contexts[own].id != contexts[place].id) {
-      std::swap(contexts[place], contexts[own]);
-    } else {
-      std::ranges::sort(contexts, {}, [](const DebugContext& context) {
-        return std::pair(context.id, std::uint64_t{context.record});
-      });
-      return;
-    }
-  }
-}
-
 class Indexer {
  public:
   Indexer(const File& file, const Progress& progress)
@@ -120,15 +105,14 @@ class Indexer {
       result_.complete = false;
       result_.warnings.push_back(lost_names_warning(file_, error.what()));
     }
+    resolve_strings();
     for_each_in_parallel(2, {}, Progress(), [this](std::size_t, std::size_t job) {
       if (job == 1) {
-        std::ranges::stable_sort(result_.shaped, {}, [](const auto& entry) { return entry.first; });
+        order_shapes(result_.shaped);
         std::ranges::sort(facts_.tensor_uses);
         return;
       }
-      resolve_strings();
-      order_by_id();
-      repair_parents();
+      for (const std::string& defect : order_contexts(result_)) warn(defect);
     });
     apply_framework(std::move(facts_), result_);
     return std::move(result_);
@@ -149,7 +133,7 @@ class Indexer {
         const Token value = stream_.next();
         if (name == "contexts" && value.kind == Kind::Array) {
           has_contexts = true;
-          stream_.for_each(value, [&](const Token& element) { read_context(element); });
+          read_list(value);
         } else if (name == "stringTable" && value.kind == Kind::Array) {
           stream_.for_each(value, [&](const Token& element) {
             table_.push_back(result_.strings.intern(element.text));
@@ -165,17 +149,36 @@ class Indexer {
                        "is not Poplar's debug information: it has no list of contexts");
   }
 
-  /// For as many contexts as the rest of the file probably has. Doubling would hold two large
-  /// copies at once, whereas room that is never used costs only addresses.
+  /// Waiting for fresh memory can be a third of the reading. So while one batch is read, an idle
+  /// core gets the memory for the next.
+  void read_list(Token list) {
+    std::vector<DebugContext>& contexts = result_.contexts;
+    const auto read_batch = [&] {
+      return stream_.for_some(list, contexts_in_batch,
+                              [&](const Token& element) { read_context(element); });
+    };
+    for (bool has_more = read_batch(); has_more;) {
+      make_room();
+      DebugContext* const next_batch = contexts.data() + contexts.size() + contexts_in_batch;
+      for_each_in_parallel(2, {}, Progress(), [&](std::size_t, std::size_t job) {
+        if (job == 0) has_more = read_batch();
+        if (job == 1) fetch_pages(next_batch, contexts_in_batch * sizeof(DebugContext));
+      });
+    }
+  }
+
+  /// For two more batches, and as many contexts as the rest of the file probably has. Doubling
+  /// would hold two large copies at once, whereas room that is never used costs only addresses.
   void make_room() {
     std::vector<DebugContext>& contexts = result_.contexts;
-    if (contexts.size() < contexts.capacity() || contexts.size() < 4096) return;
+    constexpr std::size_t ahead = 2 * contexts_in_batch;
+    if (contexts.size() + ahead <= contexts.capacity()) return;
     constexpr std::uint64_t least_context_bytes = 64;
     const std::uint64_t mean_bytes =
         std::max(stream_.token_offset() / contexts.size(), least_context_bytes);
     const std::size_t expected =
         std::min<std::uint64_t>(file_.size_bytes() / mean_bytes * 5 / 4, 64U << 20U);
-    contexts.reserve(std::max(expected, contexts.size() * 3 / 2));
+    contexts.reserve(std::max(expected, contexts.size() * 3 / 2) + ahead);
     expect_to_fill(contexts.data(), contexts.capacity() * sizeof(DebugContext));
   }
 
@@ -183,7 +186,6 @@ class Indexer {
     if (map.kind != Kind::Map) stream_.fail();
     if (result_.contexts.size() % 4096 == 0)
       progress_.report("Reading debug.cbor", stream_.token_offset(), file_.size_bytes());
-    make_room();
     // A context without a category is an API call.
     DebugContext context{.record = stream_.token_offset() & ((std::uint64_t{1} << 48U) - 1),
                          .role = Role::Operation};
@@ -300,73 +302,21 @@ class Indexer {
   }
 
   void resolve_strings() {
-    std::int64_t dangling = 0;
-    for (DebugContext& context : result_.contexts) {
-      for (StringId* id : {&context.name, &context.file, &context.function}) {
-        if ((id->value & pending_bit) == 0) continue;
-        const std::size_t position = id->value & ~pending_bit;
-        if (position >= table_.size()) ++dangling;
-        *id = position < table_.size() ? table_[position] : StringId();
-      }
-    }
+    std::atomic<std::int64_t> dangling = 0;
+    for_each_stretch_in_parallel(
+        result_.contexts.size(), contexts_in_batch, [&](std::size_t first, std::size_t end) {
+          for (DebugContext& context : std::span(result_.contexts).subspan(first, end - first)) {
+            for (StringId* id : {&context.name, &context.file, &context.function}) {
+              if ((id->value & pending_bit) == 0) continue;
+              const std::size_t position = id->value & ~pending_bit;
+              if (position >= table_.size()) ++dangling;
+              *id = position < table_.size() ? table_[position] : StringId();
+            }
+          }
+        });
     if (dangling > 0 && result_.complete)
       warn(fmt::format("the string table lacks {}, shown as missing.",
                        format_count(dangling, "name")));
-  }
-
-  void order_by_id() {
-    std::vector<DebugContext>& contexts = result_.contexts;
-    const std::size_t read = contexts.size();
-    std::erase_if(contexts, [](const DebugContext& context) { return context.id.value == 0; });
-    sort_by_id(contexts);
-    contexts.erase(std::ranges::unique(contexts, {}, &DebugContext::id).begin(), contexts.end());
-
-    if (contexts.size() < read)
-      warn(fmt::format("{} left out for having no id, or one already used.",
-                       format_count(static_cast<std::int64_t>(read - contexts.size()), "context")));
-  }
-
-  /// Cuts the links that would make a walk up the parents fail, loop or run on.
-  void repair_parents() {
-    constexpr std::uint32_t unseen = 0;
-    constexpr std::uint32_t on_path = deepest_chain + 1;
-    std::vector<DebugContext>& contexts = result_.contexts;
-    std::vector<std::uint32_t> depths(contexts.size(), unseen);
-    std::int64_t dangling = 0;
-    std::int64_t cycles = 0;
-    std::int64_t too_deep = 0;
-    std::vector<std::size_t> path;
-    for (const DebugContext& start : contexts) {
-      const DebugContext* at = &start;
-      for (; at != nullptr && depths[result_.position_of(*at)] == unseen;
-           at = result_.parent_of(*at)) {
-        path.push_back(result_.position_of(*at));
-        depths[path.back()] = on_path;
-      }
-      std::uint32_t depth = at == nullptr ? 0 : depths[result_.position_of(*at)];
-      if (!path.empty() &&
-          (depth == on_path || (at == nullptr && contexts[path.back()].parent.value != 0))) {
-        ++(depth == on_path ? cycles : dangling);
-        contexts[path.back()].parent = {};
-        depth = 0;
-      }
-      for (; !path.empty(); path.pop_back()) {
-        if (depth == deepest_chain) {
-          ++too_deep;
-          contexts[path.back()].parent = {};
-          depth = 0;
-        }
-        depths[path.back()] = ++depth;
-      }
-    }
-    // Parents are often written after their children, so a cut-short file lacks some.
-    if (dangling > 0 && result_.complete)
-      warn(fmt::format("the parent of {} does not exist.", format_count(dangling, "context")));
-    if (cycles > 0)
-      warn(fmt::format("parents form {}; each is cut at one link.", format_count(cycles, "cycle")));
-    if (too_deep > 0)
-      warn(fmt::format("contexts are nested more than {} deep; such chains are cut.",
-                       deepest_chain));
   }
 
   const File& file_;

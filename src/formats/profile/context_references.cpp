@@ -1,10 +1,9 @@
 #include "formats/profile/context_references.hpp"
 
-#include "formats/profile/unlowered.hpp"
-
 namespace tilescope::formats::profile {
 
-ContextAgreement compare_contexts(Reader& reader, const DebugContexts& contexts) {
+ContextAgreement compare_contexts(Reader& reader, const DebugContexts& contexts,
+                                  const Part<VariableContexts>& of_variables) {
   ContextAgreement agreement;
   const auto look_up = [&](ContextId id) {
     const DebugContext* context = contexts.find(id);
@@ -34,7 +33,7 @@ ContextAgreement compare_contexts(Reader& reader, const DebugContexts& contexts)
     }
   }
   if (reader.has("debug_ids") && reader.has("unlowered_vars")) {
-    const VariableContexts by_variable = read_variable_contexts(reader);
+    const VariableContexts& by_variable = *of_variables;
     for (Query row = reader.select("unlowered_vars", {"id", "name"}); row.next();) {
       const auto found = by_variable.find({row.index(0)});
       if (found == by_variable.end()) continue;

@@ -2,6 +2,7 @@
 
 #include "formats/profile/profile.hpp"
 #include "tilescope/model/debug_contexts.hpp"
+#include "tilescope/model/variables.hpp"
 
 namespace tilescope::formats::profile {
 
@@ -17,6 +18,7 @@ struct ContextAgreement {
 };
 
 /// Neither file names its compilation in a way that the other has, so their contents are compared.
-ContextAgreement compare_contexts(Reader& reader, const DebugContexts& contexts);
+ContextAgreement compare_contexts(Reader& reader, const DebugContexts& contexts,
+                                  const Part<VariableContexts>& of_variables);
 
 }  // namespace tilescope::formats::profile

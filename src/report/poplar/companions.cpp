@@ -84,9 +84,10 @@ const Part<DebugContexts>& PoplarReport::debug_contexts(const Progress& progress
   const auto read = [this](const Progress& shared) {
     const File& file = open_->file(FileKind::DebugInfo);
     DebugContexts contexts = formats::debug_info::read_contexts(file, shared);
+    const Part<VariableContexts>& of_variables = variable_contexts(shared);
     const auto agreement = Part<formats::profile::ContextAgreement>::from(
         state_->reading(shared, [&](formats::profile::Reader& reader) {
-          return formats::profile::compare_contexts(reader, contexts);
+          return formats::profile::compare_contexts(reader, contexts, of_variables);
         }));
     if (agreement) check_same_compilation(*agreement, file, contexts);
     open_->warn(contexts.warnings);

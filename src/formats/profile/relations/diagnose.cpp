@@ -6,6 +6,7 @@
 #include "formats/profile/context_references.hpp"
 #include "formats/profile/parallel_readers.hpp"
 #include "formats/profile/relations/checker.hpp"
+#include "formats/profile/unlowered.hpp"
 
 namespace tilescope::formats::profile {
 
@@ -39,7 +40,10 @@ Diagnosis diagnose(Reader& reader, const Part<DebugContexts>& contexts) {
   check_groups_together(reader, checker);
   checker.check("debug.ids", "Debug ids name contexts of the right kind and name in debug.cbor",
                 [&](const Tally& tally) {
-                  const ContextAgreement agreement = compare_contexts(reader, *contexts);
+                  const auto of_variables =
+                      Part<VariableContexts>::from([&] { return read_variable_contexts(reader); });
+                  const ContextAgreement agreement =
+                      compare_contexts(reader, *contexts, of_variables);
                   if (agreement.references == 0) return;
                   tally.expect(agreement.dangling == 0, "{} of {} ids are not in debug.cbor",
                                agreement.dangling, agreement.references);
