@@ -94,6 +94,11 @@ TEST_CASE("Any list survives varints, run lengths and packing") {
                   std::min(expected.earliest_end, ends[tile]),
                   std::max(expected.latest_end, ends[tile])};
   }
+  Values totals = clocks;
+  packed.add_to(totals);
+  std::vector<double> copied(list.size());
+  packed.copy_to(copied);
+  REQUIRE((totals == ends && copied == std::vector<double>(list.begin(), list.end())));
   const CycleList::StartsAndEnds times = packed.advance(clocks);
   REQUIRE((by_search == list && by_cursor == list && clocks == ends));
   REQUIRE(std::tie(times.earliest_start, times.latest_start, times.earliest_end,
