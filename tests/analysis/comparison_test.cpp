@@ -120,6 +120,8 @@ TEST_CASE("For any two listings, each item is in one row and the rows sum to the
   std::int64_t sum = 0;
   for (const Difference::Row& row : difference.rows) sum += row.delta();
   REQUIRE(sum == sides[1].total - sides[0].total);
+  REQUIRE(std::ranges::is_sorted(difference.rows, std::greater(),
+                                 [](const Difference::Row& row) { return std::abs(row.delta()); }));
   REQUIRE(difference.counts->matched + difference.counts->removed == std::ssize(sides[0].items));
   REQUIRE(difference.counts->matched + difference.counts->added == std::ssize(sides[1].items));
   for (const Difference::Row& row : compare(Section::Steps, sides[0], sides[0]).rows)

@@ -1,6 +1,7 @@
 #include "analysis/comparison/digest.hpp"
 
 #include "analysis/comparison/listings.hpp"
+#include "analysis/comparison/run_groups.hpp"
 #include "analysis/indexed.hpp"
 #include "analysis/loads.hpp"
 #include "tilescope/core/allocator.hpp"
@@ -39,13 +40,17 @@ void list_ahead(const Report& report, const Progress& progress) {
   digest_entry(report, Which, progress);
 }
 
+void group_runs_ahead(const Report& report, const Progress& progress) {
+  grouped_runs_of(report, progress);
+}
+
 /// In two stages, since the second does without the timeline.
 ComparisonDigest make_digest(const std::shared_ptr<const Report>& copy, const Progress& progress) {
   const Report& report = *copy;
-  report.load_together(
-      {loads::charges, list_ahead<Section::Variables>, list_ahead<Section::Programs>,
-       list_ahead<Section::FullestTile>, loads::contexts, loads::operations, loads::attribution},
-      progress);
+  report.load_together({loads::charges, list_ahead<Section::Variables>,
+                        list_ahead<Section::Programs>, list_ahead<Section::FullestTile>,
+                        loads::contexts, group_runs_ahead, loads::operations, loads::attribution},
+                       progress);
   ComparisonDigest digest{Subject(copy).totals(true, progress)};
   report.forget_derived(typeid(Timeline));
   return_freed_memory();

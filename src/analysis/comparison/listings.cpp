@@ -252,11 +252,14 @@ Listing list_section(const Report& report, Section section, Runs runs, const Pro
 }
 
 std::string shape_of(std::string_view name) {
-  std::string shape;
+  std::string shape(name);
+  std::size_t length = 0;
+  char last = 0;
   for (const char c : name) {
     const bool digit = c >= '0' && c <= '9';
-    if (!digit || !shape.ends_with('#')) shape += digit ? '#' : c;
+    if (!digit || last != '#') shape[length++] = last = digit ? '#' : c;
   }
+  shape.resize(length);
   return shape;
 }
 

@@ -10,18 +10,32 @@ namespace {
 using Item = Listing::Item;
 using Row = Difference::Row;
 
+/// What an item is matched by. Each is tried against dozens, so these lie side by side.
+struct Likeness {
+  std::int64_t value = 0;
+  std::size_t name_hash = 0;
+};
+
+std::vector<Likeness> likenesses_of(const std::vector<Item*>& items) {
+  std::vector<Likeness> likenesses;
+  likenesses.reserve(items.size());
+  for (const Item* item : items)
+    likenesses.push_back({item->value, std::hash<std::string>()(item->name)});
+  return likenesses;
+}
+
 /// Any match is better than none; then comes a like value, and then the very name.
-float score(const Item& a, const Item& b) {
+float score(const Likeness& a, const Likeness& b) {
   const auto small = static_cast<float>(std::min(std::abs(a.value), std::abs(b.value)));
   const auto large = static_cast<float>(std::max(std::abs(a.value), std::abs(b.value)));
   const float likeness = a.value == b.value ? 1 : small / large;
-  return 4 + (2 * likeness * likeness) + (a.name == b.name ? 0.5F : 0);
+  return 4 + (2 * likeness * likeness) + (a.name_hash == b.name_hash ? 0.5F : 0);
 }
 
 /// The pairs, in order, of the best alignment of two lists that have one shape of name. `b` is not
 /// the shorter. The search keeps near the diagonal, so its cost follows the lists' difference.
-std::vector<std::pair<std::size_t, std::size_t>> align(const std::vector<Item*>& a,
-                                                       const std::vector<Item*>& b,
+std::vector<std::pair<std::size_t, std::size_t>> align(const std::vector<Likeness>& a,
+                                                       const std::vector<Likeness>& b,
                                                        const Progress& progress) {
   constexpr std::size_t most_cells = 200'000'000;
   enum class Move : std::uint8_t { Match, SkipA, SkipB };
@@ -43,7 +57,7 @@ std::vector<std::pair<std::size_t, std::size_t>> align(const std::vector<Item*>&
       std::pair<double, Move> choice{k > 0 ? below[k - 1] : -1, Move::SkipA};
       if (k + 1 < width && j < b.size() && best[k + 1] >= choice.first)
         choice = {best[k + 1], Move::SkipB};
-      if (const double matched = j < b.size() ? below[k] + score(*a[i], *b[j]) : -2;
+      if (const double matched = j < b.size() ? below[k] + score(a[i], b[j]) : -2;
           matched >= choice.first)
         choice = {matched, Move::Match};
       std::tie(best[k], moves[(i * width) + k]) = choice;
@@ -65,8 +79,8 @@ struct Group {
 
 void match(Group& group, std::vector<Row>& rows, const Progress& progress) {
   const bool swapped = group.a.size() > group.b.size();
-  for (auto [i, j] :
-       swapped ? align(group.b, group.a, progress) : align(group.a, group.b, progress)) {
+  for (auto [i, j] : align(likenesses_of(swapped ? group.b : group.a),
+                           likenesses_of(swapped ? group.a : group.b), progress)) {
     if (swapped) std::swap(i, j);
     rows.push_back({std::move(*std::exchange(group.a[i], nullptr)),
                     std::move(*std::exchange(group.b[j], nullptr))});
@@ -105,6 +119,27 @@ void divide_by_runs(Listing& listing) {
   listing.omitted_up_to = per_run(listing.omitted_up_to, listing.runs);
 }
 
+/// Rows are slow to move, so their positions are sorted, and the rows are then put in place.
+void sort_by_effect(std::vector<Row>& rows) {
+  struct Rank {
+    std::pair<std::int64_t, Difference::Status> effect;
+    std::size_t position = 0;
+  };
+  std::vector<Rank> ranks;
+  ranks.reserve(rows.size());
+  for (const Row& row : rows)
+    ranks.push_back({{std::abs(row.delta()), row.status()}, ranks.size()});
+  std::ranges::stable_sort(ranks, std::greater(), &Rank::effect);
+  for (std::size_t first = 0; first < rows.size(); ++first) {
+    std::size_t place = first;
+    while (ranks[place].position != first) {
+      std::swap(rows[place], rows[ranks[place].position]);
+      place = std::exchange(ranks[place].position, place);
+    }
+    ranks[place].position = place;
+  }
+}
+
 bool has_kinds(const Listing& listing) {
   return std::ranges::any_of(listing.items, [](const Item& item) {
     return !item.kind.empty() && item.kind != "not recorded";
@@ -134,6 +169,8 @@ Difference compare(Section section, Listing a, Listing b, const Progress& progre
   }
   Difference difference{.section = section, .delta = b.total - a.total};
   std::vector<Row>& rows = difference.rows;
+  // Room that is never used costs only addresses.
+  rows.reserve(a.items.size() + b.items.size() + 1);
   for (Group& group : groups) match(group, rows, progress);
   if (!grouped) difference.counts = count(rows, section, a.runs, b.runs);
   // What a baseline may only have left out is neither added nor removed.
@@ -149,9 +186,7 @@ Difference compare(Section section, Listing a, Listing b, const Progress& progre
     rest.b->value -= row.b ? row.b->value : 0;
   }
   if (rest.a->value != 0 || rest.b->value != 0) rows.push_back(std::move(rest));
-  std::ranges::stable_sort(rows, std::greater(), [](const Row& row) {
-    return std::pair(std::abs(row.delta()), row.status());
-  });
+  sort_by_effect(rows);
   return difference;
 }
 
