@@ -31,10 +31,14 @@ constexpr auto log_rules = std::to_array<Rule>({{rules::transfer_bound_layers, D
                                                 {rules::slow_layers, Depth::Quick},
                                                 {rules::convolution_throughput, Depth::Quick}});
 
-/// The remedies of a program that does not fit may need a plan.
-void layer_costs_if_too_full(const Report& report, const Progress& progress) {
-  if (!check_fit(*report.target(), *report.tile_memory(progress)).fits())
-    layer_costs(report, {}, progress);
+/// For what a plan needs, since the remedies of a program that does not fit may include one.
+template <auto Load>
+void if_too_full(const Report& report, const Progress& progress) {
+  if (!check_fit(*report.target(), *report.tile_memory(progress)).fits()) Load(report, progress);
+}
+
+void default_layer_costs(const Report& report, const Progress& progress) {
+  layer_costs(report, {}, progress);
 }
 
 Observations apply_rules(const Report& report, Depth depth, const Progress& progress) {
@@ -77,8 +81,9 @@ Observations apply_rules(const Report& report, Depth depth, const Progress& prog
 Observations observe(const Report& report, Depth depth, const Progress& progress) {
   if (depth == Depth::Quick) return apply_rules(report, depth, progress);
   return report.index().get("observations", progress, [&] {
-    report.load_together(
-        {rules::top_of_ledger, loads::purposes, loads::program_costs, loads::live_peaks}, progress);
+    report.load_together({rules::top_of_ledger, loads::purposes, loads::program_costs,
+                          loads::live_peaks, if_too_full<loads::operations>},
+                         progress);
     // The remedies need their room.
     if (report.is_indexed()) report.forget_derived(typeid(Charges));
     Observations observations;
@@ -86,7 +91,7 @@ Observations observe(const Report& report, Depth depth, const Progress& progress
     for_each_in_parallel(2, {}, progress, [&](std::size_t worker, std::size_t index) {
       if (index == 0) observations = apply_rules(report, depth, progress);
       if (index == 1 && worker != 0)
-        report.load_together({layer_costs_if_too_full}, Progress(progress.stop_token()));
+        report.load_together({if_too_full<default_layer_costs>}, Progress(progress.stop_token()));
     });
     return observations;
   });

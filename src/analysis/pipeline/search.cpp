@@ -113,8 +113,7 @@ class SplitSearch {
     while (room.stages_after.size() < length) {
       memory.add_layer();
       const auto fits = [&](std::size_t stages) {
-        return !costs_.has_memory() ||
-               memory.peak(static_cast<std::int64_t>(stages)) <= costs_.budget;
+        return !costs_.has_memory() || memory.fits(static_cast<std::int64_t>(stages));
       };
       if (!fits(after)) {
         const std::optional<std::size_t> fewer = highest_below(after, fits);

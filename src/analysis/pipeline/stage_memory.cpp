@@ -29,13 +29,13 @@ TILESCOPE_VECTORISED void add_to_stage(const LayerCost& layer, bool is_training,
   }
 }
 
-TILESCOPE_VECTORISED Bytes fullest_of_stage(std::size_t tiles, const Bytes* resident,
-                                            const Bytes* transient, const Bytes* input,
-                                            Bytes stashed) {
-  Bytes most = 0;
+/// The search asks this of every stage that it tries. Signs are quicker to gather than a maximum.
+TILESCOPE_VECTORISED bool any_tile_over(Bytes budget, std::size_t tiles, const Bytes* resident,
+                                        const Bytes* transient, const Bytes* input, Bytes stashed) {
+  Bytes signs = 0;
   for (std::size_t tile = 0; tile < tiles; ++tile)
-    most = std::max(most, resident[tile] + transient[tile] + (stashed * input[tile]));
-  return most;
+    signs |= budget - resident[tile] - transient[tile] - (stashed * input[tile]);
+  return signs < 0;
 }
 
 }  // namespace
@@ -45,10 +45,21 @@ void StageMemory::add_layer() {
                held_.data(), transient_.data());
 }
 
+Bytes StageMemory::stashed_inputs(std::int64_t stages_after) const {
+  return costs_.is_training && stages_after > 0 ? (2 * stages_after) + 1 : 0;
+}
+
 Bytes StageMemory::peak(std::int64_t stages_after) const {
-  const Bytes stashed = costs_.is_training && stages_after > 0 ? (2 * stages_after) + 1 : 0;
-  return fullest_of_stage(resident_.size(), resident_.data(), transient_.data(), input_.data(),
-                          stashed);
+  const Bytes stashed = stashed_inputs(stages_after);
+  Bytes most = 0;
+  for (std::size_t tile = 0; tile < resident_.size(); ++tile)
+    most = std::max(most, resident_[tile] + transient_[tile] + (stashed * input_[tile]));
+  return most;
+}
+
+bool StageMemory::fits(std::int64_t stages_after) const {
+  return !any_tile_over(costs_.budget, resident_.size(), resident_.data(), transient_.data(),
+                        input_.data(), stashed_inputs(stages_after));
 }
 
 }  // namespace tilescope

@@ -24,8 +24,12 @@ class StageMemory {
   void add_layer();
   /// Of its fullest tile.
   [[nodiscard]] Bytes peak(std::int64_t stages_after) const;
+  /// Whether that is within the budget.
+  [[nodiscard]] bool fits(std::int64_t stages_after) const;
 
  private:
+  [[nodiscard]] Bytes stashed_inputs(std::int64_t stages_after) const;
+
   const LayerCosts& costs_;
   std::size_t next_;
   const BytesByTile& input_;
