@@ -146,7 +146,8 @@ Result ledger(const Request& request) {
     result.fields["causes"][std::string(to_string(cause))] = cycles;
     result.heading += fmt::format("  {:26}{:>15}\n", title_of(cause), format_count(cycles));
   }
-  result.rows = data_of(ledger_table(ledger, false));
+  result.rows =
+      data_of(shared_ledger_table(std::make_shared<const Ledger>(std::move(ledger)), false));
   return result;
 }
 

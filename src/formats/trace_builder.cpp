@@ -26,16 +26,23 @@ std::optional<StepKind> kind_of_step(std::string_view type, std::string_view syn
 TraceBuilder::TraceBuilder(std::string path, std::uint32_t ipus, std::uint32_t tiles_per_ipu)
     : path_(std::move(path)),
       trace_{.ipus = ipus, .tiles_per_ipu = tiles_per_ipu},
-      clocks_(trace_.tiles()),
+      clocks_(ipus, TileClocks(tiles_per_ipu)),
       latest_ends_(ipus) {}
 
 Trace::Step& TraceBuilder::add_step(std::string_view type, std::string_view sync_type,
                                     std::string_view name) {
+  const StringId type_id = intern_type(type);
   return trace_.steps.emplace_back(
-      Trace::Step{.type = trace_.strings.intern(type),
+      Trace::Step{.type = type_id,
                   .name = trace_.strings.intern(name),
                   .kind = kind_of_step(type, sync_type).value_or(StepKind::Other),
                   .first_slice = static_cast<std::uint32_t>(trace_.slices.size())});
+}
+
+StringId TraceBuilder::intern_type(std::string_view type) {
+  StringId& recent = recent_types_.at(type.size() % recent_types_.size());
+  if (trace_.strings[recent] != type) recent = trace_.strings.intern(type);
+  return recent;
 }
 
 void TraceBuilder::append_slice(IpuId ipu, CycleListId cycles, Cycles end) {
@@ -49,8 +56,8 @@ void TraceBuilder::append_slice(IpuId ipu, CycleListId cycles, Cycles end) {
 }
 
 CycleList::StartsAndEnds TraceBuilder::add_slice(IpuId ipu, CycleListId cycles) {
-  const CycleList::StartsAndEnds passage = trace_.lists[cycles].advance(std::span(clocks_).subspan(
-      std::size_t{ipu.value} * trace_.tiles_per_ipu, trace_.tiles_per_ipu));
+  const CycleList::StartsAndEnds passage =
+      clocks_[ipu.value].advance(trace_.lists, cycles, is_sync(trace_.steps.back().kind));
   append_slice(ipu, cycles, passage.latest_end);
   return passage;
 }
@@ -62,10 +69,9 @@ void TraceBuilder::add_stored_slice(IpuId ipu, CycleListId cycles,
   latest_ends_[ipu.value] = std::max(latest_ends_[ipu.value], times.latest_end);
 }
 
-Cycles TraceBuilder::clock_of(IpuId ipu) const {
+Cycles TraceBuilder::clock_of(IpuId ipu) {
   if (!trace_.has_tile_cycles()) return latest_ends_[ipu.value];
-  return std::ranges::min(std::span(clocks_).subspan(std::size_t{ipu.value} * trace_.tiles_per_ipu,
-                                                     trace_.tiles_per_ipu));
+  return std::ranges::min(clocks_[ipu.value].by_tile(trace_.lists));
 }
 
 void TraceBuilder::check_end(const CycleList::StartsAndEnds& computed,

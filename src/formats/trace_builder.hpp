@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+
+#include "model/tile_clocks.hpp"
 #include "tilescope/model/trace.hpp"
 
 namespace tilescope::formats {
@@ -25,18 +28,22 @@ class TraceBuilder {
   /// The same for a trace whose tiles have no timelines.
   void add_stored_slice(IpuId ipu, CycleListId cycles, const CycleList::StartsAndEnds& times);
   /// How far all of the IPU's tiles have come.
-  [[nodiscard]] Cycles clock_of(IpuId ipu) const;
+  Cycles clock_of(IpuId ipu);
   void check_end(const CycleList::StartsAndEnds& computed, std::optional<Cycles> stored);
   /// Gives the steps that no run covers a run of their own.
   Trace finish();
 
  private:
+  StringId intern_type(std::string_view type);
   void append_slice(IpuId ipu, CycleListId cycles, Cycles end);
   void warn_of_unknown_types();
 
   std::string path_;
   Trace trace_;
-  std::vector<Cycles> clocks_;
+  /// By their length. A few types come millions of times, and need not be hashed each time.
+  std::array<StringId, 16> recent_types_{};
+  /// By IPU.
+  std::vector<TileClocks> clocks_;
   /// By IPU, for stored slices.
   std::vector<Cycles> latest_ends_;
   std::int64_t checked_ = 0;

@@ -5,10 +5,13 @@
 #include <catch2/catch.hpp>
 #include <numeric>
 #include <random>
+#include <set>
 
 #include "formats/profile/blobs.hpp"
+#include "model/tile_clocks.hpp"
 #include "support/fixtures.hpp"
 #include "tilescope/analysis/liveness/liveness.hpp"
+#include "tilescope/analysis/trace/ledger.hpp"
 #include "tilescope/analysis/trace/trace_pictures.hpp"
 
 namespace tilescope::test {
@@ -61,6 +64,40 @@ std::string as_varints(const Values& values) {
     blob += digits;
   }
   return blob;
+}
+
+struct LoopStep {
+  std::string type;
+  Values cycles;
+};
+
+/// A few bodies that run again and again in any order. Each ends in a sync that the tiles leave
+/// with one of `skew_count` skews, as a real IPU's leave with one.
+std::vector<LoopStep> looping_steps(Dice& dice, std::size_t tiles, std::int64_t skew_count) {
+  constexpr std::array types{"OnTileExecute", "DoExchange", "OnTileExecute", "Sync"};
+  std::vector<std::vector<LoopStep>> bodies(5);
+  for (std::vector<LoopStep>& body : bodies) {
+    // Some start alike.
+    if (!bodies.front().empty() && dice.below(2) == 0) body = {bodies.front().front()};
+    for (std::int64_t left = 1 + dice.below(4); left > 0; --left)
+      body.push_back({types.at(static_cast<std::size_t>(dice.below(4))), dice.values(tiles, 10)});
+  }
+  std::vector<LoopStep> steps;
+  Values clocks(tiles);
+  for (int round = 0; round < 200; ++round) {
+    for (const LoopStep& step : bodies[static_cast<std::size_t>(dice.below(5))]) {
+      steps.push_back(step);
+      std::ranges::transform(clocks, step.cycles, clocks.begin(), std::plus());
+    }
+    const Cycles release = std::ranges::max(clocks) + 5;
+    const std::int64_t skew = dice.below(skew_count);
+    LoopStep& sync = steps.emplace_back(LoopStep{"Sync", Values(tiles)});
+    for (std::size_t tile = 0; tile < tiles; ++tile) {
+      const Cycles end = release + (tile % 3 == 1 ? skew : 0);
+      sync.cycles[tile] = end - std::exchange(clocks[tile], end);
+    }
+  }
+  return steps;
 }
 
 }  // namespace
@@ -176,6 +213,69 @@ TEST_CASE(
             ExecutedId{
                 static_cast<std::uint32_t>(std::ranges::upper_bound(ends, cycle) - ends.begin())});
   }
+}
+
+TEST_CASE("Clocks that remember their moves agree with a sum for each tile") {
+  Dice dice(GENERATE(range(0, 10)));
+  // 150 skews are more than are remembered.
+  const std::int64_t skew_count = GENERATE(1, 3, 150);
+  const auto tiles = static_cast<std::size_t>(2 + dice.below(300));
+  const std::vector<LoopStep> steps = looping_steps(dice, tiles, skew_count);
+  CycleLists lists;
+  TileClocks clocks(tiles);
+  Values sums(tiles);
+  std::set<std::optional<MoveId>> moves;
+  for (const LoopStep& step : steps) {
+    CycleList::StartsAndEnds expected;
+    for (std::size_t tile = 0; tile < tiles; ++tile) {
+      if (step.cycles[tile] == 0) continue;
+      const Cycles start = std::exchange(sums[tile], sums[tile] + step.cycles[tile]);
+      expected = {std::min(expected.earliest_start, start), std::max(expected.latest_start, start),
+                  std::min(expected.earliest_end, sums[tile]),
+                  std::max(expected.latest_end, sums[tile])};
+    }
+    const CycleList::StartsAndEnds times =
+        clocks.advance(lists, lists.add(step.cycles), step.type == "Sync");
+    REQUIRE(times.earliest_start == expected.earliest_start);
+    REQUIRE(times.latest_start == expected.latest_start);
+    REQUIRE(times.earliest_end == expected.earliest_end);
+    REQUIRE(times.latest_end == expected.latest_end);
+    moves.insert(clocks.move());
+    if (dice.below(10) == 0) REQUIRE(std::ranges::equal(clocks.by_tile(lists), sums));
+  }
+  // Five bodies of at most five steps and a sync.
+  if (skew_count == 1) CHECK(moves.size() <= 30);
+}
+
+TEST_CASE("A loop's steps are charged as they are when no round is like another") {
+  Dice dice(GENERATE(range(0, 10)));
+  const auto tiles = static_cast<std::size_t>(2 + dice.below(60));
+  const std::vector<LoopStep> steps = looping_steps(dice, tiles, 2);
+  // A step that is as long on every tile delays none against another.
+  const auto charges_with = [&](const std::function<Cycles(std::size_t)>& even_step_after) {
+    Json listed;
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      for (const LoopStep& own :
+           {steps[step], LoopStep{"OnTileExecute", Values(tiles, even_step_after(step))}}) {
+        listed.push_back({{"type", own.type},
+                          {"syncType", "Internal"},
+                          {"tileCyclesRLE", dice.blocks_of(own.cycles)}});
+      }
+    }
+    const Scratch scratch;
+    write_file(scratch / "execution.json",
+               Json{{"simulation", {{"steps", listed}}}, {"target", {{"numIPUs", 1}}}}.dump());
+    return charges_of(*open_report(scratch.path()));
+  };
+  const auto alike = charges_with([](std::size_t) { return 1; });
+  const auto unlike = charges_with([](std::size_t step) { return static_cast<Cycles>(step) + 1; });
+  double blamed = 0;
+  for (std::size_t step = 0; step < 2 * steps.size(); step += 2) {
+    REQUIRE(alike->steps[step].slower_tiles == unlike->steps[step].slower_tiles);
+    REQUIRE(alike->steps[step].other_sync == unlike->steps[step].other_sync);
+    blamed += alike->steps[step].slower_tiles;
+  }
+  CHECK(blamed > 0);
 }
 
 }  // namespace tilescope::test

@@ -3,6 +3,7 @@
 #include "analysis/indexed.hpp"
 #include "analysis/trace/idle_ipus.hpp"
 #include "analysis/trace/tile_waits.hpp"
+#include "tilescope/core/allocator.hpp"
 #include "tilescope/core/parallel.hpp"
 
 namespace tilescope {
@@ -34,22 +35,21 @@ class Accountant {
         trace_(*timeline.trace),
         only_(only),
         ipus_(trace_.ipus),
-        records_(trace_.ipus) {
-    charges_.steps.resize(trace_.steps.size());
-    for (IpuId ipu; ipu.value < trace_.ipus; ++ipu.value) {
-      records_[ipu.value].resize(timeline.ipus[ipu.value].entries.size() + 1, {.awaited = ipu});
-    }
-  }
+        records_(trace_.ipus) {}
 
   Charges run(const Progress& progress) {
-    if (trace_.has_tile_cycles()) {
-      for_each_in_parallel(
-          ipus_.size(), "Making the ledger", progress, [&](std::size_t, std::size_t index) {
-            const IpuId ipu{static_cast<std::uint32_t>(index)};
-            ipus_[index].waits =
-                accounting::find_tile_waits(timeline_, ipu, counts(ipu), records_[index], progress);
-          });
-    }
+    for_each_in_parallel(
+        ipus_.size(), "Making the ledger", progress, [&](std::size_t, std::size_t index) {
+          const IpuId ipu{static_cast<std::uint32_t>(index)};
+          const std::size_t count = timeline_.ipus[index].entries.size() + 1;
+          reserve_to_fill(records_[index], count);
+          records_[index].resize(count, {.awaited = ipu});
+          if (!trace_.has_tile_cycles()) return;
+          ipus_[index].waits =
+              accounting::find_tile_waits(timeline_, ipu, counts(ipu), records_[index], progress);
+        });
+    reserve_to_fill(charges_.steps, trace_.steps.size());
+    charges_.steps.resize(trace_.steps.size());
     for (ExecutedId id; id.value < trace_.steps.size(); ++id.value) {
       if (id.value % 1024 == 0) progress.throw_if_cancelled();
       if (is_sync(trace_.steps[id.value].kind)) {

@@ -69,11 +69,10 @@ bool leave_path(std::span<const double> in_sync, std::span<double> weights) {
 }  // namespace
 
 SlowerTiles::SlowerTiles(const Timeline& timeline, IpuId ipu,
-                         const std::vector<SyncRecord>& records, TileWaits& found)
+                         const std::vector<SyncRecord>& records)
     : entries_(timeline.ipus[ipu.value].entries),
       trace_(*timeline.trace),
       records_(records),
-      found_(found),
       weights_(trace_.tiles_per_ipu),
       total_excess_(trace_.tiles_per_ipu),
       expanded_(most_kept_expanded + 1, std::vector<double>(trace_.tiles_per_ipu)) {}
@@ -86,12 +85,13 @@ std::span<const double> SlowerTiles::cycles_of(std::size_t position) {
   return cycles;
 }
 
-void SlowerTiles::trace_path(std::size_t sync_entry, std::span<const double> waits) {
+void SlowerTiles::trace_path(std::size_t sync_entry, std::uint32_t last_tile,
+                             std::span<const double> waits) {
   path_.clear();
   expanded_count_ = 0;
   std::ranges::fill(total_excess_, 0);
   mark_waiting(waits, weights_);
-  std::uint32_t tile = records_[sync_entry].last_tile;
+  std::uint32_t tile = last_tile;
   const std::size_t earliest = sync_entry - std::min(sync_entry, longest_look_back);
   for (std::size_t index = sync_entry; index-- > earliest;) {
     const Timeline::Ipu::Entry& entry = entries_[index];
@@ -112,23 +112,22 @@ void SlowerTiles::trace_path(std::size_t sync_entry, std::span<const double> wai
   }
 }
 
-void SlowerTiles::charge(std::size_t sync_entry, std::span<const double> waits) {
-  trace_path(sync_entry, waits);
+std::vector<SlowerTiles::Loss> SlowerTiles::find_losses(std::size_t sync_entry,
+                                                        std::uint32_t last_tile,
+                                                        std::span<const double> waits) {
+  trace_path(sync_entry, last_tile, waits);
   find_shares(waits, total_excess_, weights_);
 
+  std::vector<Loss> losses;
+  losses.reserve(path_.size());
   for (std::size_t position = 0; position < path_.size(); ++position) {
     const PathStep& step = path_[position];
     const std::span<const double> cycles = cycles_of(position);
     if (step.is_meeting) leave_path(cycles, weights_);
-    const double lost = weighted_excess(step.cycles, cycles, weights_);
-    const StepKind kind = trace_.steps[entries_[step.entry].step.value].kind;
-    if (!is_sync(kind)) {
-      found_.entries[step.entry].slower_tiles += lost;
-      found_.entries[sync_entry].slower_tiles += lost;
-    } else if (kind == StepKind::ExternalSync && lost > 0) {
-      found_.relayed.push_back({sync_entry, step.entry, lost});
-    }
+    losses.push_back({sync_entry - step.entry, weighted_excess(step.cycles, cycles, weights_),
+                      trace_.steps[entries_[step.entry].step.value].kind});
   }
+  return losses;
 }
 
 }  // namespace tilescope::accounting

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "analysis/trace/tile_waits.hpp"
+#include "analysis/trace/sync_record.hpp"
 
 namespace tilescope::accounting {
 
-/// Charges what tiles waited for the last tile of their IPU to the steps that made that tile late.
+/// Traces what tiles waited for the last tile of their IPU to the steps that made that tile late.
 ///
 /// It follows the critical path back from the sync: along the last tile's steps, and at an earlier
 /// sync across to the tile that was last there. A waiting tile goes with it as far as the last sync
@@ -12,11 +12,19 @@ namespace tilescope::accounting {
 /// each took on the path than on that tile, and no step gets more than that.
 class SlowerTiles {
  public:
-  SlowerTiles(const Timeline& timeline, IpuId ipu, const std::vector<SyncRecord>& records,
-              TileWaits& found);
+  /// What tiles waited because of one step.
+  struct Loss {
+    /// How many of the IPU's entries that step comes before the sync.
+    std::size_t steps_back = 0;
+    double cycles = 0;
+    StepKind kind = StepKind::Compute;
+  };
 
-  /// `waits` has a value for each tile of the IPU.
-  void charge(std::size_t sync_entry, std::span<const double> waits);
+  SlowerTiles(const Timeline& timeline, IpuId ipu, const std::vector<SyncRecord>& records);
+
+  /// One for each step of the path, latest first. `waits` has a value for each tile of the IPU.
+  std::vector<Loss> find_losses(std::size_t sync_entry, std::uint32_t last_tile,
+                                std::span<const double> waits);
 
  private:
   struct PathStep {
@@ -26,14 +34,13 @@ class SlowerTiles {
     bool is_meeting = false;
   };
 
-  void trace_path(std::size_t sync_entry, std::span<const double> waits);
+  void trace_path(std::size_t sync_entry, std::uint32_t last_tile, std::span<const double> waits);
   /// The step's cycles by tile. Valid until the next call.
   std::span<const double> cycles_of(std::size_t position);
 
   const std::vector<Timeline::Ipu::Entry>& entries_;
   const Trace& trace_;
   const std::vector<SyncRecord>& records_;
-  TileWaits& found_;
   /// Latest first.
   std::vector<PathStep> path_;
   /// For each tile: 1 while the path is since it last met it, and then 0.

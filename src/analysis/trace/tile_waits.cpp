@@ -5,6 +5,7 @@
 #include <bit>
 #include "analysis/trace/slower_tiles.hpp"
 #include "core/vectorised.hpp"
+#include "model/tile_clocks.hpp"
 
 namespace tilescope::accounting {
 namespace {
@@ -62,35 +63,103 @@ Cycles find_waits(const Timeline& timeline, const CycleList& list, std::span<con
   return host;
 }
 
+/// What the tiles' clocks show about one sync.
+struct SyncOutcome {
+  std::uint32_t last_tile = 0;
+  /// What that tile spent in it.
+  Cycles last_tiles_cycles = 0;
+  Cycles host = 0;
+  std::vector<SlowerTiles::Loss> losses;
+};
+
+class WaitFinder {
+ public:
+  WaitFinder(const Timeline& timeline, IpuId ipu, bool with_amounts,
+             std::vector<SyncRecord>& records)
+      : timeline_(timeline),
+        trace_(*timeline.trace),
+        entries_(timeline.ipus[ipu.value].entries),
+        with_amounts_(with_amounts),
+        records_(records),
+        found_{std::vector<TileWaits::Entry>(entries_.size())},
+        slower_tiles_(timeline, ipu, records),
+        clocks_(trace_.tiles_per_ipu),
+        waits_(trace_.tiles_per_ipu) {}
+
+  TileWaits run(const Progress& progress) {
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+      if (index % 1024 == 0) progress.throw_if_cancelled();
+      const bool syncs = is_sync(trace_.steps[entries_[index].step.value].kind);
+      const CycleList::StartsAndEnds times =
+          clocks_.advance(trace_.lists, entries_[index].cycles, syncs);
+      if (syncs && times.latest_end > 0) pass_sync(index, times);
+    }
+    const std::span<const Cycles> ends = clocks_.by_tile(trace_.lists);
+    found_.last_tile = static_cast<std::uint32_t>(std::ranges::max_element(ends) - ends.begin());
+    return std::move(found_);
+  }
+
+ private:
+  void pass_sync(std::size_t index, const CycleList::StartsAndEnds& times) {
+    // A move does not tell when the host was waited for, be it in this sync or in one on the path.
+    const bool meets_host =
+        !timeline_.waits.meeting({times.earliest_start, times.latest_end}).empty();
+    if (const SyncOutcome* known = meets_host ? nullptr : known_.find(clocks_.move())) {
+      note(index, times, *known);
+      return;
+    }
+    const SyncOutcome outcome = work_out(index, times);
+    note(index, times, outcome);
+    if (!meets_host && std::ranges::none_of(outcome.losses, is_sync, &SlowerTiles::Loss::kind))
+      known_.keep(clocks_.move(), outcome);
+  }
+
+  SyncOutcome work_out(std::size_t index, const CycleList::StartsAndEnds& times) {
+    const CycleList list = trace_.lists[entries_[index].cycles];
+    const std::span<const Cycles> ends = clocks_.by_tile(trace_.lists);
+    const std::uint32_t last_tile = last_to_arrive(list, ends, times.latest_start);
+    SyncOutcome outcome{last_tile, ends[last_tile] - times.latest_start};
+    if (!with_amounts_) return outcome;
+    outcome.host = find_waits(timeline_, list, ends, times, waits_);
+    if (times.earliest_start < times.latest_start)
+      outcome.losses = slower_tiles_.find_losses(index, last_tile, waits_);
+    return outcome;
+  }
+
+  void note(std::size_t index, const CycleList::StartsAndEnds& times, const SyncOutcome& outcome) {
+    TileWaits::Entry& sync = found_.entries[index];
+    sync.departure = times.latest_start + outcome.last_tiles_cycles;
+    sync.host = outcome.host;
+    records_[index].last_tile = outcome.last_tile;
+    records_[index].note_arrival(timeline_, times, sync.departure);
+    for (const SlowerTiles::Loss& loss : outcome.losses) {
+      const std::size_t cause = index - loss.steps_back;
+      if (!is_sync(loss.kind)) {
+        found_.entries[cause].slower_tiles += loss.cycles;
+        sync.slower_tiles += loss.cycles;
+      } else if (loss.kind == StepKind::ExternalSync && loss.cycles > 0) {
+        found_.relayed.push_back({index, cause, loss.cycles});
+      }
+    }
+  }
+
+  const Timeline& timeline_;
+  const Trace& trace_;
+  const std::vector<Timeline::Ipu::Entry>& entries_;
+  bool with_amounts_;
+  std::vector<SyncRecord>& records_;
+  TileWaits found_;
+  SlowerTiles slower_tiles_;
+  TileClocks clocks_;
+  std::vector<double> waits_;
+  ByMove<SyncOutcome> known_;
+};
+
 }  // namespace
 
 TileWaits find_tile_waits(const Timeline& timeline, IpuId ipu, bool with_amounts,
                           std::vector<SyncRecord>& records, const Progress& progress) {
-  const Trace& trace = *timeline.trace;
-  const auto& entries = timeline.ipus[ipu.value].entries;
-  TileWaits found{std::vector<TileWaits::Entry>(entries.size())};
-  SlowerTiles slower_tiles(timeline, ipu, records, found);
-  std::vector<Cycles> clocks(trace.tiles_per_ipu);
-  std::vector<double> waits(trace.tiles_per_ipu);
-  for (std::size_t index = 0; index < entries.size(); ++index) {
-    if (index % 1024 == 0) progress.throw_if_cancelled();
-    const CycleList list = trace.lists[entries[index].cycles];
-    if (!is_sync(trace.steps[entries[index].step.value].kind)) {
-      list.add_to(clocks);
-      continue;
-    }
-    if (list.header().active_tiles == 0) continue;
-    const CycleList::StartsAndEnds times = list.advance(clocks);
-    TileWaits::Entry& sync = found.entries[index];
-    records[index].last_tile = last_to_arrive(list, clocks, times.latest_start);
-    sync.departure = clocks[records[index].last_tile];
-    records[index].note_arrival(timeline, times, sync.departure);
-    if (!with_amounts) continue;
-    sync.host = find_waits(timeline, list, clocks, times, waits);
-    if (times.earliest_start < times.latest_start) slower_tiles.charge(index, waits);
-  }
-  found.last_tile = static_cast<std::uint32_t>(std::ranges::max_element(clocks) - clocks.begin());
-  return found;
+  return WaitFinder(timeline, ipu, with_amounts, records).run(progress);
 }
 
 }  // namespace tilescope::accounting

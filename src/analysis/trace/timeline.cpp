@@ -7,6 +7,8 @@
 #include <utility>
 #include "analysis/indexed.hpp"
 #include "core/vectorised.hpp"
+#include "model/tile_clocks.hpp"
+#include "tilescope/core/allocator.hpp"
 #include "tilescope/core/parallel.hpp"
 #include "tilescope/core/text.hpp"
 
@@ -18,10 +20,10 @@ constexpr std::size_t checkpoint_budget_bytes = 128U << 20U;
 constexpr std::size_t checkpoint_bytes_per_tile = 5;
 constexpr std::size_t least_checkpoint_interval = 32;
 
-/// Adds `range`, as part of one of the last few of those from `first` on if it touches one.
-void cover(std::vector<CycleRange>& ranges, std::size_t first, CycleRange range) {
+/// Adds `range`, as part of one of the last few if it touches one.
+void cover(std::vector<CycleRange>& ranges, CycleRange range) {
   constexpr std::size_t most_tried = 8;
-  for (std::size_t i = ranges.size(); i > first && i + most_tried > ranges.size(); --i) {
+  for (std::size_t i = ranges.size(); i > 0 && i + most_tried > ranges.size(); --i) {
     if (CycleRange& known = ranges[i - 1]; range.from <= known.to && known.from <= range.to) {
       known = {std::min(known.from, range.from), std::max(known.to, range.to)};
       return;
@@ -71,43 +73,48 @@ TILESCOPE_VECTORISED void keep_longer(std::span<Cycles> spent, Cycles kind,
   }
 }
 
+TILESCOPE_VECTORISED void take_off(std::span<const Cycles> part, std::span<Cycles> whole) {
+  const Cycles* __restrict taken = part.data();
+  Cycles* __restrict left = whole.data();
+  for (std::size_t tile = 0; tile < whole.size(); ++tile) left[tile] -= taken[tile];
+}
+
 /// One IPU's tiles, as the pass goes through its steps.
 class IpuClocks {
  public:
-  IpuClocks(Timeline::Ipu& result, std::size_t tiles) : result_(&result), clocks_(tiles) {
-    spent_.fill(clocks_);
+  IpuClocks(Timeline::Ipu& result, const Trace& trace)
+      : result_(&result),
+        lists_(&trace.lists),
+        clocks_(trace.tiles_per_ipu),
+        saved_clocks_(trace.tiles_per_ipu) {
+    spent_.fill(saved_clocks_);
   }
 
   /// Advances the clocks. Adds the times at which its tiles are in the step to `covered`.
-  CycleRange advance(const CycleList& list, StepKind kind, std::vector<CycleRange>* covered) {
-    list.add_to(spent_.at(static_cast<std::size_t>(kind)));
+  CycleRange advance(CycleListId list, StepKind kind, std::vector<CycleRange>* covered) {
+    if (kind != StepKind::InternalSync)
+      (*lists_)[list].add_to(spent_.at(static_cast<std::size_t>(kind)));
     is_spent_.set(static_cast<std::size_t>(kind));
-    const CycleList::StartsAndEnds passage = list.advance(clocks_);
+    const CycleList::StartsAndEnds passage = clocks_.advance(*lists_, list, is_sync(kind));
     if (passage.latest_end == 0) return {latest_, latest_};
     const CycleRange time{passage.earliest_start, passage.latest_end};
     latest_ = std::max(latest_, time.to);
     if (covered == nullptr) return time;
     // Usually there is a cycle at which all its tiles are in the step, so they cover one range.
     if (passage.latest_start <= passage.earliest_end) {
-      covered->push_back(time);
+      cover(*covered, time);
       return time;
     }
-    const std::size_t own = covered->size();
-    list.for_each_run(clocks_.size(), [&](std::size_t first, std::size_t end, Cycles cycles) {
-      if (cycles == 0) return;
-      // Neighbours often have one clock.
-      Cycles last = -1;
-      for (const Cycles clock : std::span(clocks_).subspan(first, end - first)) {
-        if (std::exchange(last, clock) != clock) cover(*covered, own, {clock - cycles, clock});
-      }
-    });
-    covered->resize(own + merge(std::span(*covered).subspan(own)));
+    for (const CycleRange range : ranges_of(list, time.from))
+      cover(*covered, {time.from + range.from, time.from + range.to});
     return time;
   }
 
   void save_checkpoint() {
+    const std::span<const Cycles> clocks = clocks_.by_tile(*lists_);
     if (!result_->checkpoints.empty()) {
-      std::vector<Cycles> kinds(clocks_.size());
+      find_internal_syncs(clocks);
+      std::vector<Cycles> kinds(clocks.size());
       std::vector<Cycles>& longest = spent_.front();
       for (std::size_t kind = 1; kind < step_kind_count; ++kind) {
         if (is_spent_.test(kind))
@@ -117,17 +124,56 @@ class IpuClocks {
       std::ranges::fill(longest, 0);
       is_spent_.reset();
     }
-    result_->checkpoints.push_back(result_->saved.add(clocks_));
-    result_->checkpoint_bounds.push_back({std::ranges::min(clocks_), latest_});
+    std::ranges::copy(clocks, saved_clocks_.begin());
+    const CycleListId saved = result_->saved.add(clocks);
+    result_->checkpoints.push_back(saved);
+    result_->checkpoint_bounds.push_back({result_->saved[saved].header().base, latest_});
   }
 
  private:
+  /// When some tile was in the last step, counted from its `start`.
+  std::span<const CycleRange> ranges_of(CycleListId list, Cycles start) {
+    if (const std::vector<CycleRange>* known = known_ranges_.find(clocks_.move())) return *known;
+    const std::span<const Cycles> clocks = clocks_.by_tile(*lists_);
+    ranges_.clear();
+    const auto cover_run = [&](std::size_t first, std::size_t end, Cycles cycles) {
+      if (cycles == 0) return;
+      // Neighbours often have one clock.
+      Cycles last = -1;
+      for (const Cycles clock : clocks.subspan(first, end - first)) {
+        if (std::exchange(last, clock) != clock)
+          cover(ranges_, {clock - cycles - start, clock - start});
+      }
+    };
+    (*lists_)[list].for_each_run(clocks.size(), cover_run);
+    ranges_.resize(merge(ranges_));
+    known_ranges_.keep(clocks_.move(), ranges_);
+    return ranges_;
+  }
+
+  /// Every tile is in each of these, so they are not summed. They are what the other kinds leave.
+  void find_internal_syncs(std::span<const Cycles> clocks) {
+    constexpr auto internal = static_cast<std::size_t>(StepKind::InternalSync);
+    if (!is_spent_.test(internal)) return;
+    std::vector<Cycles>& rest = spent_.at(internal);
+    std::ranges::copy(clocks, rest.begin());
+    take_off(saved_clocks_, rest);
+    for (std::size_t kind = 0; kind < step_kind_count; ++kind) {
+      if (kind != internal && is_spent_.test(kind)) take_off(spent_.at(kind), rest);
+    }
+  }
+
   Timeline::Ipu* result_;
-  std::vector<Cycles> clocks_;
+  const CycleLists* lists_;
+  TileClocks clocks_;
   Cycles latest_ = 0;
-  /// Since the last checkpoint, by kind and tile.
+  /// At the last checkpoint.
+  std::vector<Cycles> saved_clocks_;
+  /// Since then, by kind and tile.
   std::array<std::vector<Cycles>, step_kind_count> spent_;
   std::bitset<step_kind_count> is_spent_;
+  std::vector<CycleRange> ranges_;
+  ByMove<std::vector<CycleRange>> known_ranges_;
 };
 
 std::vector<bool> find_host_syncs(const Timeline& timeline) {
@@ -165,7 +211,7 @@ struct Activity {
 
 Activity follow_ipu(Timeline& timeline, IpuId ipu, const Progress& progress) {
   const Trace& trace = *timeline.trace;
-  IpuClocks clocks(timeline.ipus[ipu.value], trace.tiles_per_ipu);
+  IpuClocks clocks(timeline.ipus[ipu.value], trace);
   Activity activity;
   std::size_t done = 0;
   std::uint32_t slice = 0;
@@ -177,8 +223,8 @@ Activity follow_ipu(Timeline& timeline, IpuId ipu, const Progress& progress) {
     const Trace::Step& step = trace.steps[entry.step.value];
     slice = std::max(slice, step.first_slice);
     while (trace.slices[slice].ipu != ipu) ++slice;
-    timeline.slice_times[slice++] = clocks.advance(trace.lists[entry.cycles], step.kind,
-                                                   activity.ranges_for(timeline, entry.step));
+    timeline.slice_times[slice++] =
+        clocks.advance(entry.cycles, step.kind, activity.ranges_for(timeline, entry.step));
   }
   clocks.save_checkpoint();
   activity.working.resize(merge(activity.working));
@@ -287,12 +333,16 @@ Timeline make_timeline(Part<Trace> source, const Progress& progress) {
   Timeline timeline{.trace = std::move(source)};
   const Trace& trace = *timeline.trace;
   timeline.ipus.resize(trace.ipus);
+  std::vector<std::size_t> slice_counts(trace.ipus);
+  for (const Trace::Slice& slice : trace.slices) ++slice_counts[slice.ipu.value];
+  for (std::size_t ipu = 0; ipu < trace.ipus; ++ipu)
+    timeline.ipus[ipu].entries.reserve(slice_counts[ipu]);
   for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
     for (const Trace::Slice& slice : trace.slices_of(id))
       timeline.ipus[slice.ipu.value].entries.push_back({id, slice.cycles});
   }
   timeline.host_syncs = find_host_syncs(timeline);
-  timeline.slice_times.reserve(trace.slices.size());
+  reserve_to_fill(timeline.slice_times, trace.slices.size());
   auto [working, waiting] =
       trace.has_tile_cycles() ? follow_tiles(timeline, progress) : follow_stored_times(timeline);
   working.resize(merge(working));
