@@ -71,7 +71,7 @@ inline std::int64_t value_of(std::uint32_t type, const std::uint8_t* bytes) {
   const Reading& reading = readings[std::min<std::size_t>(type, readings.size() - 1)];
   const std::int64_t stored =
       (static_cast<std::int64_t>(number_at(bytes, 8)) >> reading.shift) & reading.mask;
-  return stored < 0 ? TablePages::other : stored + reading.added;
+  return stored < 0 ? TablePages::negative : stored + reading.added;
 }
 
 }  // namespace

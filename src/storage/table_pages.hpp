@@ -17,9 +17,10 @@ class TablePages {
   /// In place of a column's position.
   static constexpr int rowid_column = -1;
   static constexpr int absent_column = -2;
-  /// In place of a value: null, and anything that is neither null nor a whole number from 0.
+  /// In place of a value: null, anything that is no whole number, and any whole number below 0.
   static constexpr std::int64_t null = -1;
   static constexpr std::int64_t other = -2;
+  static constexpr std::int64_t negative = -3;
 
   /// Returns false to stop before that row.
   using Visit = std::function<bool(const std::int64_t* values)>;

@@ -43,6 +43,27 @@ TEST_CASE("A run that another program wrote gives its cycles by cause") {
                Contains("no cycles by tile") && Contains("InstrumentationLevel"));
 }
 
+TEST_CASE("A run is the same however its rows are stored") {
+  const std::string edit = GENERATE(
+      // Backwards, and then with one row late.
+      "UPDATE steps_by_ipu SET rowid = 1000 - rowid",
+      "UPDATE steps_by_ipu SET rowid = 1000 WHERE step_id = 1",
+      // Rows that are of no IPU.
+      "CREATE TEMP TABLE copied AS SELECT * FROM steps_by_ipu; UPDATE copied SET ipu = -1;"
+      "INSERT INTO steps_by_ipu SELECT * FROM copied",
+      // Lists with ids that are far apart.
+      "UPDATE cycles_by_tile SET id = (id + 1) * 1000000;"
+      "UPDATE steps_by_ipu SET tile_cycles_id = (tile_cycles_id + 1) * 1000000");
+  const Scratch scratch;
+  write_run_case("plain", scratch.path());
+  edit_profile(scratch.path(), edit);
+  const Json ledger = run_json({"ledger", scratch.path()});
+  CHECK(ledger["cycles"] == 44'415);
+  CHECK(ledger["has_tile_cycles"] == true);
+  CHECK(ledger["warnings"].empty());
+  check_plain_causes(ledger);
+}
+
 TEST_CASE("Without cycles by tile, no step is blamed for waiting") {
   const Scratch scratch;
   write_run_case("no-tile-cycles", scratch.path());

@@ -100,10 +100,11 @@ TEST_CASE("What is no whole number from 0 is marked, and a row that overflows is
     UPDATE t SET name = printf('%.*c', 2000, 'x') WHERE id = 15)");
   const auto scanned =
       scan_pages(scratch.path(), root_page_of(scratch.path(), "t"), {3}, 0, past_every_row);
-  CHECK(
-      scanned.first ==
-      NumberRows{
-          {TablePages::null}, {TablePages::other}, {TablePages::other}, {TablePages::other}, {4}});
+  CHECK(scanned.first == NumberRows{{TablePages::null},
+                                    {TablePages::negative},
+                                    {TablePages::other},
+                                    {TablePages::other},
+                                    {4}});
   CHECK(scanned.second > 12);
   CHECK(scanned.second <= 15);
 }

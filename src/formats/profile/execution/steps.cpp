@@ -5,6 +5,8 @@
 #include <unordered_map>
 
 #include "formats/profile/execution/compute_set_cycles.hpp"
+#include "formats/profile/execution/plain_slices.hpp"
+#include "tilescope/core/allocator.hpp"
 
 namespace tilescope::formats::profile {
 namespace {
@@ -12,17 +14,17 @@ namespace {
 enum class TimeSource : std::uint8_t { TileCycles, StoredFigures };
 enum class Outcome : std::uint8_t { Read, NoRows, ListNotWritten, ListNotCaptured };
 
+/// `Slices` is a Query or PlainSlices.
+template <TimeSource Source, typename Slices>
 class StepReader {
  public:
-  StepReader(Reader& reader, const Programs* programs, TimeSource source, TraceBuilder& builder)
+  StepReader(Reader& reader, const Programs* programs, TraceBuilder& builder)
       : reader_(reader),
         programs_(programs),
-        source_(source),
         builder_(builder),
         origins_(reader.target().ipus),
         compute_sets_(reader),
-        slices_(reader.select("steps_by_ipu", columns_for(source),
-                              "WHERE step_id >= ? AND ipu >= 0 ORDER BY step_id, ipu")),
+        slices_(open_slices(reader)),
         names_(programs == nullptr ? 0 : programs->programs.size()) {
     if (reader.has("cycles_by_tile") && reader.last_rowid("cycles_by_tile"))
       lists_.emplace(reader.select("cycles_by_tile", {"cycles_by_tile_rle"}, "WHERE id = ?"));
@@ -46,9 +48,10 @@ class StepReader {
       if (!names_list && slices_.optional_integer(CyclesColumn) == 0) continue;
       std::optional<CycleListId> cycles =
           names_list ? list(slices_.integer(ListColumn)) : list_of_compute_set(step, ipu);
-      if (!cycles && source_ == TimeSource::TileCycles)
-        return names_list ? Outcome::ListNotWritten : Outcome::ListNotCaptured;
-      if (!cycles) cycles = stored_totals(step);
+      if constexpr (Source == TimeSource::StoredFigures) {
+        if (!cycles) cycles = stored_totals(step);
+      }
+      if (!cycles) return names_list ? Outcome::ListNotWritten : Outcome::ListNotCaptured;
       parts_.push_back({ipu, *cycles, stored_times(ipu)});
     }
     Trace::Step& added = builder_.add_step(step.type, step.sync_type, {});
@@ -56,6 +59,13 @@ class StepReader {
     if (step.program && step.has_programs_name) added.name = name_of(*step.program);
     for (const Part& part : parts_) add(part);
     return has_rows ? Outcome::Read : Outcome::NoRows;
+  }
+
+  /// Plain slices are known to be in order only when the last has been seen.
+  void finish() {
+    if constexpr (std::is_same_v<Slices, PlainSlices>) {
+      while (slices_.next()) reader_.progress().throw_if_cancelled();
+    }
   }
 
  private:
@@ -74,16 +84,22 @@ class StepReader {
 
   /// Steps are asked for in order, so one pass over their slices does, without a search for each.
   bool has_slice_of(std::int64_t step) {
-    if (!has_slice_) has_slice_ = slices_.bind({step}).next();
-    while (*has_slice_ && slices_.any_integer(0) < step) has_slice_ = slices_.next();
-    return *has_slice_ && slices_.any_integer(0) == step;
+    if (!has_slice_) {
+      if constexpr (std::is_same_v<Slices, Query>) slices_.bind({step});
+      has_slice_ = slices_.next();
+    }
+    while (*has_slice_ && slices_.any_integer(StepIdColumn) < step) has_slice_ = slices_.next();
+    return *has_slice_ && slices_.any_integer(StepIdColumn) == step;
   }
 
-  /// Each column that is selected costs time, on a million rows.
-  static std::vector<std::string_view> columns_for(TimeSource source) {
-    std::vector<std::string_view> columns = slice_columns();
-    if (source == TimeSource::TileCycles) columns.resize(CyclesColumn + 1);
-    return columns;
+  static Slices open_slices(Reader& reader) {
+    if constexpr (std::is_same_v<Slices, PlainSlices>) {
+      return PlainSlices(reader);
+    } else {
+      return reader.select(
+          "steps_by_ipu", Source == TimeSource::TileCycles ? tile_cycle_columns() : slice_columns(),
+          "WHERE step_id >= ? AND ipu >= 0 ORDER BY step_id, ipu");
+    }
   }
 
   /// steps.type is marked for removal, so without it the program gives the type. A sync can carry
@@ -110,10 +126,19 @@ class StepReader {
   }
 
   std::optional<CycleListId> list(std::int64_t id) {
-    if (const auto found = known_lists_.find(id); found != known_lists_.end()) return found->second;
+    // Ids count up, so a table finds most. A damaged file's may be anything.
+    const auto position = static_cast<std::size_t>(id);
+    constexpr std::size_t longest_gap = 65'536;
+    if (position >= lists_by_id_.size() && position < lists_read_ + longest_gap)
+      lists_by_id_.resize(position + 1);
+    if (position < lists_by_id_.size() && lists_by_id_[position]) return lists_by_id_[position];
+    if (const auto found = far_lists_.find(id); found != far_lists_.end()) return found->second;
     if (!lists_ || !lists_->bind({id}).next()) return std::nullopt;
-    return known_lists_[id] =
-               builder_.trace().lists.add_runs(lists_->runs(0, reader_.target().tiles_per_ipu));
+    const CycleListId read =
+        builder_.trace().lists.add_runs(lists_->runs(0, reader_.target().tiles_per_ipu));
+    ++lists_read_;
+    if (position < lists_by_id_.size()) return lists_by_id_[position] = read;
+    return far_lists_[id] = read;
   }
 
   /// A compute set's list is of one execution, so it is used only where it has this one's length.
@@ -147,7 +172,7 @@ class StepReader {
   }
 
   std::optional<CycleList::StartsAndEnds> stored_times(IpuId ipu) {
-    if (source_ == TimeSource::TileCycles &&
+    if (Source == TimeSource::TileCycles &&
         (slices_.is_null(BaseColumn) || slices_.is_null(ToMaxColumn)))
       return std::nullopt;
     const Cycles base = slices_.integer(BaseColumn, 0, latest_stored_cycle);
@@ -157,16 +182,18 @@ class StepReader {
           0, base - origins_.shift(ipu) + slices_.integer(column, 0, latest_stored_cycle));
     };
     const Cycles end = at(ToMaxColumn);
-    if (source_ == TimeSource::TileCycles) return CycleList::StartsAndEnds{.latest_end = end};
+    if (Source == TimeSource::TileCycles) return CycleList::StartsAndEnds{.latest_end = end};
     const Cycles start = std::min(at(FromMinColumn), end);
-    if (end - start < slices_.integer(CyclesColumn))
-      slices_.fail(CyclesColumn, "is longer than the time from its step's start to its end");
+    if constexpr (Source == TimeSource::StoredFigures) {
+      if (end - start < slices_.integer(CyclesColumn))
+        slices_.fail(CyclesColumn, "is longer than the time from its step's start to its end");
+    }
     return CycleList::StartsAndEnds{start, std::clamp(at(FromMaxColumn), start, end),
                                     std::clamp(at(ToMinColumn), start, end), end};
   }
 
   void add(const Part& part) {
-    if (source_ == TimeSource::StoredFigures) {
+    if (Source == TimeSource::StoredFigures) {
       builder_.add_stored_slice(part.ipu, part.cycles, *part.times);
       return;
     }
@@ -176,23 +203,25 @@ class StepReader {
 
   Reader& reader_;
   const Programs* programs_;
-  TimeSource source_;
   TraceBuilder& builder_;
   RunOrigins origins_;
   ComputeSetCycles compute_sets_;
-  Query slices_;
+  Slices slices_;
   /// Whether `slices_` is on a row. Empty before the first step.
   std::optional<bool> has_slice_;
   std::optional<Query> lists_;
   std::vector<Part> parts_;
   /// By ProgramId, in the trace's strings.
   std::vector<StringId> names_;
-  std::unordered_map<std::int64_t, CycleListId> known_lists_;
+  std::vector<std::optional<CycleListId>> lists_by_id_;
+  std::unordered_map<std::int64_t, CycleListId> far_lists_;
+  std::size_t lists_read_ = 0;
   std::unordered_map<std::uint32_t, std::string> sync_types_;
 };
 
-/// Empty when `source` is cycles by tile, and a step was captured without them.
-std::optional<ReadSteps> read_from(TimeSource source, Reader& reader, const Programs* programs,
+/// Empty when `Source` is cycles by tile, and a step was captured without them.
+template <TimeSource Source, typename Slices>
+std::optional<ReadSteps> read_from(Reader& reader, const Programs* programs,
                                    const std::vector<StoredRun>& runs) {
   const Target& target = reader.target();
   ReadSteps result{TraceBuilder(reader.path(), target.ipus, target.tiles_per_ipu)};
@@ -201,8 +230,9 @@ std::optional<ReadSteps> read_from(TimeSource source, Reader& reader, const Prog
   // A damaged file may claim any last id.
   const auto expected = static_cast<std::size_t>(
       std::clamp<std::int64_t>(reader.last_rowid("steps").value_or(0) + 1, 0, 1 << 24));
-  steps.reserve(expected);
-  StepReader step_reader(reader, programs, source, result.builder);
+  reserve_to_fill(steps, expected);
+  reserve_to_fill(result.builder.trace().slices, expected);
+  StepReader<Source, Slices> step_reader(reader, programs, result.builder);
   ScanProgress scan(reader, "steps", "Reading the trace");
   auto next_run = runs.begin();
   std::size_t whole_steps = 0;
@@ -220,8 +250,18 @@ std::optional<ReadSteps> read_from(TimeSource source, Reader& reader, const Prog
     if (!whole) result.cut_short = true;
     if (outcome == Outcome::ListNotWritten) break;
   }
+  step_reader.finish();
   steps.resize(whole_steps);
   return result;
+}
+
+std::optional<ReadSteps> read_with_tile_cycles(Reader& reader, const Programs* programs,
+                                               const std::vector<StoredRun>& runs) {
+  try {
+    return read_from<TimeSource::TileCycles, PlainSlices>(reader, programs, runs);
+  } catch (const NotPlain&) {
+    return read_from<TimeSource::TileCycles, Query>(reader, programs, runs);
+  }
 }
 
 }  // namespace
@@ -244,12 +284,16 @@ const std::vector<std::string_view>& slice_columns() {
   return columns;
 }
 
+std::vector<std::string_view> tile_cycle_columns() {
+  return {slice_columns().begin(), slice_columns().begin() + CyclesColumn + 1};
+}
+
 ReadSteps read_executed_steps(Reader& reader, const Programs* programs,
                               const std::vector<StoredRun>& runs) {
   try {
-    if (std::optional<ReadSteps> steps = read_from(TimeSource::TileCycles, reader, programs, runs))
+    if (std::optional<ReadSteps> steps = read_with_tile_cycles(reader, programs, runs))
       return std::move(*steps);
-    return *read_from(TimeSource::StoredFigures, reader, programs, runs);
+    return *read_from<TimeSource::StoredFigures, Query>(reader, programs, runs);
   } catch (const Unavailable& error) {
     // It has steps, so a table that they need is not merely left out: the run cannot be read.
     Absence absence = error.absence();

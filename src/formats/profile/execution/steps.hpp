@@ -24,6 +24,9 @@ enum SliceColumn : std::uint8_t {
   ActiveBalanceColumn
 };
 const std::vector<std::string_view>& slice_columns();
+/// Those up to the cycles, which are all that a trace with cycles by tile needs. Each column that
+/// is selected costs time, on a million rows.
+std::vector<std::string_view> tile_cycle_columns();
 
 /// Stored cycles are relative to a counter that may have run for long.
 inline constexpr std::int64_t latest_stored_cycle = std::int64_t{1} << 60;

@@ -1,0 +1,61 @@
+#include "formats/profile/plain_table.hpp"
+
+#include <fmt/core.h>
+
+#include "storage/page_prefetcher.hpp"
+#include "tilescope/core/text.hpp"
+
+namespace tilescope::formats::profile {
+namespace {
+
+using storage::TablePages;
+
+/// Where each column is in a row, for those that hold whole numbers. Empty for a table with
+/// generated columns.
+std::map<std::string, int, std::less<>> integer_columns(Reader& reader, const std::string& table) {
+  // A key that has an index of its own is not the rowid.
+  bool key_is_rowid = true;
+  for (Query row = reader.query(fmt::format("PRAGMA index_list({})", table), table, {});
+       row.next();) {
+    if (row.view(3) == "pk") key_is_rowid = false;
+  }
+  std::map<std::string, int, std::less<>> positions;
+  for (Query row = reader.query(fmt::format("PRAGMA table_xinfo({})", table), table,
+                                {"cid", "name", "type", "notnull", "dflt_value", "pk", "hidden"});
+       row.next();) {
+    if (row.integer(6) != 0) return {};
+    if (lower_case(row.view(2)) != "integer") continue;
+    const bool is_rowid = key_is_rowid && row.integer(5) != 0;
+    positions[row.text(1)] = is_rowid ? TablePages::rowid_column : static_cast<int>(row.index(0));
+  }
+  return positions;
+}
+
+}  // namespace
+
+std::optional<TablePages> pages_of(Reader& reader, std::string_view table,
+                                   const std::vector<std::string_view>& columns,
+                                   std::string_view rowid) {
+  // For a remote file the network is the limit, and its pages are fetched ahead for SQLite.
+  if (dynamic_cast<const storage::Prefetching*>(reader.profile().file.get()) != nullptr)
+    return std::nullopt;
+  const auto known = integer_columns(reader, std::string(table));
+  if (const auto key = known.find(rowid);
+      !rowid.empty() && (key == known.end() || key->second != TablePages::rowid_column))
+    return std::nullopt;
+  std::vector<int> positions;
+  for (std::string_view name : columns) {
+    const bool is_optional = name.ends_with('?');
+    if (is_optional) name.remove_suffix(1);
+    const auto found = known.find(name);
+    if (found == known.end() && (!is_optional || reader.has(table, name))) return std::nullopt;
+    positions.push_back(found == known.end() ? TablePages::absent_column : found->second);
+  }
+  Query root = reader.query(
+      fmt::format("SELECT rootpage FROM sqlite_master WHERE type = 'table' AND name = '{}'", table),
+      "sqlite_master", {"rootpage"});
+  if (!root.next()) return std::nullopt;
+  return TablePages(*reader.profile().file, root.index(0), std::move(positions));
+}
+
+}  // namespace tilescope::formats::profile
