@@ -146,6 +146,39 @@ TEST_CASE("A long list of contexts is read whole and in order, with or without a
   CHECK(right == count);
 }
 
+TEST_CASE("Contexts that differ in one number or one letter are told apart") {
+  constexpr std::array<std::uint32_t, 8> lines{0, 23, 24, 255, 256, 65'535, 65'536, 2'000'000'000};
+  constexpr std::array types{"half", "hall", "float"};
+  constexpr std::uint32_t count = 3000;
+  const auto line_of = [&](std::uint32_t id) { return lines.at(id / 3 % lines.size()); };
+  const auto type_of = [&](std::uint32_t id) { return types.at(id / 5 % types.size()); };
+  Json contexts;
+  for (std::uint32_t id = 1; id <= count; ++id) {
+    contexts.push_back({{"id", id},
+                        {"parentId", id / 2},
+                        {"name", id % 30},
+                        {"type", type_of(id)},
+                        {"shape", {2, id / 7 % 2}},
+                        {"location", {{"fileName", id % 2}, {"lineNumber", line_of(id)}}}});
+  }
+  Json strings;
+  for (int name = 0; name < 30; ++name) strings.push_back(std::to_string(name));
+  const Scratch scratch;
+  const auto report = open_contexts(scratch, contexts, strings);
+  const DebugContexts& read = *report->debug_contexts();
+  REQUIRE(read.contexts.size() == count);
+  for (std::uint32_t id = 1; id <= count; ++id) {
+    const DebugContext& context = read.contexts[id - 1];
+    REQUIRE(context.parent.value == id / 2);
+    REQUIRE(context.line == line_of(id));
+    REQUIRE(read.strings[context.name] == std::to_string(id % 30));
+    REQUIRE(read.strings[context.file] == std::to_string(id % 2));
+    REQUIRE(read.strings[context.operation_type] == type_of(id));
+    REQUIRE(*read.shape_of({id}) == TensorShape{2, id / 7 % 2});
+    REQUIRE(report->context_flow(context)->shape_and_type.ends_with(type_of(id)));
+  }
+}
+
 TEST_CASE("Hostile CBOR ends in a message") {
   const std::string start =
       "\xa2\x68"

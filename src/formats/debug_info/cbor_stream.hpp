@@ -110,6 +110,19 @@ class CborStream {
 
   /// Where the last token started.
   [[nodiscard]] std::uint64_t token_offset() const { return token_offset_; }
+  /// What is at hand of the file from there on.
+  [[nodiscard]] std::string_view bytes_from_token() const {
+    const std::size_t start = token_offset_ - window_offset_;
+    return {&window_[start], window_.size() - start};
+  }
+  /// Goes on after the first `count` of those.
+  void pass_from_token(std::size_t count) { position_ = token_offset_ - window_offset_ + count; }
+  /// What has been read from `offset` on. Empty if it is no longer all at hand.
+  [[nodiscard]] std::string_view bytes_since(std::uint64_t offset) const {
+    if (offset < window_offset_) return {};
+    const std::size_t start = offset - window_offset_;
+    return {&window_[start], position_ - start};
+  }
   [[noreturn]] void fail() const;
   void check_depth(int depth) const;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "tilescope/core/progress.hpp"
 #include "tilescope/model/compilation.hpp"
 #include "tilescope/model/debug_contexts.hpp"
@@ -9,7 +11,11 @@ namespace tilescope::formats::debug_info {
 
 /// Indexes debug.cbor in one pass. A file that is cut short or damaged gives the contexts before
 /// that point, with a warning.
-DebugContexts read_contexts(const File& file, const Progress& progress);
+///
+/// `look` is called on this thread as soon as the list of contexts and its strings are final, and
+/// may read only those. Another core works out the rest meanwhile.
+DebugContexts read_contexts(const File& file, const Progress& progress,
+                            const std::function<void(const DebugContexts&)>& look);
 
 /// The warning that read_contexts would give for a file that stops among its contexts, found from
 /// the file's two ends alone. Empty when they show nothing wrong.

@@ -153,6 +153,7 @@ void FrameworkKeyReader::finish_context(DebugContext& context) {
     facts_.with_source_keys.push_back(context.id);
   }
   context.discarded = pending.discarded.value_or(false);
+  if (context.discarded) facts_.has_discarded = true;
   if (pending.discarded == false) facts_.kept.push_back(context.id);
   if (pending.placement != StagePlacement()) contexts_.placements[context.id] = pending.placement;
   for (FrameworkFacts::TensorUse use : pending.tensor_uses) {

@@ -20,6 +20,7 @@ struct FrameworkFacts {
   std::vector<TensorUse> tensor_uses;
   /// Operations that say that they were not discarded.
   std::vector<ContextId> kept;
+  bool has_discarded = false;
   /// Contexts that have the user's line under keys of their own.
   std::vector<ContextId> with_source_keys;
 };
@@ -32,6 +33,8 @@ class FrameworkKeyReader {
   [[nodiscard]] std::optional<Meaning> meaning_of(std::string_view key) const;
   /// Consumes the value.
   void read(Meaning meaning, const Token& value);
+  /// Whether the context at hand has had any of the keys.
+  [[nodiscard]] bool has_read() const { return pending_.has_value(); }
   /// Applies what was read since the last call. Keys come in any order, so the id is known only
   /// now.
   void finish_context(DebugContext& context);

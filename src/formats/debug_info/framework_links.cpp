@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/debug_info/training.hpp"
 #include "tilescope/core/parallel.hpp"
 
 namespace tilescope::formats::debug_info {
@@ -61,9 +60,7 @@ void mark_framework_locations(const FrameworkTable& table, FrameworkFacts& facts
 
 /// An operation of a higher layer was optimised away when all that it became was.
 void settle_discarded(const FrameworkFacts& facts, DebugContexts& contexts) {
-  if (std::ranges::none_of(contexts.contexts,
-                           [](const DebugContext& context) { return context.discarded; }))
-    return;
+  if (!facts.has_discarded) return;
   std::vector<bool> live(contexts.contexts.size());
   const auto mark_live = [&](const DebugContext* at) {
     for (; at != nullptr && !live[contexts.position_of(*at)]; at = contexts.parent_of(*at))
@@ -110,7 +107,7 @@ void pass_placements_up(DebugContexts& contexts) {
 
 }  // namespace
 
-void apply_framework(FrameworkFacts facts, DebugContexts& contexts) {
+const FrameworkTable* apply_framework(FrameworkFacts& facts, DebugContexts& contexts) {
   contexts.layers = layers_in(contexts);
   std::vector<std::string> names;
   names.reserve(contexts.layers.size());
@@ -118,14 +115,14 @@ void apply_framework(FrameworkFacts facts, DebugContexts& contexts) {
   const FrameworkTable* table = table_for(names);
   contexts.framework = framework_of(names);
   order_layers(table, contexts);
-  if (table == nullptr) return;
+  if (table == nullptr) return nullptr;
   if (table->repeats_operations &&
       contexts.strings[contexts.layers.front()] == table->layers.front())
     contexts.repeating_layer = contexts.layers.front();
   mark_framework_locations(*table, facts, contexts);
   settle_discarded(facts, contexts);
   pass_placements_up(contexts);
-  describe_training(*table, std::move(facts.tensor_uses), contexts);
+  return table;
 }
 
 }  // namespace tilescope::formats::debug_info

@@ -5,7 +5,7 @@
 namespace tilescope::formats::debug_info {
 
 /// Finds the framework of a whole index, and applies its table: the order of its layers, whose
-/// locations count, what was optimised away, and each tensor's role and operation.
-void apply_framework(FrameworkFacts facts, DebugContexts& contexts);
+/// locations count, and what was optimised away. Returns the table, or null for no framework.
+const FrameworkTable* apply_framework(FrameworkFacts& facts, DebugContexts& contexts);
 
 }  // namespace tilescope::formats::debug_info

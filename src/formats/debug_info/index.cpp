@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bitset>
 #include <utility>
 
 #include "formats/debug_info/cbor_stream.hpp"
 #include "formats/debug_info/context_order.hpp"
 #include "formats/debug_info/debug_info.hpp"
 #include "formats/debug_info/framework_links.hpp"
+#include "formats/debug_info/record_patterns.hpp"
+#include "formats/debug_info/training.hpp"
 #include "formats/file_checks.hpp"
 #include "tilescope/core/allocator.hpp"
 #include "tilescope/core/parallel.hpp"
@@ -41,6 +44,7 @@ enum class Key : std::uint8_t {
   Type,
   Dimensions
 };
+constexpr std::size_t key_count = static_cast<std::size_t>(Key::Dimensions) + 1;
 
 /// With a length that is known when it is compiled, this is a few instructions and no call.
 template <std::size_t Size>
@@ -74,10 +78,34 @@ Role role_of(std::string_view category) {
   return is(category, "op") || is(category, "api") ? Role::Operation : Role::Other;
 }
 
-std::uint32_t small_number(const Token& token) {
-  return token.kind == Kind::Unsigned && token.number < pending_bit
-             ? static_cast<std::uint32_t>(token.number)
-             : 0;
+/// Returns false for a key that takes no number.
+[[gnu::always_inline]] inline bool store_number(Key key, std::uint64_t number,
+                                                DebugContext& context) {
+  const std::uint32_t small = number < pending_bit ? static_cast<std::uint32_t>(number) : 0;
+  const StringId table_entry{
+      static_cast<std::uint32_t>(std::min<std::uint64_t>(number, pending_bit - 1)) | pending_bit};
+  switch (key) {
+    case Key::Id:
+      context.id = {small};
+      return true;
+    case Key::Parent:
+      context.parent = {small};
+      return true;
+    case Key::Line:
+      context.line = small;
+      return true;
+    case Key::Name:
+      context.name = table_entry;
+      return true;
+    case Key::File:
+      context.file = table_entry;
+      return true;
+    case Key::Function:
+      context.function = table_entry;
+      return true;
+    default:
+      return false;
+  }
 }
 
 std::string lost_names_warning(const File& file, std::string_view cause) {
@@ -95,7 +123,7 @@ class Indexer {
         stream_(file, 0, window_bytes),
         framework_keys_(stream_, result_, facts_) {}
 
-  DebugContexts run() {
+  DebugContexts run(const std::function<void(const DebugContexts&)>& look) {
     try {
       read_root();
     } catch (const CborError& error) {
@@ -114,7 +142,13 @@ class Indexer {
       }
       for (const std::string& defect : order_contexts(result_)) warn(defect);
     });
-    apply_framework(std::move(facts_), result_);
+    const FrameworkTable* table = apply_framework(facts_, result_);
+    // The first job of a loop is the calling thread's.
+    for_each_in_parallel(2, {}, Progress(), [&](std::size_t, std::size_t job) {
+      if (job == 0) look(result_);
+      if (job == 1 && table != nullptr)
+        describe_training(*table, std::move(facts_.tensor_uses), result_);
+    });
     return std::move(result_);
   }
 
@@ -178,26 +212,51 @@ class Indexer {
         std::max(stream_.token_offset() / contexts.size(), least_context_bytes);
     const std::size_t expected =
         std::min<std::uint64_t>(file_.size_bytes() / mean_bytes * 5 / 4, 64U << 20U);
-    contexts.reserve(std::max(expected, contexts.size() * 3 / 2) + ahead);
-    expect_to_fill(contexts.data(), contexts.capacity() * sizeof(DebugContext));
+    reserve_to_fill(contexts, std::max(expected, contexts.size() * 3 / 2) + ahead);
   }
 
   void read_context(const Token& map) {
     if (map.kind != Kind::Map) stream_.fail();
     if (result_.contexts.size() % 4096 == 0)
       progress_.report("Reading debug.cbor", stream_.token_offset(), file_.size_bytes());
+    const std::uint64_t offset = stream_.token_offset();
+    const std::string_view bytes = stream_.bytes_from_token();
+    std::optional<std::uint32_t> shape;
+    if (const RecordPatterns::Decoded* known = patterns_.find(bytes)) {
+      stream_.pass_from_token(known->size_bytes);
+      DebugContext& context = result_.contexts.emplace_back(known->context);
+      for (const RecordNumber& number : known->numbers)
+        store_number(static_cast<Key>(number.key), number.value_in(bytes), context);
+      shape = known->shape;
+    } else {
+      decode_context(map);
+      result_.contexts.push_back(decoded_.context);
+      shape = decoded_.shape;
+    }
+    DebugContext& context = result_.contexts.back();
+    context.record = offset & ((std::uint64_t{1} << 48U) - 1);
+    if (shape) result_.shaped.emplace_back(context.id, *shape);
+  }
+
+  void decode_context(const Token& map) {
+    record_offset_ = stream_.token_offset();
     // A context without a category is an API call.
-    DebugContext context{.record = stream_.token_offset() & ((std::uint64_t{1} << 48U) - 1),
-                         .role = Role::Operation};
+    decoded_.context = {.role = Role::Operation};
+    decoded_.shape.reset();
+    decoded_.numbers.clear();
+    stored_keys_.reset();
+    has_repeated_key_ = false;
     has_shape_ = false;
-    read_keys(map, context, false);
+    read_keys(map, decoded_.context, false);
     if (has_shape_) {
       const auto [known, added] = shape_positions_.try_emplace(shape_, result_.shapes.size());
       if (added) result_.shapes.push_back(shape_);
-      result_.shaped.emplace_back(context.id, known->second);
+      decoded_.shape = known->second;
     }
-    framework_keys_.finish_context(context);
-    result_.contexts.push_back(context);
+    // A framework's keys say more than the context holds.
+    if (!framework_keys_.has_read() && !has_repeated_key_)
+      patterns_.add(stream_.bytes_since(record_offset_), decoded_);
+    framework_keys_.finish_context(decoded_.context);
   }
 
   void read_keys(const Token& map, DebugContext& context, bool in_location) {
@@ -257,47 +316,46 @@ class Indexer {
   }
 
   void store(Key key, const Token& value, DebugContext& context) {
-    const auto text = [&] { return intern_word(value.text); };
-    const auto table_entry = [&] {
-      return value.kind == Kind::Unsigned
-                 ? StringId{static_cast<std::uint32_t>(
-                                std::min<std::uint64_t>(value.number, pending_bit - 1)) |
-                            pending_bit}
-                 : text();
-    };
+    if (key == Key::Other) return;
+    has_repeated_key_ = has_repeated_key_ || stored_keys_.test(static_cast<std::size_t>(key));
+    stored_keys_.set(static_cast<std::size_t>(key));
+    if (value.kind != Kind::Unsigned || !store_number(key, value.number, context)) {
+      store_text(key, value.text, context);
+      return;
+    }
+    constexpr std::size_t longest_pattern_number_bytes = 5;
+    if (stream_.bytes_since(stream_.token_offset()).size() <= longest_pattern_number_bytes) {
+      decoded_.numbers.push_back(
+          {static_cast<std::uint8_t>(key), stream_.token_offset() - record_offset_});
+    }
+  }
+
+  /// `text` is empty for a value of any other kind.
+  void store_text(Key key, std::string_view text, DebugContext& context) {
     switch (key) {
-      case Key::Id:
-        context.id = {small_number(value)};
-        break;
-      case Key::Parent:
-        context.parent = {small_number(value)};
-        break;
-      case Key::Line:
-        context.line = small_number(value);
-        break;
       case Key::Layer:
-        context.layer = text();
+        context.layer = intern_word(text);
         break;
       case Key::Category:
-        context.role = role_of(value.text);
+        context.role = role_of(text);
         break;
       case Key::Name:
-        context.name = table_entry();
+        context.name = intern_word(text);
         break;
       case Key::File:
-        context.file = table_entry();
+        context.file = intern_word(text);
         break;
       case Key::Function:
-        context.function = table_entry();
+        context.function = intern_word(text);
         break;
       case Key::OperationType:
-        context.operation_type = text();
+        context.operation_type = intern_word(text);
         break;
       case Key::Type:
-        if (context.operation_type.value == 0) context.operation_type = text();
+        if (context.operation_type.value == 0) context.operation_type = intern_word(text);
         break;
       default:
-        break;
+        store_number(key, 0, context);
     }
   }
 
@@ -325,12 +383,19 @@ class Indexer {
   DebugContexts result_;
   std::vector<StringId> table_;
   std::array<StringId, 256> recent_{};
-  /// Of the context at hand.
-  TensorShape shape_;
-  bool has_shape_ = false;
+  RecordPatterns patterns_;
   std::map<TensorShape, std::uint32_t> shape_positions_;
   FrameworkFacts facts_;
   FrameworkKeyReader framework_keys_;
+
+  // Of the context that is being decoded.
+  std::uint64_t record_offset_ = 0;
+  RecordPatterns::Decoded decoded_;
+  std::bitset<key_count> stored_keys_;
+  /// Then the order of its keys matters, which a pattern does not keep.
+  bool has_repeated_key_ = false;
+  TensorShape shape_;
+  bool has_shape_ = false;
 };
 
 }  // namespace
@@ -347,9 +412,10 @@ std::optional<std::string> find_cut(const File& file) {
   return lost_names_warning(file, "is cut short");
 }
 
-DebugContexts read_contexts(const File& file, const Progress& progress) {
+DebugContexts read_contexts(const File& file, const Progress& progress,
+                            const std::function<void(const DebugContexts&)>& look) {
   reject_placeholder(file, file.read_string(0, 32));
-  return Indexer(file, progress).run();
+  return Indexer(file, progress).run(look);
 }
 
 }  // namespace tilescope::formats::debug_info

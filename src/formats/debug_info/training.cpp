@@ -53,11 +53,12 @@ std::string module_of(std::string_view name) {
 class TensorOwners {
  public:
   /// `uses` are ascending.
-  TensorOwners(std::span<const FrameworkFacts::TensorUse> uses, const DebugContexts& contexts)
+  TensorOwners(std::span<const FrameworkFacts::TensorUse> uses, const DebugContexts& contexts,
+               std::span<const DebugContext* const> of_users_layer)
       : contexts_(contexts), uses_(uses) {
-    for (const DebugContext& context : contexts.contexts) {
-      if (context.layer == contexts.layers.front() && users_operation(&context) == &context)
-        by_module_.try_emplace(module_of(contexts.strings[context.name]), context.id);
+    for (const DebugContext* context : of_users_layer) {
+      if (users_operation(context) == context)
+        by_module_.try_emplace(module_of(contexts.strings[context->name]), context->id);
     }
     by_module_.erase("");
   }
@@ -110,8 +111,16 @@ TensorsByName describe_tensors(const FrameworkTable& table,
   std::unordered_set<std::string_view> weights;
   std::vector<std::pair<ContextId, std::string_view>> gradients;
   std::optional<TensorOwners> owners;
+  // Few of the contexts are either, and a pass over all of them waits for memory.
+  std::vector<const DebugContext*> tensors;
+  std::vector<const DebugContext*> of_users_layer;
   for (const DebugContext& context : contexts.contexts) {
-    if (context.role != DebugContext::Role::Tensor) continue;
+    if (context.role == DebugContext::Role::Tensor) tensors.push_back(&context);
+    if (context.layer == contexts.layers.front()) of_users_layer.push_back(&context);
+  }
+  by_name.reserve(tensors.size());
+  for (const DebugContext* const own : tensors) {
+    const DebugContext& context = *own;
     const std::string_view name = contexts.strings[context.name];
     const std::string_view type = contexts.strings[context.operation_type];
     MarkedName marked = take_prefixes(table, name);
@@ -130,7 +139,7 @@ TensorsByName describe_tensors(const FrameworkTable& table,
     const DebugContext* top = &context;
     while (const DebugContext* above = contexts.parent_of(*top)) top = above;
     if (top->role != DebugContext::Role::Tensor || contexts.owner_of(*top) != nullptr) continue;
-    if (!owners) owners.emplace(uses, contexts);
+    if (!owners) owners.emplace(uses, contexts, of_users_layer);
     if (const ContextId operation = owners->of(marked); operation.value != 0)
       contexts.tensors[top->id].operation = operation;
   }

@@ -83,12 +83,16 @@ const Part<ValueTree>& PoplarReport::app_info(const Progress& progress) const {
 const Part<DebugContexts>& PoplarReport::debug_contexts(const Progress& progress) const {
   const auto read = [this](const Progress& shared) {
     const File& file = open_->file(FileKind::DebugInfo);
-    DebugContexts contexts = formats::debug_info::read_contexts(file, shared);
-    const Part<VariableContexts>& of_variables = variable_contexts(shared);
-    const auto agreement = Part<formats::profile::ContextAgreement>::from(
-        state_->reading(shared, [&](formats::profile::Reader& reader) {
-          return formats::profile::compare_contexts(reader, contexts, of_variables);
-        }));
+    std::optional<formats::profile::ContextAgreement> agreement;
+    const auto compare = [&](const DebugContexts& listed) {
+      const Part<VariableContexts>& of_variables = variable_contexts(shared);
+      const auto compared = Part<formats::profile::ContextAgreement>::from(
+          state_->reading(shared, [&](formats::profile::Reader& reader) {
+            return formats::profile::compare_contexts(reader, listed, of_variables);
+          }));
+      if (compared) agreement = *compared;
+    };
+    DebugContexts contexts = formats::debug_info::read_contexts(file, shared, compare);
     if (agreement) check_same_compilation(*agreement, file, contexts);
     open_->warn(contexts.warnings);
     return contexts;
