@@ -3,10 +3,20 @@
 #include <functional>
 #include <utility>
 
+#include "tilescope/core/allocator.hpp"
+
 namespace tilescope {
 
 StringId StringPool::append(std::string_view text) {
-  characters_ += text;
+  if (characters_.size() + text.size() > characters_.capacity()) {
+    // `text` may be part of the old characters.
+    std::string larger;
+    reserve_to_fill(larger, 2 * (characters_.size() + text.size()));
+    larger.append(characters_).append(text);
+    characters_ = std::move(larger);
+  } else {
+    characters_ += text;
+  }
   starts_.push_back(characters_.size());
   return {static_cast<std::uint32_t>(size() - 1)};
 }

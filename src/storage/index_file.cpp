@@ -3,7 +3,9 @@
 #include <lz4frame.h>
 
 #include <algorithm>
+#include <map>
 #include <memory>
+#include <mutex>
 
 #include "tilescope/core/parallel.hpp"
 
@@ -55,29 +57,36 @@ IndexWriter::IndexWriter(Append append, std::uint64_t most_bytes, const Progress
     : append_(std::move(append)),
       most_bytes_(most_bytes),
       progress_(progress),
-      frames_(chunks_at_once) {
+      frames_(worker_count()) {
   pending_.reserve(chunk_bytes * chunks_at_once);
 }
 
 void IndexWriter::write_past_batch(std::string_view bytes) {
   constexpr std::size_t batch_bytes = chunk_bytes * chunks_at_once;
   finish();
-  for (; bytes.size() >= batch_bytes; bytes.remove_prefix(batch_bytes))
-    write_chunks(bytes.substr(0, batch_bytes));
-  pending_ = bytes;
+  const std::size_t whole_batches_bytes = bytes.size() / batch_bytes * batch_bytes;
+  write_chunks(bytes.substr(0, whole_batches_bytes));
+  pending_ = bytes.substr(whole_batches_bytes);
 }
 
 void IndexWriter::write_chunks(std::string_view bytes) {
-  std::vector<std::size_t> lengths((bytes.size() + chunk_bytes - 1) / chunk_bytes);
-  frames_.resize(std::max(frames_.size(), lengths.size()));
-  for_each_in_parallel(lengths.size(), {}, progress_, [&](std::size_t, std::size_t chunk) {
-    lengths[chunk] = pack_chunk(bytes.substr(chunk * chunk_bytes, chunk_bytes), frames_[chunk]);
-  });
-  for (std::size_t chunk = 0; chunk < lengths.size(); ++chunk) {
-    written_bytes_ += lengths[chunk];
-    if (written_bytes_ > most_bytes_) throw IndexFailure();
-    append_({frames_[chunk].data(), lengths[chunk]});
-  }
+  // Whichever core packs the chunk that is due writes it, while the others go on packing.
+  std::mutex mutex;
+  std::map<std::size_t, std::string> waiting;
+  std::size_t due = 0;
+  const auto pack = [&](std::size_t worker, std::size_t chunk) {
+    const std::size_t length =
+        pack_chunk(bytes.substr(chunk * chunk_bytes, chunk_bytes), frames_[worker]);
+    const std::scoped_lock lock(mutex);
+    waiting.emplace(chunk, frames_[worker].substr(0, length));
+    while (const auto frame = waiting.extract(due)) {
+      written_bytes_ += frame.mapped().size();
+      if (written_bytes_ > most_bytes_) throw IndexFailure();
+      append_(frame.mapped());
+      ++due;
+    }
+  };
+  for_each_in_parallel((bytes.size() + chunk_bytes - 1) / chunk_bytes, {}, progress_, pack);
 }
 
 std::uint64_t IndexWriter::finish() {

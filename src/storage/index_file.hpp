@@ -45,6 +45,7 @@ class IndexWriter {
   const Progress& progress_;
   std::uint64_t written_bytes_ = 0;
   std::string pending_;
+  /// One for each worker.
   std::vector<std::string> frames_;
 };
 

@@ -10,6 +10,13 @@ void set_up_allocator();
 /// For a large block that is about to be filled: has the system give it in fewer, larger pages.
 void expect_to_fill(void* block, std::size_t bytes);
 
+/// Reserves room in a vector or a string, and says the same of it.
+template <typename Array>
+void reserve_to_fill(Array& array, std::size_t count) {
+  array.reserve(count);
+  expect_to_fill(array.data(), array.capacity() * sizeof(*array.data()));
+}
+
 /// Has the system find and clear a block's pages now, so that whoever fills it need not wait for
 /// that. The contents do not change.
 void fetch_pages(void* block, std::size_t bytes);

@@ -42,8 +42,21 @@ class OperationFinder {
   }
 
  private:
+  /// Neighbours mostly have one parent. Unless they are operations themselves, the nearest
+  /// operation with a pass is then the same for both.
   std::optional<OperationId> add(ContextId id) {
-    const ContextId context = operation_context(contexts_, id);
+    const DebugContext* own = contexts_.find(id);
+    if (own == nullptr || own->role == DebugContext::Role::Operation)
+      return add_operation(operation_context(contexts_, id));
+    if (own->parent != last_parent_) {
+      last_parent_ = own->parent;
+      under_last_parent_ = add_operation(contexts_.operation_with_pass(own->parent));
+    }
+    return under_last_parent_ ? under_last_parent_
+                              : add_operation(operation_context(contexts_, id));
+  }
+
+  std::optional<OperationId> add_operation(ContextId context) {
     if (context.value == 0) return std::nullopt;
     const auto [entry, added] = result_.by_context.try_emplace(
         context, OperationId{static_cast<std::uint32_t>(result_.list.size())});
@@ -98,6 +111,8 @@ class OperationFinder {
   const Progress& progress_;
   const DebugContexts& contexts_;
   ModelOperations result_;
+  ContextId last_parent_;
+  std::optional<OperationId> under_last_parent_;
 };
 
 }  // namespace

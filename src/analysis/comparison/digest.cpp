@@ -47,9 +47,9 @@ void group_runs_ahead(const Report& report, const Progress& progress) {
 /// In two stages, since the second does without the timeline.
 ComparisonDigest make_digest(const std::shared_ptr<const Report>& copy, const Progress& progress) {
   const Report& report = *copy;
-  report.load_together({loads::charges, list_ahead<Section::Variables>,
+  report.load_together({loads::charges, list_ahead<Section::Variables>, loads::contexts,
                         list_ahead<Section::Programs>, list_ahead<Section::FullestTile>,
-                        loads::contexts, group_runs_ahead, loads::operations, loads::attribution},
+                        group_runs_ahead, loads::operations, loads::attribution},
                        progress);
   ComparisonDigest digest{Subject(copy).totals(true, progress)};
   report.forget_derived(typeid(Timeline));

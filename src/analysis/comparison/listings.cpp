@@ -19,7 +19,7 @@ namespace {
 class Builder {
  public:
   std::size_t place_of(std::string_view name, std::string_view kind) {
-    const StringId key = keys_.intern(std::string(kind).append(1, '\0').append(name));
+    const StringId key = keys_.intern(key_.assign(kind).append(1, '\0').append(name));
     if (key.value > listing_.items.size())
       listing_.items.push_back({std::string(name), std::string(kind), 0, {}});
     return key.value - 1;
@@ -43,15 +43,26 @@ class Builder {
 
  private:
   StringPool keys_;
+  /// The one at hand.
+  std::string key_;
   Listing listing_;
 };
+
+/// Its length. Most of it is compared a word at a time.
+std::size_t same_beginning(std::string_view a, std::string_view b) {
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  const std::size_t shorter = std::min(a.size(), b.size());
+  std::size_t same = 0;
+  while (same + word <= shorter && std::memcmp(&a[same], &b[same], word) == 0) same += word;
+  while (same < shorter && a[same] == b[same]) ++same;
+  return same;
+}
 
 /// For what has no order of its own: "layer2" comes before "layer10".
 Listing in_natural_order(Listing listing) {
   std::ranges::stable_sort(listing.items, [](const Listing::Item& a, const Listing::Item& b) {
     // Names share long beginnings, which strverscmp is slow to pass. It needs whole numbers.
-    auto same =
-        static_cast<std::size_t>(std::ranges::mismatch(a.name, b.name).in1 - a.name.begin());
+    std::size_t same = same_beginning(a.name, b.name);
     while (same > 0 && a.name[same - 1] >= '0' && a.name[same - 1] <= '9') --same;
     return ::strverscmp(a.name.c_str() + same, b.name.c_str() + same) < 0;
   });

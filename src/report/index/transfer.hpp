@@ -54,8 +54,7 @@ struct IndexTransfer {
     const std::size_t count = number(stream, array.size());
     if constexpr (Stream::reads) {
       array.clear();
-      array.reserve(count);
-      expect_to_fill(array.data(), count * sizeof(Element));
+      reserve_to_fill(array, count);
     }
     // A stretch that is cleared and at once filled is still in the processor's cache.
     const std::size_t stretch = Stream::reads ? (65'536 / sizeof(Element)) + 1 : count;
