@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <bitset>
 #include <catch2/catch.hpp>
 #include <numeric>
 #include <random>
 #include <set>
 
 #include "formats/profile/blobs.hpp"
+#include "formats/profile/relations/overlaps.hpp"
 #include "model/tile_clocks.hpp"
 #include "support/fixtures.hpp"
 #include "tilescope/analysis/liveness/liveness.hpp"
@@ -213,6 +215,47 @@ TEST_CASE(
             ExecutedId{
                 static_cast<std::uint32_t>(std::ranges::upper_bound(ends, cycle) - ends.begin())});
   }
+}
+
+TEST_CASE("Variables that share addresses while live are counted as by trying every pair") {
+  Dice dice(GENERATE(range(0, 10)));
+  constexpr std::uint32_t step_count = 30;
+  int tiles_that_hold = 0;
+  constexpr int tiles = 200;
+  for (int tile = 0; tile < tiles; ++tile) {
+    std::vector<Variable> variables(8);
+    std::vector<std::bitset<step_count>> live(variables.size());
+    std::unordered_map<std::uint32_t, Liveness::Class> classes;
+    for (std::uint32_t id = 0; id < variables.size(); ++id) {
+      variables[id].eq_class = {id};
+      variables[id].offset = dice.below(12);
+      variables[id].size = dice.below(6);
+      for (std::uint32_t step = 0; step + 3 <= step_count; ++step) {
+        if (dice.below(16) > 0) continue;
+        const StepId from{step};
+        for (std::int64_t left = 1 + dice.below(3); left > 0; --left) live[id].set(step++);
+        classes[id].ranges.push_back({from, {step}});
+      }
+    }
+    RelationResult expected;
+    for (std::size_t a = 0; a < variables.size(); ++a) {
+      for (std::size_t b = 0; b < a; ++b) {
+        if (std::max(variables[a].offset, variables[b].offset) >=
+            std::min(variables[a].end(), variables[b].end()))
+          continue;
+        ++expected.cases;
+        if ((live[a] & live[b]).any()) ++expected.failures;
+      }
+    }
+    RelationResult result;
+    formats::profile::test_overlaps({step_count, classes}, variables,
+                                    formats::profile::Tally(result));
+    REQUIRE(result.cases == expected.cases);
+    REQUIRE(result.failures == expected.failures);
+    if (expected.failures == 0) ++tiles_that_hold;
+  }
+  CHECK(tiles_that_hold > 0);
+  CHECK(tiles_that_hold < tiles);
 }
 
 TEST_CASE("Clocks that remember their moves agree with a sum for each tile") {

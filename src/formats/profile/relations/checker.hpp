@@ -25,6 +25,8 @@ class Tally {
                     std::size_t index) const {
     expect(stored == computed, "{} {}: stored {}, computed {}", subject, index, stored, computed);
   }
+  /// For cases that were shown to hold all at once.
+  void count_holding(std::int64_t cases) const { result_->cases += cases; }
   /// Runs `test`. Missing data skips the relation, and unreadable data fails it.
   void guard(const std::function<void()>& test) const;
 

@@ -6,6 +6,7 @@
 #include "formats/profile/liveness.hpp"
 #include "formats/profile/memory.hpp"
 #include "formats/profile/relations/checker.hpp"
+#include "formats/profile/relations/overlaps.hpp"
 #include "formats/profile/variables.hpp"
 #include "tilescope/model/live_peak.hpp"
 
@@ -97,19 +98,8 @@ void test_allocation_order(const Stored& stored, const TileVariables& tile, cons
       "tile {}", tile.tile.value);
 }
 
-void test_overlaps(const Stored& stored, const TileVariables& tile, const Tally& tally) {
-  std::vector<const Variable*> sorted;
-  for (const Variable& variable : tile.variables) {
-    if (variable.size > 0) sorted.push_back(&variable);
-  }
-  std::ranges::sort(sorted, {}, &Variable::offset);
-  for (auto first = sorted.begin(); first != sorted.end(); ++first) {
-    for (auto second = first + 1; second != sorted.end() && (*second)->offset < (*first)->end();
-         ++second) {
-      tally.expect(!stored.liveness->interfere((*first)->eq_class, (*second)->eq_class),
-                   "variables {} and {}", (*first)->id.value, (*second)->id.value);
-    }
-  }
+void test_shared_addresses(const Stored& stored, const TileVariables& tile, const Tally& tally) {
+  test_overlaps(*stored.liveness, tile.variables, tally);
 }
 
 void test_always_live(const Stored& stored, const TileVariables& tile, const Tally& tally) {
@@ -189,7 +179,7 @@ void check_tiles(Reader& reader, Checker& checker) {
        test_allocation_order},
       {checker.declare("liveness.overlaps",
                        "Variables that share addresses are never live together"),
-       test_overlaps},
+       test_shared_addresses},
       {checker.declare("liveness.always-live",
                        "Always-live bytes are those of the always-live classes"),
        test_always_live},
