@@ -31,18 +31,11 @@ TraceBuilder::TraceBuilder(std::string path, std::uint32_t ipus, std::uint32_t t
 
 Trace::Step& TraceBuilder::add_step(std::string_view type, std::string_view sync_type,
                                     std::string_view name) {
-  const StringId type_id = intern_type(type);
   return trace_.steps.emplace_back(
-      Trace::Step{.type = type_id,
+      Trace::Step{.type = types_.intern(trace_.strings, type),
                   .name = trace_.strings.intern(name),
                   .kind = kind_of_step(type, sync_type).value_or(StepKind::Other),
                   .first_slice = static_cast<std::uint32_t>(trace_.slices.size())});
-}
-
-StringId TraceBuilder::intern_type(std::string_view type) {
-  StringId& recent = recent_types_.at(type.size() % recent_types_.size());
-  if (trace_.strings[recent] != type) recent = trace_.strings.intern(type);
-  return recent;
 }
 
 void TraceBuilder::append_slice(IpuId ipu, CycleListId cycles, Cycles end) {

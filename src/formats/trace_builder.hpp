@@ -1,7 +1,6 @@
 #pragma once
 
-#include <array>
-
+#include "formats/recent_words.hpp"
 #include "model/tile_clocks.hpp"
 #include "tilescope/model/trace.hpp"
 
@@ -34,14 +33,12 @@ class TraceBuilder {
   Trace finish();
 
  private:
-  StringId intern_type(std::string_view type);
   void append_slice(IpuId ipu, CycleListId cycles, Cycles end);
   void warn_of_unknown_types();
 
   std::string path_;
   Trace trace_;
-  /// By their length. A few types come millions of times, and need not be hashed each time.
-  std::array<StringId, 16> recent_types_{};
+  RecentWords types_;
   /// By IPU.
   std::vector<TileClocks> clocks_;
   /// By IPU, for stored slices.

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <bitset>
 #include <utility>
@@ -13,6 +12,7 @@
 #include "formats/debug_info/record_patterns.hpp"
 #include "formats/debug_info/training.hpp"
 #include "formats/file_checks.hpp"
+#include "formats/recent_words.hpp"
 #include "tilescope/core/allocator.hpp"
 #include "tilescope/core/parallel.hpp"
 #include "tilescope/core/part.hpp"
@@ -304,16 +304,7 @@ class Indexer {
     has_shape_ = valid && shape.size() <= highest_rank;
   }
 
-  /// Layers and types are a few words that come millions of times, and need not be hashed each
-  /// time.
-  StringId intern_word(std::string_view word) {
-    if (word.empty()) return {};
-    const std::size_t ends =
-        (31U * static_cast<unsigned char>(word.front())) + static_cast<unsigned char>(word.back());
-    StringId& recent = recent_.at(((ends * 7) + word.size()) % recent_.size());
-    if (result_.strings[recent] != word) recent = result_.strings.intern(word);
-    return recent;
-  }
+  StringId intern_word(std::string_view word) { return words_.intern(result_.strings, word); }
 
   void store(Key key, const Token& value, DebugContext& context) {
     if (key == Key::Other) return;
@@ -382,7 +373,7 @@ class Indexer {
   CborStream stream_;
   DebugContexts result_;
   std::vector<StringId> table_;
-  std::array<StringId, 256> recent_{};
+  RecentWords words_;
   RecordPatterns patterns_;
   std::map<TensorShape, std::uint32_t> shape_positions_;
   FrameworkFacts facts_;
