@@ -1,8 +1,28 @@
 #include "sample/context_writer.hpp"
 
+#include <fmt/core.h>
+
 #include "sample/model_source.hpp"
 
 namespace tilescope::sample {
+namespace {
+
+struct Location {
+  std::string file;
+  std::string function;
+  std::uint32_t line = 0;
+};
+
+Location location_of(const Context& context) {
+  if (context.line != 0) return {"./" + std::string(model_file_name), "forward", context.line};
+  const std::string folder = "/opt/jenkins/sample/" + context.layer;
+  const std::uint32_t place = context.place_in_sdk;
+  if (place == 0) return {folder + "/lower.cpp", "grow", 100};
+  return {fmt::format("{}/part{}.cpp", folder, place / 50), fmt::format("step{}", place / 5),
+          10 + (place % 50 * 23)};
+}
+
+}  // namespace
 
 ContextWriter::ContextWriter(std::filesystem::path path)
     : path_(std::move(path)), file_(path_, std::ios::binary) {
@@ -19,16 +39,14 @@ void ContextWriter::put(const nlohmann::json& value) {
 }
 
 ContextId ContextWriter::write(ContextId id, Context context) {
-  const bool in_model = context.line != 0;
-  const std::string file = in_model ? "./" + std::string(model_file_name)
-                                    : "/opt/jenkins/sample/" + context.layer + "/lower.cpp";
+  const Location location = location_of(context);
   nlohmann::json& keys = context.keys;
   keys["id"] = id.value;
   keys["layer"] = context.layer;
   keys["name"] = strings_.intern(context.name).value;
-  keys["location"] = {{"fileName", strings_.intern(file).value},
-                      {"functionName", strings_.intern(in_model ? "forward" : "grow").value},
-                      {"lineNumber", in_model ? context.line : 100}};
+  keys["location"] = {{"fileName", strings_.intern(location.file).value},
+                      {"functionName", strings_.intern(location.function).value},
+                      {"lineNumber", location.line}};
   if (context.parent.value != 0) keys["parentId"] = context.parent.value;
   put(keys);
   return id;

@@ -16,6 +16,8 @@ struct Context {
   /// A line of the model's source, or 0 for somewhere in the SDK.
   std::uint32_t line = 0;
   nlohmann::json keys = nlohmann::json::object();
+  /// Without a line of the model: which of the SDK's files, functions and lines it comes from.
+  std::uint32_t place_in_sdk = 0;
 };
 
 /// Streams contexts into a debug.cbor.

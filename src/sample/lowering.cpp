@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "sample/inner_contexts.hpp"
 #include "sample/model_source.hpp"
 #include "sample/product_plan.hpp"
 
@@ -285,12 +286,8 @@ void Lowering::run(const Kernel& kernel, const Tensor& output) {
   }
   use(output, program);
   close();
-  for (std::uint32_t i = 0; i < plan_.options.extra_contexts; ++i)
-    contexts_.write({"poplar",
-                     "constant" + std::to_string(i),
-                     call,
-                     0,
-                     {{"category", "varConst"}, {"shape", output.shape}, {"type", "half"}}});
+  write_inner_contexts(contexts_, call, kernel.name, plan_.options.extra_contexts,
+                       hash(kernel.name));
   contexts_.write(
       call,
       {"poplibs",

@@ -67,7 +67,7 @@ int run(int argc, char** argv) {
     app.add_option(name, value, description)->check(CLI::Range(1, most))->excludes(demo_flag);
   };
   app.add_option("--seed", options.seed, "Chooses mappings and code sizes")->excludes(demo_flag);
-  add_size("--ipus", options.ipus, "IPUs; layers are divided among them", 16);
+  add_size("--ipus", options.ipus, "IPUs; layers are divided among them", 64);
   add_size("--tiles-per-ipu", options.tiles_per_ipu, "Tiles on each IPU", 1472);
   CLI::Option* layers =
       app.add_option("--layers", options.layers, "Transformer layers; at least one for each IPU")
@@ -100,6 +100,9 @@ int run(int argc, char** argv) {
       ->check(CLI::Range(1, 64))
       ->excludes(demo_flag);
   add_size("--accumulation", options.accumulation_steps, "Micro batches in a training step", 4096);
+  app.add_flag("--varied-cycles", options.varied_cycles,
+               "Make the tiles' cycles in a step differ as much as in real traces")
+      ->excludes(demo_flag);
   app.add_flag("--adam", options.adam, "Keep two single-precision moments for each weight")
       ->excludes(demo_flag);
   add_size("--exchange-code-factor", options.exchange_code_factor,

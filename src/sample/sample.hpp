@@ -34,7 +34,7 @@ struct SampleOptions {
   /// Plants an always-live variable "cache/table" of this size on the first `planted_tiles` tiles.
   std::int64_t planted_bytes = 0;
   std::uint32_t planted_tiles = 4;
-  /// More debug contexts under each library call, as real libraries write for their constants.
+  /// More debug contexts under each library call, as real libraries write for their inner parts.
   std::uint32_t extra_contexts = 0;
   /// The only replica whose runs are profiled, as with profiler.replicaToProfile.
   std::optional<std::uint32_t> replica_to_profile;
@@ -73,6 +73,9 @@ struct SampleOptions {
   double memory_proportion = 0.6;
   /// The mapping follows the seed alone, so that two reports differ in nothing but their options.
   bool keeps_mapping = false;
+  /// As in real traces, neighbouring tiles differ in their cycles, an exchange takes cycles on the
+  /// tiles that send too, and tiles leave a sync a few cycles apart.
+  bool varied_cycles = false;
 
   [[nodiscard]] Imitated imitated() const { return framework.value_or(Imitated::PopTorch); }
   [[nodiscard]] bool recomputes_stages() const {

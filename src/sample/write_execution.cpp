@@ -10,6 +10,13 @@ constexpr Cycles internal_sync_cycles = 60;
 constexpr Cycles external_sync_cycles = 600;
 constexpr Cycles rejoin_cycles = 8;
 
+/// How long after the first a tile leaves a sync. On a Mk2 it rises and falls with each pair.
+Cycles sync_delay(std::size_t tile) {
+  constexpr std::size_t pairs_in_column = 46;
+  const std::size_t pair = tile / 2 % pairs_in_column;
+  return static_cast<Cycles>(std::min(pair, pairs_in_column - 1 - pair));
+}
+
 /// Runs the plan in bulk-synchronous fashion, on every replica, in the shape of a real run. Every
 /// IPU takes part in the syncs around a stream copy or a global exchange, but only with the tiles
 /// that it needs for that. The others wait in a SyncAns, which is recorded afterwards. One stage's
@@ -119,11 +126,14 @@ class Simulator {
     }
   }
 
-  /// The part of a list for all of a replica's tiles that is on one IPU.
+  /// For each tile of the spread's IPU.
   [[nodiscard]] Values on_ipu(const Spread& spread) const {
-    const Values all = plan_.by_tile(spread);
-    const auto first = all.begin() + (std::ptrdiff_t{spread.span.ipu.value} * width_);
-    return {first, first + width_};
+    Values values(width_);
+    for (std::uint32_t position = 0; position < spread.span.count; ++position) {
+      const std::uint32_t tile = (spread.span.first + position) % width_;
+      values[tile] = spread.at({(spread.span.ipu.value * width_) + tile}, width_);
+    }
+    return values;
   }
 
   void execute(ProgramId id) {
@@ -187,12 +197,28 @@ class Simulator {
     }
   }
 
+  /// Gives each tile its own cycles. They are the same in every execution, as in a real trace.
+  void vary(const Program& program, ProgramId id, Values& cycles) const {
+    if (program.type == ProgramType::DoExchange) {
+      const Values sent = on_ipu(plan_.transfers[program.operand].sent);
+      for (std::size_t tile = 0; tile < width_; ++tile) {
+        if (sent[tile] > 0) cycles[tile] = std::max(cycles[tile], 30 + (sent[tile] / 4));
+      }
+    }
+    for (std::size_t tile = 0; tile < width_; ++tile) {
+      if (cycles[tile] == 0) continue;
+      const auto choices = static_cast<std::uint64_t>(8 + (cycles[tile] / 8));
+      cycles[tile] += static_cast<Cycles>(mix(mix(id.value) + tile) % choices);
+    }
+  }
+
   /// Replicas have different data, so each after the first takes up to a tenth longer in a step.
   void work(const char* type, ProgramId id, const std::vector<Spread>& spreads) {
     recorder_.begin_step(type, id, std::nullopt);
     std::map<IpuId, Values> by_ipu;
     for (const Spread& spread : spreads) {
-      const Values planned = on_ipu(spread);
+      Values planned = on_ipu(spread);
+      if (plan_.options.varied_cycles) vary(plan_.programs[id.value], id, planned);
       for (const IpuId ipu : copies_of(spread.span.ipu)) by_ipu[ipu] = planned;
     }
     for (auto& [ipu, cycles] : by_ipu) {
@@ -213,7 +239,13 @@ class Simulator {
   }
 
   void sync_tiles(IpuId ipu) {
-    wait_until(ipu, Values(width_, 1), latest_on(ipu.value, 1) + internal_sync_cycles);
+    const Cycles until = latest_on(ipu.value, 1) + internal_sync_cycles;
+    Values cycles = recorder_.clocks(ipu);
+    for (std::size_t tile = 0; tile < width_; ++tile) {
+      cycles[tile] = until - cycles[tile];
+      if (plan_.options.varied_cycles) cycles[tile] += sync_delay(tile);
+    }
+    recorder_.spend(ipu, cycles);
   }
 
   /// An Internal sync on every IPU.
