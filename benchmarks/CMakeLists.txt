@@ -9,7 +9,7 @@ target_compile_options(bench_support PRIVATE -O1)
 target_link_libraries(bench_support PUBLIC ${test_libraries})
 
 add_executable(tilescope-bench EXCLUDE_FROM_ALL answers.cpp commands.cpp remote.cpp tuning.cpp
-               ${tests}/main.cpp)
+               variety.cpp ${tests}/main.cpp)
 target_link_libraries(tilescope-bench PRIVATE bench_support)
 
 if(TILESCOPE_GUI)

@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 
 #include "analysis/what_if/what_if.hpp"
+#include "core/ranges.hpp"
 #include "report/index/cache.hpp"
 #include "support/measure.hpp"
 
@@ -13,10 +14,8 @@ namespace {
 
 struct TimedAnswer {
   std::vector<std::string> arguments;
-  /// As multiples of the time to hash. 0 where there is no target.
+  /// As a multiple of the time to hash. 0 where there is no target.
   double first_target = 0;
-  double again_target = 0;
-  double peak_target_mb = 0;
 };
 
 void show_time(const std::string& what, double seconds, double hashing, double target) {
@@ -35,22 +34,35 @@ TEST_CASE("Answers, the first time and again", "[answers]") {
   // Under another path the same files are another report, with an index of its own.
   const Path other = report("large-again");
   std::filesystem::create_directories(other);
-  std::vector<std::string> hash{"sha256sum"};
+  std::vector<std::string> files;
   for (const auto& file : std::filesystem::directory_iterator(large)) {
     std::filesystem::remove(other / file.path().filename());
     std::filesystem::create_hard_link(file, other / file.path().filename());
-    hash.push_back(file.path());
+    files.push_back(file.path());
   }
-  const std::vector<TimedAnswer> answers{{{"variables", "--tile", "3000"}, 0.2, 0.03},
-                                         {{"liveness"}, 0.4, 0.1},
-                                         {{"what-if", "--halve", "*.weight"}, 0.4, 0.1},
-                                         {{"ledger"}, 0.6, 0.1},
-                                         {{"operations"}, 1, 0.1},
-                                         {{"insights"}, 1, 0.1},
-                                         {{"diff", other}, 2, 0.3, 600},
-                                         {{"plan"}},
+  const auto seconds_through = [&files](const char* tool) {
+    std::vector<std::string> command{tool};
+    append(command, files);
+    return cost_of(command).seconds;
+  };
+  seconds_through("cat");
+  show_time("cat, against sha256sum", seconds_through("cat"), seconds_through("sha256sum"), 0);
+  const double report_mb = static_cast<double>(report_bytes(large)) / 1e6;
+  const std::vector<TimedAnswer> answers{{{"variables", "--tile", "3000"}, 0.1},
+                                         {{"ledger"}, 0.2},
+                                         {{"operations"}, 0.3},
+                                         {{"insights"}, 0.4},
+                                         {{"plan"}, 0.4},
+                                         {{"doctor"}, 1},
+                                         {{"liveness"}, 0.4},
+                                         {{"what-if", "--halve", "*.weight"}, 0.4},
+                                         {{"diff", other}, 2},
+                                         {{"check", "--against", other}},
                                          {{"sweep", other}},
-                                         {{"doctor"}}};
+                                         {{"trace"}},
+                                         {{"source"}},
+                                         {{"baseline", "-o", "-"}},
+                                         {{"html", "-o", "-"}}};
   for (const TimedAnswer& answer : answers) {
     std::vector<std::string> command = answer.arguments;
     const std::string name = command.front();
@@ -59,24 +71,49 @@ TEST_CASE("Answers, the first time and again", "[answers]") {
     // By turns, since the machine's speed drifts. The best of each counts.
     double hashing = std::numeric_limits<double>::max();
     Cost first{hashing};
-    for (int turn = 0; turn < 3; ++turn) {
-      hashing = std::min(hashing, cost_of(hash, 1).seconds);
+    for (int turn = 0; turn < (answer.first_target > 0 ? 2 : 1); ++turn) {
+      hashing = std::min(hashing, seconds_through("sha256sum"));
       first = std::ranges::min(first, cost_of(command, 1), {}, &Cost::seconds);
     }
     show_time(name + ", against sha256sum", first.seconds, hashing, answer.first_target);
     // It reads the report itself every time.
     if (name != "doctor")
-      show_time("  again", cost_of(command, 3, Index::Kept).seconds, hashing, answer.again_target);
-    if (answer.peak_target_mb > 0)
-      show("  its peak memory", first.peak_bytes / 1e6, answer.peak_target_mb, "MB", Bound::AtMost,
-           1);
+      show_time("  again", cost_of(command, 3, Index::Kept).seconds, hashing, 0.04);
+    show("  its peak memory, against the report", first.peak_bytes / 1e6, report_mb, "MB",
+         Bound::AtMost, 0.25);
   }
-  for (const char* name : {"html", "baseline"})
-    cost_of({program("tilescope-cli"), name, large, "-o", "-"}, 1, Index::Kept);
+  cost_of({program("tilescope-cli"), "baseline", large, "-o", "-"}, 1, Index::Kept);
   show("The index after html and baseline, against the report",
-       static_cast<double>(cache_bytes()) / 1e6, static_cast<double>(report_bytes(large)) / 1e6,
-       "MB", Bound::AtMost, 0.2);
+       static_cast<double>(cache_bytes()) / 1e6, report_mb, "MB", Bound::AtMost, 0.2);
   std::filesystem::remove_all(other);
+}
+
+TEST_CASE("What the first screen and one tile read, with nothing cached", "[cold]") {
+  const test::Scratch scratch;
+  const std::string cli = program("tilescope-cli");
+  const double calls_to_start = cost_of({cli, "--version"}).read_calls;
+  for (const char* size : {"large", "wide"}) {
+    const Path folder = report(size);
+    const auto show_bytes = [&](const char* what, const std::vector<std::string>& command) {
+      // So that the program itself is in the page cache.
+      cost_of(command);
+      drop_from_cache(folder);
+      const Cost cost = cost_of(command);
+      show(fmt::format("{}, of the {} report", what, size), cost.fetched_bytes / 1e6,
+           static_cast<double>(report_bytes(folder)) / 1e6, "MB", Bound::AtMost, 0.01);
+      return cost;
+    };
+    const auto show_reads = [&](const char* what, const std::vector<std::string>& command) {
+      const Cost cost = show_bytes(what, command);
+      fmt::print("  in {} reads and {:.2f} s\n", cost.read_calls - calls_to_start, cost.seconds);
+    };
+    // The window's count of reads would include its fonts and plugins.
+    show_bytes("The window, up to the Memory view",
+               {program("tilescope"), folder, "--view", "memory", "--export", scratch / "out.png"});
+    show_reads("memory", {cli, "memory", folder});
+    show_reads("The first findings", {cli, "insights", folder, "--quick"});
+    show_reads("One tile", {cli, "variables", folder, "--tile", "3000", "--no-source"});
+  }
 }
 
 TEST_CASE("One tile's or one program's table, once the report is indexed", "[tables]") {

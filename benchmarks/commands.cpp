@@ -102,6 +102,20 @@ TEST_CASE("A sweep", "[sweep]") {
   show("sweep, the peak memory of 100 reports against 4", many.peak_bytes / 1e6,
        few.peak_bytes / 1e6, "MB", Bound::AtMost, 1.5);
   show("  its time", many.seconds, few.seconds, "s", Bound::AtMost, 25);
+
+  const auto sweep_with_keys = [&](int keys) {
+    // In a process of its own, since a command's peak of memory starts from this one's.
+    cost_in_child([&] {
+      for (int index = 0; index < 4; ++index) {
+        nlohmann::json app;
+        for (int key = 0; key < keys; ++key) app[fmt::format("key{}", key)] = key + index;
+        test::write_file(scratch / "4" / std::to_string(index) / "app.json", app.dump());
+      }
+    });
+    return cli({"sweep", scratch / "4", "--json"}, 3);
+  };
+  const Cost fewer_keys = sweep_with_keys(10'000);
+  show_scaling("sweep, 100,000 keys that differ", sweep_with_keys(100'000), fewer_keys);
 }
 
 TEST_CASE("Start to the Memory view", "[start]") {
@@ -114,6 +128,7 @@ TEST_CASE("Start to the Memory view", "[start]") {
   };
   show("Start to the painted Memory view, large against small", start("large"), start("small"), "s",
        Bound::AtMost, 2);
+  show("  of the wide report, against a second", start("wide"), 1, "s", Bound::AtMost, 1);
 }
 
 TEST_CASE("One tile", "[tile]") {

@@ -1,4 +1,4 @@
-// Every view of the real window, off screen at 1280×720, on the small report and on the large one.
+// Every view of the real window, off screen at 1280×720, on the large report and on the wide one.
 
 #include <fmt/core.h>
 #include <sys/resource.h>
@@ -118,6 +118,28 @@ TEST_CASE("Every view", "[views]") {
       }
     });
   }
+}
+
+TEST_CASE("Every chart of 64 IPUs", "[wide]") {
+  constexpr double frame_ms = 16;
+  Driver wide(report("wide"));
+  for (const ViewInfo* view : views_of_a_profile()) {
+    fmt::print("Opening {}: {:.2f} s\n", view->name, seconds_of([&] { wide.open_view(view->id); }));
+    QSet<QString> done;
+    for_each_tab({&wide}, [&] {
+      for (const ChartPane* chart : current_view(wide)->findChildren<ChartPane*>()) {
+        if (!chart->isVisible() || !chart->has_content() || done.contains(chart->objectName()))
+          continue;
+        done.insert(chart->objectName());
+        std::array<double, 3> turns{};
+        for (double& turn : turns) turn = slow_frame(chart->widget());
+        std::ranges::sort(turns);
+        show("  a slow frame of " + chart->objectName().toStdString(), turns[1], frame_ms, "ms",
+             Bound::AtMost, 1);
+      }
+    });
+  }
+  fmt::print("Peak memory: {:.0f} MB\n", peak_megabytes());
 }
 
 }  // namespace tilescope::bench

@@ -8,8 +8,11 @@
 
 #include <catch2/catch.hpp>
 #include <chrono>
+#include <fstream>
+#include <map>
 
 #include "storage/cache_folder.hpp"
+#include "storage/descriptor.hpp"
 
 namespace tilescope::bench {
 
@@ -38,16 +41,33 @@ double seconds_of(const std::function<void()>& action) {
 Cost cost_in_child(const std::function<void()>& action) {
   int status = -1;
   rusage usage{};
+  pid_t child = 0;
   const double seconds = seconds_of([&] {
-    const pid_t child = ::fork();
+    child = ::fork();
     if (child == 0) {
       action();
       ::_exit(0);
     }
-    ::wait4(child, &status, 0, &usage);
+    // Its counters are there only until it has been collected.
+    siginfo_t ended{};
+    ::waitid(P_PID, static_cast<id_t>(child), &ended, WEXITED | WNOWAIT);
   });
+  std::map<std::string, double> counters;
+  std::ifstream file(fmt::format("/proc/{}/io", child));
+  for (std::string name; file >> name;) file >> counters[name];
+  ::wait4(child, &status, 0, &usage);
   REQUIRE(status == 0);
-  return {seconds, static_cast<double>(usage.ru_maxrss) * 1024};
+  return {seconds, static_cast<double>(usage.ru_maxrss) * 1024, counters.at("syscr:"),
+          counters.at("read_bytes:")};
+}
+
+void drop_from_cache(const Path& folder) {
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const storage::Descriptor file(::open(entry.path().c_str(), O_RDONLY));
+    // Pages that are not yet written would stay.
+    REQUIRE(::fdatasync(file.get()) == 0);
+    REQUIRE(::posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED) == 0);
+  }
 }
 
 Cost cost_of(const std::vector<std::string>& command, int runs, Index index) {

@@ -45,13 +45,21 @@ struct GateOptions {
   }
 };
 
+/// A digest holds little of its report in memory, but reads all of it.
+Subject for_gate(const Subject& subject, std::optional<Checked> only, const Progress& progress) {
+  return only ? subject : subject.digested(progress);
+}
+
 Result check(Request& request, const GateOptions& options) {
   const CheckOptions& rules = options.rules;
   if ((rules.only == Checked::Memory && rules.require_time) ||
       (rules.only == Checked::Time && rules.require_memory))
     throw UsageError("--only leaves out what --require asks for.");
   const Subject report = request.subject(0);
-  const Check outcome = check_with(rules, report, request.subject(1), request.progress);
+  const Subject baseline = request.subject(1);
+  const Subject digested = for_gate(report, rules.only, request.progress);
+  const Check outcome = check_with(
+      rules, digested, for_gate(baseline, rules.only, request.progress), request.progress);
   const bool passed = outcome.regressions.empty();
   Result result{
       .fields = {{"ok", passed},
@@ -87,7 +95,8 @@ Result check(Request& request, const GateOptions& options) {
 Result baseline(Request& request, const BaselineOptions& options) {
   const Subject subject(request.report());
   protect_inputs_from(options.output.path);
-  const Baseline made = make_baseline(subject, request.progress, options.only);
+  const Baseline made = make_baseline(for_gate(subject, options.only, request.progress),
+                                      request.progress, options.only);
   Result result =
       written(options.output.path, [made](std::ostream& out) { write_baseline(made, out); });
   for (const auto& absence : {made.totals.memory_absence, made.totals.time_absence}) {

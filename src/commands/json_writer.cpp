@@ -6,6 +6,19 @@
 namespace tilescope::commands {
 namespace {
 
+/// The members of an object that is parsed from text of our own, which repeats no key.
+template <typename Key, typename Value, typename Less, typename Allocator>
+struct DistinctMembers : nlohmann::ordered_map<Key, Value, Less, Allocator> {
+  using nlohmann::ordered_map<Key, Value, Less, Allocator>::ordered_map;
+
+  Value& operator[](const Key& key) { return this->emplace_back(key, Value()).second; }
+};
+
+/// Json::parse would compare each key with all before it.
+Json parse_nested_cell(const std::string& text) {
+  return nlohmann::basic_json<DistinctMembers>::parse(text);
+}
+
 Json cell_to_json(const Cell& cell) {
   return std::visit(
       []<typename Value>(const Value& value) {
@@ -21,7 +34,7 @@ Json cell_to_json(const Cell& cell) {
 Json value_of(const Column& column, std::size_t row) {
   const Cell cell = column.cell(row);
   const auto* text = std::get_if<std::string>(&cell);
-  if (text != nullptr && column.unit == Unit::List) return Json::parse(*text);
+  if (text != nullptr && column.unit == Unit::List) return parse_nested_cell(*text);
   return cell_to_json(cell);
 }
 
@@ -74,7 +87,7 @@ class JsonWriter {
         const Cell cell = column.cell(row);
         const auto* text = std::get_if<std::string>(&cell);
         if (text != nullptr && column.unit == Unit::List) {
-          write(Json::parse(*text));
+          write(parse_nested_cell(*text));
         } else {
           write_cell(cell);
         }
@@ -149,6 +162,11 @@ Json table_placeholder(std::size_t index) {
   return Json::binary({}, index);
 }
 
+void add_member(Json& object, std::string key, Json value) {
+  if (object.is_null()) object = Json::object();
+  object.get_ref<Json::object_t&>().emplace_back(std::move(key), std::move(value));
+}
+
 Json row_to_json(const Table& table, std::size_t row) {
   Json object = Json::object();
   for (const Column& column : table.columns) {
@@ -159,7 +177,7 @@ Json row_to_json(const Table& table, std::size_t row) {
     if (dot == std::string::npos) {
       slot = std::move(value);
     } else if (!value.is_null()) {
-      slot[column.key.substr(dot + 1)] = std::move(value);
+      add_member(slot, column.key.substr(dot + 1), std::move(value));
     }
   }
   return object;

@@ -9,6 +9,9 @@ namespace tilescope::commands {
 
 using Json = nlohmann::ordered_json;
 
+/// For a key that the object lacks. Unlike `object[key]`, it does not search all other keys first.
+void add_member(Json& object, std::string key, Json value);
+
 /// Stands for `tables[index]` in a value that is given to write_json: an array with an object for
 /// each row.
 Json table_placeholder(std::size_t index);

@@ -85,8 +85,8 @@ Result plan(Request& request, const PlanOptions& options) {
   const PoplarReport report = request.poplar();
   std::optional<std::uint32_t> ipus = options.ipus;
   if (!options.split.empty()) ipus = options.split.size();
-  const SplitPlan planned = plan_split(
-      layer_costs(report, options.layers.layer_pattern, request.progress), ipus, request.progress);
+  const SplitPlan planned =
+      plan_split(report, options.layers.layer_pattern, ipus, request.progress);
   const LayerCosts& costs = *planned.costs;
   std::optional<SplitPrediction> chosen;
   if (!options.split.empty()) {

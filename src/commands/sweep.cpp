@@ -44,7 +44,7 @@ Result sweep(Request& request, const SweepOptions& options) {
     Json parameters = Json::object();
     for (const std::string& name : shared->differing) {
       if (const auto value = all.find(name); value != all.end())
-        parameters[name] = parameter_json(value->second);
+        add_member(parameters, name, parameter_json(value->second));
     }
     return parameters;
   })};

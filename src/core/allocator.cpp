@@ -2,7 +2,7 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
-#include <unistd.h>
+#include <memory>
 
 namespace tilescope {
 
@@ -21,14 +21,6 @@ void expect_to_fill(void* block, std::size_t bytes) {
   if (bytes >= 2 * huge_page_bytes &&
       std::align(huge_page_bytes, huge_page_bytes, block, bytes) != nullptr)
     ::madvise(block, bytes / huge_page_bytes * huge_page_bytes, MADV_HUGEPAGE);
-}
-
-void fetch_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_POPULATE_WRITE
-  const auto page_bytes = static_cast<std::size_t>(::getpagesize());
-  if (std::align(page_bytes, page_bytes, block, bytes) != nullptr)
-    ::madvise(block, bytes / page_bytes * page_bytes, MADV_POPULATE_WRITE);
-#endif
 }
 
 void return_freed_memory() {

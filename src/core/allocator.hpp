@@ -17,10 +17,6 @@ void reserve_to_fill(Array& array, std::size_t count) {
   expect_to_fill(array.data(), array.capacity() * sizeof(*array.data()));
 }
 
-/// Has the system find and clear a block's pages now, so that whoever fills it need not wait for
-/// that. The contents do not change.
-void fetch_pages(void* block, std::size_t bytes);
-
 /// Gives the system back what has been freed in the middle of the heap.
 void return_freed_memory();
 

@@ -21,6 +21,16 @@ StringId StringPool::append(std::string_view text) {
   return {static_cast<std::uint32_t>(size() - 1)};
 }
 
+void StringPool::reserve(std::size_t strings, std::size_t characters) {
+  reserve_to_fill(characters_, characters_.size() + characters);
+  reserve_to_fill(starts_, starts_.size() + strings);
+}
+
+void StringPool::finish() {
+  slots_ = std::vector<Slot>(16);
+  interned_ = 0;
+}
+
 void StringPool::double_slots() {
   const std::size_t mask = (slots_.size() * 2) - 1;
   for (const Slot slot : std::exchange(slots_, std::vector<Slot>(mask + 1))) {

@@ -15,6 +15,10 @@ class StringPool {
   StringId append(std::string_view text);
   /// The id that `text` got when it was first interned.
   StringId intern(std::string_view text);
+  /// Makes room for so many more strings, of so many characters in all.
+  void reserve(std::size_t strings, std::size_t characters);
+  /// Frees what only interning needs. A text that is interned after this gets a new id.
+  void finish();
 
   /// Valid until the next string is added.
   [[nodiscard]] std::string_view operator[](StringId id) const {

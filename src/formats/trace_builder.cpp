@@ -139,6 +139,7 @@ Trace TraceBuilder::finish() {
   const ExecutedId covered = trace_.runs.empty() ? ExecutedId() : trace_.runs.back().end;
   if (covered.value < trace_.steps.size())
     trace_.runs.push_back({{}, covered, {static_cast<std::uint32_t>(trace_.steps.size())}, {}});
+  trace_.lists.finish();
   return std::move(trace_);
 }
 

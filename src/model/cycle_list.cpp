@@ -7,8 +7,8 @@
 namespace tilescope {
 namespace {
 
-/// Shorter runs save little, and are slower to add than a value for each tile.
-constexpr std::size_t shortest_mean_run = 8;
+/// A shorter run saves little, and is slower to add than a value for each tile.
+constexpr std::size_t shortest_even_stretch = 16;
 
 template <typename Number>
 void store(char*& at, Number number) {
@@ -18,63 +18,83 @@ void store(char*& at, Number number) {
 
 using Runs = std::span<const CycleLists::Run>;
 
+bool is_even_stretch(const CycleLists::Run& run) {
+  return run.tiles >= shortest_even_stretch;
+}
+
 template <typename Offset>
-std::string pack(CycleList::Header header, Runs runs, std::size_t tiles) {
-  const bool constant = runs.size() == 1;
-  const bool by_run = !constant && runs.size() * shortest_mean_run <= tiles &&
-                      tiles <= std::numeric_limits<std::uint16_t>::max();
-  header.width_bytes = constant ? 0 : sizeof(Offset);
-  header.runs = by_run ? static_cast<std::uint16_t>(runs.size()) : 0;
-  const std::size_t offset_bytes = (by_run ? runs.size() : tiles) * header.width_bytes;
-  std::string packed(sizeof(header) + offset_bytes + (header.runs * sizeof(std::uint16_t)), '\0');
-  char* offset = packed.data();
-  store(offset, header);
-  if (constant) return packed;
-  char* ends = offset + offset_bytes;
-  std::size_t end = 0;
+void store_offsets(char* at, Runs runs, Cycles base) {
   for (const CycleLists::Run& run : runs) {
-    for (std::size_t copies = by_run ? 1 : run.tiles; copies > 0; --copies)
-      store(offset, static_cast<Offset>(run.cycles - header.base));
-    if (by_run) store(ends, static_cast<std::uint16_t>(end += run.tiles));
+    const auto offset = static_cast<Offset>(run.cycles - base);
+    store(at, offset);
+    if (is_even_stretch(run)) continue;
+    for (std::size_t tile = 1; tile < run.tiles; ++tile) store(at, offset);
   }
-  return packed;
 }
 
 std::string pack(Runs runs) {
   CycleList::Header header{.base = runs.front().cycles};
-  std::size_t tiles = 0;
+  std::vector<CycleList::StretchEnd> ends;
+  CycleList::StretchEnd end;
   for (const CycleLists::Run& run : runs) {
+    const auto tiles = static_cast<std::uint32_t>(run.tiles);
     header.base = std::min(header.base, run.cycles);
     header.largest = std::max(header.largest, run.cycles);
-    header.sum += run.cycles * static_cast<Cycles>(run.tiles);
-    header.active_tiles += run.cycles > 0 ? static_cast<std::uint32_t>(run.tiles) : 0;
-    tiles += run.tiles;
+    header.sum += run.cycles * tiles;
+    header.active_tiles += run.cycles > 0 ? tiles : 0;
+    if (!is_even_stretch(run)) {
+      end = {end.tile + tiles, end.offset + tiles};
+      continue;
+    }
+    const bool follows_short_runs = end.tile > (ends.empty() ? 0 : ends.back().tile);
+    if (follows_short_runs) ends.push_back(end);
+    end = {end.tile + tiles, end.offset + 1};
+    ends.push_back(end);
   }
-  const Cycles range = header.largest - header.base;
-  if (range <= 0xff) return pack<std::uint8_t>(header, runs, tiles);
-  if (range <= 0xffff) return pack<std::uint16_t>(header, runs, tiles);
-  if (range <= 0xffffffff) return pack<std::uint32_t>(header, runs, tiles);
-  return pack<std::int64_t>(header, runs, tiles);
+  if (!is_even_stretch(runs.back())) ends.push_back(end);
+  if (runs.size() == 1) return {reinterpret_cast<const char*>(&header), sizeof(header)};
+
+  header.stretches = static_cast<std::uint32_t>(ends.size());
+  std::string packed(
+      sizeof(header) + (ends.size() * sizeof(end)) + (end.offset * header.offset_bytes()), '\0');
+  char* at = packed.data();
+  store(at, header);
+  for (const CycleList::StretchEnd own : ends) store(at, own);
+  switch (header.offset_bytes()) {
+    case 1:
+      store_offsets<std::uint8_t>(at, runs, header.base);
+      break;
+    case 2:
+      store_offsets<std::uint16_t>(at, runs, header.base);
+      break;
+    case 4:
+      store_offsets<std::uint32_t>(at, runs, header.base);
+      break;
+    default:
+      store_offsets<std::int64_t>(at, runs, header.base);
+  }
+  return packed;
 }
 
 }  // namespace
 
 Cycles CycleList::operator[](std::size_t tile) const {
-  if (header_.runs == 0) return value(tile);
+  if (header_.stretches == 0) return header_.base;
   std::size_t low = 0;
-  for (std::size_t high = header_.runs - 1U; low < high;) {
+  for (std::size_t high = header_.stretches - 1; low < high;) {
     const std::size_t middle = (low + high) / 2;
-    if (end_of(middle) <= tile) {
+    if (load<StretchEnd>(ends_, middle).tile <= tile) {
       low = middle + 1;
     } else {
       high = middle;
     }
   }
-  return value(low);
+  return value(stretch(low), tile);
 }
 
 CycleListId CycleLists::add(std::span<const Cycles> by_tile) {
   std::vector<Run> runs;
+  runs.reserve(by_tile.size());
   for (auto first = by_tile.begin(); first != by_tile.end();) {
     const auto end =
         std::find_if(first, by_tile.end(), [own = *first](Cycles cycles) { return cycles != own; });

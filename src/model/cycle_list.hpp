@@ -11,18 +11,38 @@ namespace tilescope {
 
 using CycleListId = Id<struct CycleListTag>;
 
-/// Cycles on each tile of one IPU: a base, and offsets in as few bytes as the largest needs. There
-/// is an offset for each tile or, where neighbours mostly agree, for each run of tiles.
+/// Cycles on each tile of one IPU, in stretches of neighbouring tiles. A stretch in which all tiles
+/// agree has one value, and any other a value for each tile. A value is an offset from the least,
+/// in as few bytes as the largest needs.
 class CycleList {
  public:
   struct Header {
+    /// The least of any tile.
     Cycles base = 0;
     Cycles largest = 0;
     Cycles sum = 0;
     std::uint32_t active_tiles = 0;
-    std::uint16_t width_bytes = 0;
-    /// 0 when each tile has an offset. Otherwise each run's end follows the offsets.
-    std::uint16_t runs = 0;
+    /// 0 when all tiles agree.
+    std::uint32_t stretches = 0;
+
+    [[nodiscard]] std::size_t offset_bytes() const {
+      const Cycles range = largest - base;
+      if (range <= 0xff) return 1;
+      if (range <= 0xffff) return 2;
+      return range <= 0xffffffff ? 4 : 8;
+    }
+  };
+  /// A packed list is its Header, one of these for each stretch, and then the offsets.
+  struct StretchEnd {
+    std::uint32_t tile = 0;
+    std::uint32_t offset = 0;
+  };
+  /// Tiles [first, end).
+  struct Stretch {
+    std::size_t first = 0;
+    std::size_t end = 0;
+    std::size_t first_offset = 0;
+    bool is_even = true;
   };
 
   /// Reads tiles in rising order, without a search for each.
@@ -31,29 +51,25 @@ class CycleList {
     explicit Cursor(const CycleList& list) : list_(&list) {}
 
     Cycles operator[](std::size_t tile) {
-      if (list_->header_.runs == 0) return list_->value(tile);
-      for (; end_ <= tile; ++run_) {
-        end_ = list_->end_of(run_);
-        value_ = list_->value(run_);
-      }
-      return value_;
+      if (list_->header_.stretches == 0) return list_->header_.base;
+      while (stretch_.end <= tile) stretch_ = list_->stretch(next_++);
+      return list_->value(stretch_, tile);
     }
 
    private:
     const CycleList* list_;
-    std::size_t run_ = 0;
-    std::size_t end_ = 0;
-    Cycles value_ = 0;
+    std::size_t next_ = 0;
+    Stretch stretch_;
   };
 
-  explicit CycleList(std::string_view packed) : offsets_(packed.data() + sizeof(Header)) {
+  explicit CycleList(std::string_view packed) : ends_(packed.data() + sizeof(Header)) {
     std::memcpy(&header_, packed.data(), sizeof(Header));
   }
 
   [[nodiscard]] const Header& header() const { return header_; }
   /// False for one from CycleLists::add_totals, of which only the header means anything.
   [[nodiscard]] bool has_tiles() const {
-    return header_.width_bytes > 0 || header_.base == header_.largest;
+    return header_.stretches > 0 || header_.base == header_.largest;
   }
   [[nodiscard]] Cycles operator[](std::size_t tile) const;
 
@@ -73,44 +89,53 @@ class CycleList {
   /// Calls `visit(first tile, end, cycles)` for runs of tiles that together are all `tiles`.
   template <typename Visit>
   void for_each_run(std::size_t tiles, Visit visit) const {
-    if (header_.width_bytes == 0) return visit(std::size_t{0}, tiles, header_.base);
-    for (std::size_t run = 0, first = 0; first < tiles; ++run) {
-      const std::size_t end = header_.runs == 0 ? first + 1 : end_of(run);
-      visit(first, end, value(run));
-      first = end;
+    if (header_.stretches == 0) return visit(std::size_t{0}, tiles, header_.base);
+    for (std::size_t position = 0; position < header_.stretches; ++position) {
+      const Stretch own = stretch(position);
+      const std::size_t length = own.is_even ? own.end - own.first : 1;
+      for (std::size_t first = own.first; first < own.end; first += length)
+        visit(first, first + length, value(own, first));
     }
   }
-
- private:
-  friend struct CycleListLoops;
 
   template <typename Number>
   [[nodiscard]] static Number load(const char* numbers, std::size_t position) {
-    Number number = 0;
+    Number number{};
     std::memcpy(&number, numbers + (position * sizeof(Number)), sizeof(Number));
     return number;
   }
-  /// Of a tile, or of a run.
-  [[nodiscard]] Cycles value(std::size_t position) const {
-    switch (header_.width_bytes) {
-      case 0:
-        return header_.base;
-      case 1:
-        return header_.base + load<std::uint8_t>(offsets_, position);
-      case 2:
-        return header_.base + load<std::uint16_t>(offsets_, position);
-      case 4:
-        return header_.base + load<std::uint32_t>(offsets_, position);
-      default:
-        return header_.base + load<std::int64_t>(offsets_, position);
-    }
+
+ private:
+  /// Calls `visit(values, cycles)` for each stretch, with its part of `by_tile`. `cycles` is a
+  /// number for an even stretch, and otherwise has one for each of those tiles.
+  template <typename Value, typename Visit>
+  void for_each_stretch(std::span<Value> by_tile, const Visit& visit) const;
+
+  [[nodiscard]] Stretch stretch(std::size_t position) const {
+    const StretchEnd before = position == 0 ? StretchEnd() : load<StretchEnd>(ends_, position - 1);
+    const auto own = load<StretchEnd>(ends_, position);
+    return {before.tile, own.tile, before.offset, own.offset == before.offset + 1};
   }
-  [[nodiscard]] std::size_t end_of(std::size_t run) const {
-    return load<std::uint16_t>(offsets_ + (std::size_t{header_.runs} * header_.width_bytes), run);
+  [[nodiscard]] const char* offsets() const {
+    return ends_ + (header_.stretches * sizeof(StretchEnd));
+  }
+  [[nodiscard]] Cycles value(const Stretch& stretch, std::size_t tile) const {
+    const std::size_t position =
+        stretch.first_offset + (stretch.is_even ? 0 : tile - stretch.first);
+    switch (header_.offset_bytes()) {
+      case 1:
+        return header_.base + load<std::uint8_t>(offsets(), position);
+      case 2:
+        return header_.base + load<std::uint16_t>(offsets(), position);
+      case 4:
+        return header_.base + load<std::uint32_t>(offsets(), position);
+      default:
+        return header_.base + load<std::int64_t>(offsets(), position);
+    }
   }
 
   Header header_;
-  const char* offsets_;
+  const char* ends_;
 };
 
 /// Equal lists, which loops make many of, are kept once.
@@ -126,6 +151,8 @@ class CycleLists {
   CycleListId add_runs(std::span<const Run> runs);
   /// For a step whose cycles by tile were not captured.
   CycleListId add_totals(Cycles largest, Cycles sum, std::uint32_t active_tiles);
+  /// Frees what only adding needs.
+  void finish() { pool_.finish(); }
   [[nodiscard]] CycleList operator[](CycleListId id) const { return CycleList(pool_[{id.value}]); }
 
  private:

@@ -9,219 +9,114 @@
 namespace tilescope {
 namespace {
 
-constexpr std::size_t lane_count = 4;
-using Lanes [[gnu::vector_size(lane_count * sizeof(Cycles))]] = Cycles;
+using StartsAndEnds = CycleList::StartsAndEnds;
 
-/// The lowest and the highest clock that each lane has seen.
-struct LaneBounds {
-  Lanes lows = Lanes{} + std::numeric_limits<Cycles>::max();
-  Lanes highs{};
+/// The cycles of a stretch whose tiles differ.
+template <typename Offset>
+struct UnevenCycles {
+  Cycles base = 0;
+  const char* offsets = nullptr;
 
-  [[gnu::always_inline]] void include(const LaneBounds& other, Cycles later_by) {
-    lows = other.lows + later_by < lows ? other.lows + later_by : lows;
-    highs = other.highs + later_by > highs ? other.highs + later_by : highs;
-  }
-  [[gnu::always_inline, nodiscard]] Cycles least() const {
-    return std::min({lows[0], lows[1], lows[2], lows[3]});
-  }
-  [[gnu::always_inline, nodiscard]] Cycles most() const {
-    return std::max({highs[0], highs[1], highs[2], highs[3]});
+  [[gnu::always_inline]] Cycles operator[](std::size_t tile) const {
+    return base + CycleList::load<Offset>(offsets, tile);
   }
 };
 
-/// The clocks of neighbouring tiles. Comparing its halves first means that the running bounds,
-/// which each block has to wait for, change half as often.
-class Block {
- public:
-  static constexpr std::size_t tiles = 2 * lane_count;
+TILESCOPE_VECTORISED void add_stretch(std::span<Cycles> totals, Cycles cycles) {
+  if (cycles == 0) return;
+  for (Cycles& total : totals) total += cycles;
+}
 
-  [[gnu::always_inline]] explicit Block(const Cycles* clocks) {
-    std::memcpy(&first_, clocks, sizeof(Lanes));
-    std::memcpy(&second_, clocks + lane_count, sizeof(Lanes));
+template <typename Offset>
+TILESCOPE_VECTORISED void add_stretch(std::span<Cycles> totals, UnevenCycles<Offset> cycles) {
+  Cycles* __restrict total = totals.data();
+  for (std::size_t tile = 0; tile < totals.size(); ++tile) total[tile] += cycles[tile];
+}
+
+TILESCOPE_VECTORISED void copy_stretch(std::span<double> copies, Cycles cycles) {
+  for (double& copy : copies) copy = static_cast<double>(cycles);
+}
+
+template <typename Offset>
+TILESCOPE_VECTORISED void copy_stretch(std::span<double> copies, UnevenCycles<Offset> cycles) {
+  double* __restrict copy = copies.data();
+  const auto base = static_cast<double>(cycles.base);
+  for (std::size_t tile = 0; tile < copies.size(); ++tile)
+    copy[tile] = base + static_cast<double>(CycleList::load<Offset>(cycles.offsets, tile));
+}
+
+TILESCOPE_VECTORISED void advance_stretch(std::span<Cycles> clocks, Cycles cycles,
+                                          StartsAndEnds& times) {
+  if (cycles == 0) return;
+  Cycles earliest = std::numeric_limits<Cycles>::max();
+  Cycles latest = 0;
+  for (Cycles& clock : clocks) {
+    const Cycles start = clock;
+    earliest = std::min(earliest, start);
+    latest = std::max(latest, start);
+    clock = start + cycles;
   }
+  times = {std::min(times.earliest_start, earliest), std::max(times.latest_start, latest),
+           std::min(times.earliest_end, earliest + cycles),
+           std::max(times.latest_end, latest + cycles)};
+}
 
-  [[gnu::always_inline, nodiscard]] LaneBounds bounds() const {
-    const Lanes in_order = first_ < second_;
-    return {in_order != 0 ? first_ : second_, in_order != 0 ? second_ : first_};
+template <typename Offset>
+TILESCOPE_VECTORISED void advance_stretch(std::span<Cycles> clocks, UnevenCycles<Offset> cycles,
+                                          StartsAndEnds& times) {
+  constexpr Cycles never = std::numeric_limits<Cycles>::max();
+  Cycles* __restrict clock = clocks.data();
+  auto [earliest_start, latest_start, earliest_end, latest_end] = times;
+  for (std::size_t tile = 0; tile < clocks.size(); ++tile) {
+    const Cycles start = clock[tile];
+    const Cycles end = start + cycles[tile];
+    clock[tile] = end;
+    // A mask leaves an idle tile out, where a branch would stop the use of vectors.
+    const Cycles idle = start == end ? never : 0;
+    earliest_start = std::min(earliest_start, start | idle);
+    earliest_end = std::min(earliest_end, end | idle);
+    latest_start = std::max(latest_start, start & ~idle);
+    latest_end = std::max(latest_end, end & ~idle);
   }
-  [[gnu::always_inline]] void store(Cycles* clocks, Cycles later_by) const {
-    const Lanes first = first_ + later_by;
-    const Lanes second = second_ + later_by;
-    std::memcpy(clocks, &first, sizeof(Lanes));
-    std::memcpy(clocks + lane_count, &second, sizeof(Lanes));
-  }
-
- private:
-  Lanes first_{};
-  Lanes second_{};
-};
-
-struct LaneTimes {
-  LaneBounds starts;
-  LaneBounds ends;
-};
+  times = {earliest_start, latest_start, earliest_end, latest_end};
+}
 
 }  // namespace
 
-struct CycleListLoops {
-  using StartsAndEnds = CycleList::StartsAndEnds;
-
-  template <bool Measured, typename Offset>
-  [[gnu::always_inline]] static void add_offsets(const CycleList& list, Cycles* __restrict clocks,
-                                                 std::size_t tiles, StartsAndEnds& times) {
-    constexpr Cycles never = std::numeric_limits<Cycles>::max();
-    const char* const offsets = list.offsets_;
-    const Cycles base = list.header_.base;
-    auto [earliest_start, latest_start, earliest_end, latest_end] = times;
-    for (std::size_t tile = 0; tile < tiles; ++tile) {
-      const Cycles start = clocks[tile];
-      const Cycles end = clocks[tile] = start + base + CycleList::load<Offset>(offsets, tile);
-      if constexpr (Measured) {
-        const Cycles idle = start == end ? never : 0;
-        earliest_start = std::min(earliest_start, start | idle);
-        earliest_end = std::min(earliest_end, end | idle);
-        latest_start = std::max(latest_start, start & ~idle);
-        latest_end = std::max(latest_end, end & ~idle);
-      }
-    }
-    times = {earliest_start, latest_start, earliest_end, latest_end};
-  }
-
-  /// Most runs have a few dozen tiles. Left to itself, the compiler spends as long on the ends of
-  /// each, and on joining its lanes, as on the tiles between.
-  template <bool Measured>
-  [[gnu::always_inline]] static void add_run(Cycles cycles, Cycles* clocks, std::size_t tiles,
-                                             LaneTimes& times) {
-    if (cycles == 0) return;
-    LaneBounds starts;
-    if (tiles < Block::tiles) {
-      Cycles earliest = std::numeric_limits<Cycles>::max();
-      Cycles latest = 0;
-      for (Cycles& clock : std::span(clocks, tiles)) {
-        earliest = std::min(earliest, clock);
-        latest = std::max(latest, clock);
-        clock += cycles;
-      }
-      starts = {Lanes{} + earliest, Lanes{} + latest};
+template <typename Value, typename Visit>
+void CycleList::for_each_stretch(std::span<Value> by_tile, const Visit& visit) const {
+  if (header_.stretches == 0) visit(by_tile, header_.base);
+  const std::size_t offset_bytes = header_.offset_bytes();
+  for (std::size_t position = 0; position < header_.stretches; ++position) {
+    const Stretch own = stretch(position);
+    const std::span<Value> values = by_tile.subspan(own.first, own.end - own.first);
+    const char* const first = offsets() + (own.first_offset * offset_bytes);
+    if (own.is_even) {
+      visit(values, value(own, own.first));
+    } else if (offset_bytes == 1) {
+      visit(values, UnevenCycles<std::uint8_t>{header_.base, first});
+    } else if (offset_bytes == 2) {
+      visit(values, UnevenCycles<std::uint16_t>{header_.base, first});
+    } else if (offset_bytes == 4) {
+      visit(values, UnevenCycles<std::uint32_t>{header_.base, first});
     } else {
-      // The last tiles are read first and written last, so that they may overlap those before.
-      const Block last(clocks + tiles - Block::tiles);
-      starts = last.bounds();
-      for (std::size_t tile = 0; tile + Block::tiles < tiles; tile += Block::tiles) {
-        const Block block(clocks + tile);
-        starts.include(block.bounds(), 0);
-        block.store(clocks + tile, cycles);
-      }
-      last.store(clocks + tiles - Block::tiles, cycles);
-    }
-    if constexpr (Measured) {
-      times.starts.include(starts, 0);
-      times.ends.include(starts, cycles);
+      visit(values, UnevenCycles<std::int64_t>{header_.base, first});
     }
   }
-
-  template <bool Measured>
-  [[gnu::always_inline]] static StartsAndEnds add_runs(const CycleList& list,
-                                                       std::span<Cycles> clocks) {
-    LaneTimes times;
-    if (list.header_.runs == 0)
-      add_run<Measured>(list.header_.base, clocks.data(), clocks.size(), times);
-    for (std::size_t run = 0, first = 0; run < list.header_.runs; first = list.end_of(run++))
-      add_run<Measured>(list.value(run), &clocks[first], list.end_of(run) - first, times);
-    return {times.starts.least(), times.starts.most(), times.ends.least(), times.ends.most()};
-  }
-
-  template <bool Measured>
-  [[gnu::always_inline]] static StartsAndEnds add(const CycleList& list, std::span<Cycles> clocks) {
-    if (list.header_.runs > 0 || list.header_.width_bytes == 0)
-      return add_runs<Measured>(list, clocks);
-    StartsAndEnds times{};
-    switch (list.header_.width_bytes) {
-      case 1:
-        add_offsets<Measured, std::uint8_t>(list, clocks.data(), clocks.size(), times);
-        break;
-      case 2:
-        add_offsets<Measured, std::uint16_t>(list, clocks.data(), clocks.size(), times);
-        break;
-      case 4:
-        add_offsets<Measured, std::uint32_t>(list, clocks.data(), clocks.size(), times);
-        break;
-      default:
-        add_offsets<Measured, std::int64_t>(list, clocks.data(), clocks.size(), times);
-    }
-    return times;
-  }
-
-  template <typename Offset>
-  [[gnu::always_inline]] static void copy_offsets(const CycleList& list, double* __restrict cycles,
-                                                  std::size_t tiles) {
-    const char* const offsets = list.offsets_;
-    const auto base = static_cast<double>(list.header_.base);
-    for (std::size_t tile = 0; tile < tiles; ++tile)
-      cycles[tile] = base + static_cast<double>(CycleList::load<Offset>(offsets, tile));
-  }
-
-  [[gnu::always_inline]] static void fill_run(double cycles, double* first, std::size_t tiles) {
-    constexpr std::size_t together = 8;
-    if (tiles < together) {
-      std::fill_n(first, tiles, cycles);
-      return;
-    }
-    for (std::size_t tile = 0; tile + together < tiles; tile += together)
-      std::fill_n(first + tile, together, cycles);
-    std::fill_n(first + tiles - together, together, cycles);
-  }
-
-  [[gnu::always_inline]] static void copy(const CycleList& list, std::span<double> cycles) {
-    for (std::size_t run = 0, first = 0; run < list.header_.runs; first = list.end_of(run++))
-      fill_run(static_cast<double>(list.value(run)), &cycles[first], list.end_of(run) - first);
-    if (list.header_.runs > 0) return;
-    switch (list.header_.width_bytes) {
-      case 0:
-        std::fill_n(cycles.data(), cycles.size(), static_cast<double>(list.header_.base));
-        break;
-      case 1:
-        copy_offsets<std::uint8_t>(list, cycles.data(), cycles.size());
-        break;
-      case 2:
-        copy_offsets<std::uint16_t>(list, cycles.data(), cycles.size());
-        break;
-      case 4:
-        copy_offsets<std::uint32_t>(list, cycles.data(), cycles.size());
-        break;
-      default:
-        copy_offsets<std::int64_t>(list, cycles.data(), cycles.size());
-    }
-  }
-};
-
-namespace {
-
-TILESCOPE_VECTORISED void add_list(const CycleList& list, std::span<Cycles> totals) {
-  CycleListLoops::add<false>(list, totals);
 }
-
-TILESCOPE_VECTORISED CycleList::StartsAndEnds advance_by_list(const CycleList& list,
-                                                              std::span<Cycles> clocks) {
-  return CycleListLoops::add<true>(list, clocks);
-}
-
-TILESCOPE_VECTORISED void copy_list(const CycleList& list, std::span<double> cycles) {
-  CycleListLoops::copy(list, cycles);
-}
-
-}  // namespace
 
 void CycleList::copy_to(std::span<double> cycles) const {
-  copy_list(*this, cycles);
+  for_each_stretch(cycles, [](auto copies, auto own) { copy_stretch(copies, own); });
 }
 
 void CycleList::add_to(std::span<Cycles> totals) const {
-  add_list(*this, totals);
+  for_each_stretch(totals, [](auto part, auto own) { add_stretch(part, own); });
 }
 
 CycleList::StartsAndEnds CycleList::advance(std::span<Cycles> clocks) const {
-  return advance_by_list(*this, clocks);
+  StartsAndEnds times;
+  for_each_stretch(clocks, [&times](auto part, auto own) { advance_stretch(part, own, times); });
+  return times;
 }
 
 }  // namespace tilescope

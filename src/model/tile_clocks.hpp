@@ -9,32 +9,34 @@
 
 namespace tilescope {
 
-/// One step, taken from one arrangement of an IPU's clocks relative to each other. Each IPU counts
-/// its own from 0.
+/// A move is a step together with all that the IPU has done since its tiles last met in a sync.
+/// When a move comes again, every tile starts and ends it at the same time after that sync. Each
+/// IPU numbers its own moves from 0.
 using MoveId = Id<struct MoveTag>;
 
 /// The clocks of one IPU's tiles, as they go through its steps.
 ///
-/// Tiles leave a sync of the whole IPU with the same small skew each time, and a loop or a function
-/// then runs the same lists of cycles again. So a move is worked out tile by tile only the first
-/// time. After that its times are known, and the clocks catch up when they are asked for.
+/// A loop or a function makes the same moves many times, and each is worked out tile by tile only
+/// the first time. That is possible because tiles always leave a sync of the whole IPU in the same
+/// order, a few cycles apart. Those delays are called the skew here.
 class TileClocks {
  public:
   explicit TileClocks(std::size_t tiles) : clocks_(tiles), skews_{clocks_} {}
 
   /// Returns when the step's active tiles start and end.
   CycleList::StartsAndEnds advance(const CycleLists& lists, CycleListId list, bool is_sync);
-  /// Of the last step. Whenever it comes again, so have all the steps since the IPU's tiles last
-  /// all met in a sync. Empty past the limit on what is remembered.
+  /// Of the last step. Empty past the limit on what is remembered.
   [[nodiscard]] std::optional<MoveId> move() const { return move_; }
   /// After the last step.
   std::span<const Cycles> by_tile(const CycleLists& lists);
 
  private:
-  /// The clocks relative to `origin_`: first each of the skews, and then those after each move.
+  /// Names the state of the clocks, counted from `origin_`. The lowest values stand for the skews,
+  /// and the others for the state after each move.
   using Arrangement = Id<struct ArrangementTag>;
 
   struct Move {
+    /// The arrangement before it, its list of cycles, and whether it is a sync.
     std::uint64_t key = 0;
     /// From `origin_`.
     CycleList::StartsAndEnds times;
@@ -52,7 +54,8 @@ class TileClocks {
   /// The skew of the clocks, just after `sync`. Empty for a new one that there is no room for.
   std::optional<Arrangement> find_skew(const CycleList::StartsAndEnds& sync);
 
-  /// Without `skew_to_restore_` and `pending_`.
+  /// A repeated move leaves these as they are. `by_tile` brings them up to date: it starts again
+  /// from `skew_to_restore_`, and adds the lists in `pending_`.
   std::vector<Cycles> clocks_;
   std::optional<Arrangement> skew_to_restore_;
   std::vector<CycleListId> pending_;

@@ -5,6 +5,11 @@
 namespace tilescope {
 
 const Variable* TileVariables::find(VariableId id) const {
+  // A tile's ids usually count up without holes.
+  if (!variables.empty()) {
+    const std::size_t likely = id.value - variables.front().id.value;
+    if (likely < variables.size() && variables[likely].id == id) return &variables[likely];
+  }
   const auto found = std::ranges::lower_bound(variables, id, {}, &Variable::id);
   return found != variables.end() && found->id == id ? &*found : nullptr;
 }

@@ -19,23 +19,21 @@ class InnerContexts {
 
   /// Writes at most `most` children of `parent`.
   void write_children(ContextId parent, std::uint64_t most) {
+    json keys;
+    std::uint32_t place = 0;
     for (; most > 0 && left_ > 0; --most) {
       --left_;
-      const std::uint64_t percent = below(100);
-      if (percent < 11) {
+      if (below(100) < 11) {
         write_call(parent);
-      } else if (percent < 32) {
-        write_named(parent, variable_keys());
-      } else if (percent < 42) {
-        write_named(parent, constant_keys());
-      } else if (percent < 57) {
-        write_named(parent, {{"category", "computeSet"}});
-      } else {
-        constexpr std::array types{"Execute",  "Execute", "Execute",   "Sequence",
-                                   "Sequence", "Copy",    "WriteUndef"};
-        write(contexts_.reserve(),
-              {"poplar", "", parent, 0, {{"category", "program"}, {"type", one_of(types)}}});
+        continue;
       }
+      // Several things of one kind are often made in a row.
+      if (keys.is_null() || below(100) >= 62) {
+        keys = keys_of_any_kind();
+        place = any_place();
+      }
+      const bool has_name = keys["category"] != "program";
+      contexts_.write({"poplar", has_name ? any_name() : "", parent, 0, keys, place});
     }
   }
 
@@ -79,11 +77,20 @@ class InnerContexts {
               {"size", bytes}}}};
   }
 
-  /// Six in ten names are new.
-  void write_named(ContextId parent, json keys) {
-    std::string name = one_of(std::array{"partials", "scale", "offset", "zeros", "Reduce", "Cast"});
-    if (below(10) < 6) name = fmt::format("{}/{}{}", call_name_, name, left_);
-    write(contexts_.reserve(), {"poplar", name, parent, 0, std::move(keys)});
+  json keys_of_any_kind() {
+    const std::uint64_t percent = below(100);
+    if (percent < 23) return variable_keys();
+    if (percent < 35) return constant_keys();
+    if (percent < 52) return {{"category", "computeSet"}};
+    constexpr std::array types{"Execute",  "Execute", "Execute",   "Sequence",
+                               "Sequence", "Copy",    "WriteUndef"};
+    return {{"category", "program"}, {"type", one_of(types)}};
+  }
+
+  /// Six in ten are new.
+  std::string any_name() {
+    const char* word = one_of(std::array{"partials", "scale", "offset", "zeros", "Reduce", "Cast"});
+    return below(10) < 6 ? fmt::format("{}/{}{}", call_name_, word, left_) : word;
   }
 
   /// Its children come before it.
@@ -95,13 +102,14 @@ class InnerContexts {
       arguments[one_of(std::array{"a", "b", "in", "out"})] = {{"shape", json(shape()).dump()},
                                                               {"type", element_type()}};
     const char* api = one_of(std::array{"mapInPlace", "cast", "fill", "reduceWithOutput"});
-    write(call, {"poplibs", "", parent, 0, {{"api", api}, {"args", std::move(arguments)}}});
+    contexts_.write(
+        call,
+        {"poplibs", "", parent, 0, {{"api", api}, {"args", std::move(arguments)}}, any_place()});
   }
 
-  void write(ContextId id, Context context) {
+  std::uint32_t any_place() {
     constexpr std::uint64_t places_in_sdk = 2000;
-    context.place_in_sdk = static_cast<std::uint32_t>(1 + below(places_in_sdk));
-    contexts_.write(id, std::move(context));
+    return static_cast<std::uint32_t>(1 + below(places_in_sdk));
   }
 
   ContextWriter& contexts_;

@@ -86,10 +86,11 @@ TablePages::TablePages(const File& file, std::uint32_t root_page, std::vector<in
       rowid_position_(
           static_cast<std::size_t>(std::ranges::find(columns_, rowid_column) - columns_.begin())),
       values_(columns_.size() + 1) {
-  // The page size is at byte 16, where 1 stands for 65,536, and the bytes that a page reserves
-  // at 20.
-  const std::string header = file.read_string(16, 5);
-  if (header.size() < 5) return;
+  // The page size is at byte 16, where 1 stands for 65,536, the bytes that a page reserves at 20,
+  // and the encoding of texts at 56.
+  const std::string header = file.read_string(16, 44);
+  if (header.size() < 44) return;
+  is_utf8_ = big_endian(std::string_view(header).substr(40)) == 1;
   const std::uint64_t size = big_endian(std::string_view(header).substr(0, 2));
   if (size != 1 && size < 512) return;
   page_bytes_ = size == 1 ? 65'536 : size;
@@ -104,6 +105,13 @@ std::int64_t TablePages::scan(std::int64_t first, std::int64_t end, const Visit&
   has_visited_ = false;
   pages_left_ = file_.size_bytes() / page_bytes_;
   return walk(load(windows_.front(), root_page_, 1), 0) == Outcome::Stopped ? next_ : end;
+}
+
+std::optional<std::string_view> TablePages::bytes(std::size_t column) const {
+  const Field field = layout_[column];
+  const bool is_text = field.type % 2 == 1;
+  if (field.type < first_text_type || (is_text && !is_utf8_)) return std::nullopt;
+  return std::string_view(reinterpret_cast<const char*>(record_ + field.offset), field.size);
 }
 
 const std::uint8_t* TablePages::load(Window& window, std::uint32_t page, std::size_t pages) const {
@@ -194,6 +202,8 @@ inline bool TablePages::decode(const std::uint8_t* record, std::size_t size, std
   for (std::size_t column = 0; column < count; ++column)
     values[column] = value_of(fields[column].type, record + fields[column].offset);
   values[rowid_position_] = rowid;
+  record_ = record;
+  layout_ = fields;
   return true;
 }
 
@@ -207,14 +217,17 @@ bool TablePages::lay_out(const std::uint8_t* record, std::size_t size, Field* wa
     // A row that is older than a column lacks it.
     if (type_at >= header_end) return false;
     if (*type_at < bytes_of_type.size()) [[likely]] {
-      field = {static_cast<std::uint16_t>(offset), *type_at++};
-      offset += bytes_of_type[field.type];
+      field = {static_cast<std::uint16_t>(offset), bytes_of_type[*type_at], *type_at};
+      ++type_at;
+      offset += field.size;
       continue;
     }
     const std::uint64_t type = take_page_varint(type_at);
     if (type < bytes_of_type.size() || type > first_text_type + (2 * size) + 1) return false;
-    field = {static_cast<std::uint16_t>(offset), first_text_type};
-    offset += (type - first_text_type) / 2;
+    field = {static_cast<std::uint16_t>(offset),
+             static_cast<std::uint16_t>((type - first_text_type) / 2),
+             static_cast<std::uint8_t>(first_text_type + (type % 2))};
+    offset += field.size;
   }
   if (type_at > header_end || offset > size || (type_at == header_end && offset != size))
     return false;

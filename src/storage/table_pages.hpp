@@ -3,13 +3,14 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "tilescope/storage/file_system.hpp"
 
 namespace tilescope::storage {
 
-/// Reads whole numbers straight from the pages of a SQLite table, as its file format lays them out.
+/// Reads rows straight from the pages of a SQLite table, as its file format lays them out.
 /// That takes a fifth of the time that SQLite needs for a row. It reads only what is plainly right,
 /// and stops at anything else, for SQLite to read or to refuse.
 class TablePages {
@@ -31,6 +32,8 @@ class TablePages {
   /// Visits the rows with rowids [first, end) in order. Returns the rowid from which it has visited
   /// none: `end` if it did not stop.
   std::int64_t scan(std::int64_t first, std::int64_t end, const Visit& visit);
+  /// For the row that is being visited: what a text or a blob holds. Empty for any other value.
+  [[nodiscard]] std::optional<std::string_view> bytes(std::size_t column) const;
 
  private:
   enum class Outcome : std::uint8_t { GoOn, Done, Stopped };
@@ -42,9 +45,11 @@ class TablePages {
     std::vector<char> bytes;
   };
 
-  /// Where a value is in its record, and its serial type.
+  /// Where a value is in its record, and its serial type. All long texts and blobs have the type
+  /// of an empty one.
   struct Field {
     std::uint16_t offset = 0;
+    std::uint16_t size = 0;
     std::uint8_t type = 0;
   };
   /// Records of one size whose headers are the same have their values in the same places.
@@ -78,6 +83,9 @@ class TablePages {
   /// The position of the rowid among the values, or that of a spare value after them.
   std::size_t rowid_position_;
   std::vector<std::int64_t> values_;
+  const std::uint8_t* record_ = nullptr;
+  const Field* layout_ = nullptr;
+  bool is_utf8_ = false;
 
   // Of the scan at hand.
   const Visit* visit_ = nullptr;

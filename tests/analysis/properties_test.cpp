@@ -248,7 +248,8 @@ TEST_CASE("Variables that share addresses while live are counted as by trying ev
       }
     }
     RelationResult result;
-    formats::profile::test_overlaps({step_count, classes}, variables,
+    formats::profile::test_overlaps({step_count, classes},
+                                    formats::profile::placed_by_offset(variables),
                                     formats::profile::Tally(result));
     REQUIRE(result.cases == expected.cases);
     REQUIRE(result.failures == expected.failures);

@@ -107,9 +107,9 @@ TEST_CASE("Parents that loop or dangle or nest too deeply are cut with a warning
 }
 
 TEST_CASE("A long list of contexts is read whole and in order, with or without a length") {
-  // Contexts are read in batches of 65,536.
-  const auto [count, has_length] = GENERATE(table<std::uint32_t, bool>(
-      {{65'536, true}, {65'536, false}, {65'537, true}, {140'000, false}}));
+  // The file is read in stretches of 1 MiB, and these take several.
+  const auto [count, has_length] =
+      GENERATE(table<std::uint32_t, bool>({{140'000, true}, {140'000, false}}));
   std::string bytes;
   const auto append = [&](const Json& value) { Json::to_cbor(value, bytes); };
   bytes += '\xa2';

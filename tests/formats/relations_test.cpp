@@ -49,6 +49,37 @@ TEST_CASE("Every relation holds on generated reports") {
   check_every_relation_holds(scratch.path());
 }
 
+TEST_CASE("No relation fails on a run with varied cycles, or on 64 IPUs") {
+  sample::SampleOptions options = small_sample();
+  options.ipus = options.layers = GENERATE(2U, 64U);
+  options.tiles_per_ipu = options.ipus == 2 ? 200 : 8;
+  options.runs = 1;
+  options.accumulation_steps = 2;
+  options.extra_contexts = 20;
+  options.varied_cycles = true;
+  const Scratch scratch;
+  sample::write_sample(options, scratch.path());
+  CHECK(relations_with(Status::Fails, scratch.path()).empty());
+  CHECK(relations_with(Status::Holds, scratch.path()).contains("run.times"));
+}
+
+TEST_CASE("doctor counts each variable once, whether it comes from a page or from SQLite") {
+  const Scratch scratch;
+  copy_corpus("firehose-qr", scratch.path());
+  // These rows go on in another page, so SQLite has to read them.
+  edit_profile(
+      scratch.path(),
+      "UPDATE vars_info SET name_suffix = printf('%.*c', 9000, 'x') WHERE var_id % 997 = 0");
+  check_every_relation_holds(scratch.path());
+  const Part<Diagnosis> diagnosis = open_poplar(scratch.path())->diagnose();
+  std::map<std::string, std::int64_t> cases;
+  for (const RelationResult& relation : diagnosis->relations) cases[relation.name] = relation.cases;
+  CHECK(cases["memory.total"] == 1472);
+  CHECK(cases["memory.alignment"] == 50'409);
+  CHECK(cases["memory.id-order"] == 51'880);
+  CHECK(cases["liveness.classes"] == 51'880);
+}
+
 TEST_CASE("Every relation holds on the demo") {
   const Scratch scratch;
   sample::write_sample(sample::demo_options(), scratch.path());

@@ -109,6 +109,24 @@ TEST_CASE("What is no whole number from 0 is marked, and a row that overflows is
   CHECK(scanned.second <= 15);
 }
 
+TEST_CASE("A table's pages give its texts and blobs, short and long") {
+  const Scratch scratch;
+  write_numbers(scratch.path(), 4096);
+  edit_profile(scratch.path(), R"(
+    UPDATE t SET name = CAST(name AS BLOB) WHERE b % 5 = 1; UPDATE t SET name = NULL WHERE b = 7)");
+  const auto file = locate(scratch / "profile.pop").open();
+  TablePages pages(*file, static_cast<std::uint32_t>(root_page_of(scratch.path(), "t")), {2, 3});
+  std::int64_t right = 0;
+  pages.scan(0, past_every_row, [&](const std::int64_t* values) {
+    // SQLite's printf gives one character for a count of 0.
+    const std::string name(static_cast<std::size_t>(std::max<std::int64_t>(values[1] % 90, 1)),
+                           'x');
+    if ((values[1] == 7 ? !pages.bytes(0) : pages.bytes(0) == name) && !pages.bytes(1)) ++right;
+    return true;
+  });
+  CHECK(right == 20'000);
+}
+
 TEST_CASE("A scan of pages stops at damage, having given only the rows before it") {
   const Scratch scratch;
   write_numbers(scratch.path(), 512);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "report/poplar/derived.hpp"
-
 namespace tilescope::remedies {
 namespace {
 
@@ -102,12 +100,8 @@ void prescribe(Investigation& known, std::vector<Observation>& observations) {
 }
 
 std::optional<SplitPlan> planned_split(Investigation& known, std::optional<std::uint32_t> ipus) {
-  // Several remedies may want one plan.
-  const std::string name = "plan for " + (ipus ? std::to_string(*ipus) : "today's IPUs");
-  const Part<SplitPlan>& plan = derived_part(
-      known.report, name, known.progress, [&](const PoplarReport& own, const Progress& shared) {
-        return plan_split(layer_costs(own, {}, shared), ipus, shared);
-      });
+  const auto plan =
+      Part<SplitPlan>::from([&] { return plan_split(known.report, {}, ipus, known.progress); });
   return plan ? std::optional(*plan) : std::nullopt;
 }
 

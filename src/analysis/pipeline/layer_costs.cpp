@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/attribution/roles.hpp"
 #include "analysis/pipeline/measures.hpp"
 #include "analysis/pipeline/split.hpp"
+#include "analysis/trace/run_groups.hpp"
 #include "core/ranges.hpp"
 #include "report/poplar/derived.hpp"
 #include "tilescope/analysis/memory/fit.hpp"
@@ -105,6 +107,8 @@ LayerCosts find_layer_cycles(const PoplarReport& report, const std::string& patt
 
 LayerCosts find_layer_costs(const PoplarReport& report, const std::string& pattern,
                             const Progress& progress) {
+  report.load_together(
+      {grouped_runs_of, model_operations, &PoplarReport::program_costs, entry_purposes}, progress);
   LayerCosts costs = *layer_cycles(report, pattern, progress);
   try {
     add_layer_memory(report, pattern, {}, costs, progress);

@@ -124,7 +124,7 @@ void predict_memory(const LayerCosts& costs, SplitPrediction& prediction) {
     stage.peak_tile_bytes = memory.peak(0);
     stage.headroom_bytes = costs.budget - *stage.peak_tile_bytes;
     if (memory.has_too_much_code()) prediction.has_too_much_code = true;
-    if (!memory.fits(0)) prediction.fits = false;
+    if (!memory.most_stages_after(0)) prediction.fits = false;
   }
 }
 

@@ -1,6 +1,8 @@
 // The search among splits, by dynamic programming from the last layer back. A stage's stash depends
 // only on how many stages follow it, so one table serves every number of IPUs.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <numeric>
@@ -10,6 +12,7 @@
 #include "analysis/pipeline/variants.hpp"
 #include "core/parallel.hpp"
 #include "core/ranges.hpp"
+#include "report/poplar/derived.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope {
@@ -23,25 +26,6 @@ double load_of(const LayerCosts& costs, const LayerCost& layer) {
     return static_cast<double>(layer.cycles() - layer.remote_cycles);
   return static_cast<double>(std::reduce(layer.resident.begin(), layer.resident.end()) +
                              std::reduce(layer.held.begin(), layer.held.end()));
-}
-
-/// The highest number below `limit` that `fits`, where all below such a number fit too. It is
-/// usually close to the limit, so the search starts there.
-template <typename Fits>
-std::optional<std::size_t> highest_below(std::size_t limit, const Fits& fits) {
-  for (std::size_t stride = 1; limit > 0; stride *= 2) {
-    std::size_t fitting = limit - std::min(stride, limit);
-    if (!fits(fitting)) {
-      limit = fitting;
-      continue;
-    }
-    while (fitting + 1 < limit) {
-      const std::size_t middle = (fitting + limit) / 2;
-      (fits(middle) ? fitting : limit) = middle;
-    }
-    return fitting;
-  }
-  return std::nullopt;
 }
 
 /// The layers that are divided among the IPUs. A last one that goes back onto the first IPU is not.
@@ -152,21 +136,35 @@ class SplitSearch {
       memory.end_stage(0);
     }
     memory.begin_stage(first);
-    std::size_t after = most_stages_ - 1;
+    const std::size_t tail = has_tail() ? 1 : 0;
+    std::optional<std::size_t> after = most_stages_ - 1 + tail;
     while (room.stages_after.size() < length) {
       memory.add_layer();
-      const auto fits = [&](std::size_t stages) {
-        return !costs_.has_memory() ||
-               memory.fits(static_cast<std::int64_t>(stages) + (has_tail() ? 1 : 0));
-      };
-      if (!fits(after)) {
-        const std::optional<std::size_t> fewer = highest_below(after, fits);
-        if (!fewer) break;
-        after = *fewer;
-      }
-      room.stages_after.push_back(after);
+      if (costs_.has_memory()) after = memory.most_stages_after(*after);
+      if (!after || *after < tail) break;
+      room.stages_after.push_back(*after - tail);
     }
     return room.stages_after;
+  }
+
+  /// For each first layer: the most layers that fit, with a load within `cap`. It is 0 where no
+  /// stage can start, because those before it cannot reach that far. Trying a stage is most of the
+  /// work.
+  std::vector<std::size_t> find_rooms(double cap) {
+    std::vector<std::size_t> lengths(count_);
+    std::size_t tried = 0;
+    std::size_t last_start = 0;
+    for (std::size_t stage = 0; stage < most_stages_; ++stage) {
+      const std::size_t end = std::min(last_start + 1, count_);
+      for_each_in_parallel(end - tried, "Planning", progress_, [&](std::size_t, std::size_t index) {
+        const std::size_t first = tried + index;
+        std::size_t& length = lengths[first];
+        while (first + length < count_ && sums_[first + length + 1] - sums_[first] <= cap) ++length;
+        length = std::min(length, room_for(first, length).size());
+      });
+      for (; tried < end; ++tried) last_start = std::max(last_start, tried + lengths[tried]);
+    }
+    return lengths;
   }
 
   /// With no stage above `cap`. `combine` gives the value of a stage and of those after it.
@@ -174,16 +172,10 @@ class SplitSearch {
   Choices fill(double cap, const Combine& combine) {
     Choices table(most_stages_ + 1, std::vector<Choice>(count_ + 1));
     table.front().back().value = 0;
-    std::vector<std::size_t> lengths(count_);
-    for_each_in_parallel(count_, "Planning", progress_, [&](std::size_t, std::size_t first) {
-      std::size_t& length = lengths[first];
-      while (first + length < count_ && sums_[first + length + 1] - sums_[first] <= cap) ++length;
-      room_for(first, length);
-    });
+    const std::vector<std::size_t> lengths = find_rooms(cap);
     for (std::size_t first = count_; first-- > 0;) {
-      const std::size_t length = lengths[first];
       const std::vector<std::size_t>& room = room_[first].stages_after;
-      for (std::size_t layers = 1; layers <= std::min(length, room.size()); ++layers) {
+      for (std::size_t layers = 1; layers <= lengths[first]; ++layers) {
         const double load = load_between(first, first + layers);
         if (load > cap || costs_.layers[first + layers - 1].is_tied_to_next) continue;
         for (std::size_t after = 0; after <= room[layers - 1]; ++after) {
@@ -335,6 +327,22 @@ SplitPlan plan_split(std::shared_ptr<const LayerCosts> costs, std::optional<std:
     if (way != plan.best->checkpointing.way)
       plan.alternatives.push_back(predict_split(model, plan.best->split(), model.in_way(way)));
   }
+  return plan;
+}
+
+SplitPlan plan_split(const PoplarReport& report, const std::string& pattern,
+                     std::optional<std::uint32_t> ipus, const Progress& progress) {
+  const std::shared_ptr<const LayerCosts> costs = layer_costs(report, pattern, progress);
+  const std::string name =
+      fmt::format("plan for {} {}", ipus ? std::to_string(*ipus) : "today", pattern);
+  // The costs have an entry of their own.
+  SplitPlan plan =
+      *indexed(report, name, progress, [&](const PoplarReport&, const Progress& shared) {
+        SplitPlan made = plan_split(costs, ipus, shared);
+        made.costs.reset();
+        return made;
+      });
+  plan.costs = costs;
   return plan;
 }
 

@@ -97,5 +97,8 @@ struct SplitPlan {
 /// IPUs than layers.
 SplitPlan plan_split(std::shared_ptr<const LayerCosts> costs, std::optional<std::uint32_t> ipus,
                      const Progress& progress = {});
+/// The same from a report's layer_costs, made once.
+SplitPlan plan_split(const PoplarReport& report, const std::string& pattern,
+                     std::optional<std::uint32_t> ipus, const Progress& progress = {});
 
 }  // namespace tilescope

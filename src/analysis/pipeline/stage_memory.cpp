@@ -48,6 +48,25 @@ TILESCOPE_VECTORISED bool any_tile_over(Bytes budget, std::size_t tiles, const B
   return signs < 0;
 }
 
+/// The highest number below `limit` that `fits`, where all below such a number fit too. It is
+/// usually close to the limit, so the search starts there.
+template <typename Fits>
+std::optional<std::size_t> highest_below(std::size_t limit, const Fits& fits) {
+  for (std::size_t stride = 1; limit > 0; stride *= 2) {
+    std::size_t fitting = limit - std::min(stride, limit);
+    if (!fits(fitting)) {
+      limit = fitting;
+      continue;
+    }
+    while (fitting + 1 < limit) {
+      const std::size_t middle = (fitting + limit) / 2;
+      (fits(middle) ? fitting : limit) = middle;
+    }
+    return fitting;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 StageMemory::StageMemory(const LayerCosts& costs, Checkpointing checkpointing)
@@ -107,10 +126,20 @@ bool StageMemory::has_too_much_code() const {
   return std::ranges::any_of(room_for_code_, [](Bytes room) { return room < 0; });
 }
 
-bool StageMemory::fits(std::int64_t stages_after) const {
-  return !has_too_much_code() &&
-         !any_tile_over(costs_.budget, resident_.size(), resident_.data(), transient_.data(),
-                        stashed_.data(), stashed_copies(stages_after));
+std::optional<std::size_t> StageMemory::most_stages_after(std::size_t limit) const {
+  if (has_too_much_code()) return std::nullopt;
+  // A few tiles at a time, so that only those that lower the number are tried more than once.
+  constexpr std::size_t tiles_at_once = 64;
+  std::optional<std::size_t> most = limit;
+  for (std::size_t first = 0; most && first < resident_.size(); first += tiles_at_once) {
+    const auto fits = [&](std::size_t stages) {
+      return !any_tile_over(costs_.budget, std::min(tiles_at_once, resident_.size() - first),
+                            &resident_[first], &transient_[first], &stashed_[first],
+                            stashed_copies(static_cast<std::int64_t>(stages)));
+    };
+    if (!fits(*most)) most = highest_below(*most, fits);
+  }
+  return most;
 }
 
 }  // namespace tilescope

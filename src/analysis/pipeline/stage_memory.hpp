@@ -21,8 +21,9 @@ class StageMemory {
   /// Of its fullest tile.
   [[nodiscard]] Bytes peak(std::int64_t stages_after) const;
   [[nodiscard]] bool has_too_much_code() const;
-  /// Whether that peak is within the budget, and the code within its limit.
-  [[nodiscard]] bool fits(std::int64_t stages_after) const;
+  /// The most, up to `limit`, with which that peak is within the budget. Empty if it is not even
+  /// with none, or if the code is over its limit.
+  [[nodiscard]] std::optional<std::size_t> most_stages_after(std::size_t limit) const;
 
  private:
   [[nodiscard]] Bytes stashed_copies(std::int64_t stages_after) const;

@@ -32,6 +32,19 @@ TILESCOPE_VECTORISED void keep_waits(std::span<double> cycles, std::span<const C
   }
 }
 
+/// What all tiles together spend of `time` in a step. `ends` are their clocks after it.
+TILESCOPE_VECTORISED Cycles tile_cycles_during(CycleRange time, std::span<const Cycles> in_step,
+                                               std::span<const Cycles> ends) {
+  Cycles sum = 0;
+  for (std::size_t tile = 0; tile < ends.size(); ++tile) {
+    const Cycles end = ends[tile];
+    const Cycles start = end - in_step[tile];
+    const Cycles overlap = std::min(end, time.to) - std::max(start, time.from);
+    sum += overlap > 0 ? overlap : 0;
+  }
+  return sum;
+}
+
 /// The first of the tiles that started at `last_arrival`. `ends` are the clocks after the sync.
 std::uint32_t last_to_arrive(const CycleList& list, std::span<const Cycles> ends,
                              Cycles last_arrival) {
@@ -95,7 +108,8 @@ class WaitFinder {
         found_(ipu_),
         slower_tiles_(timeline, ipu, stalled_, found_.entries),
         clocks_(trace_.tiles_per_ipu),
-        waits_(trace_.tiles_per_ipu) {}
+        waits_(trace_.tiles_per_ipu),
+        in_sync_(trace_.tiles_per_ipu) {}
 
   IpuWaits run(const Progress& progress) {
     for (std::size_t index = 0; index < ipu_.entries.size(); ++index) {
@@ -160,12 +174,11 @@ class WaitFinder {
   }
 
   void spend_in_stalls(std::size_t index, const PassedSync& sync) {
-    const std::span<const Stall> met =
-        stalls_meeting(ipu_.stalls, {sync.times.earliest_start, sync.times.latest_end});
-    sync.for_each_stay(sync.times.latest_end, [&](CycleRange stay, Cycles tiles) {
-      for (const Stall& stall : stalls_meeting(met, stay))
-        found_.spend(ipu_, stall, index, intersection(stay, stall.time).length() * tiles);
-    });
+    std::ranges::fill(in_sync_, 0);
+    sync.cycles.add_to(in_sync_);
+    for (const Stall& stall :
+         stalls_meeting(ipu_.stalls, {sync.times.earliest_start, sync.times.latest_end}))
+      found_.spend(ipu_, stall, index, tile_cycles_during(stall.time, in_sync_, sync.ends));
   }
 
   SyncOutcome work_out(std::size_t index, const PassedSync& sync) {
@@ -271,7 +284,9 @@ class WaitFinder {
   IpuWaits found_;
   SlowerTiles slower_tiles_;
   TileClocks clocks_;
+  // For each tile, of the sync at hand.
   std::vector<double> waits_;
+  std::vector<Cycles> in_sync_;
   ByMove<SyncOutcome> known_;
   /// Since all tiles last met. The leads ascend, and are disjoint.
   std::vector<Lead> leads_;

@@ -210,6 +210,7 @@ IpuActivity follow_tiles(Timeline& timeline, IpuId ipu, const Progress& progress
                  clocks.advance(own.entries[entry].cycles, step.kind, recorder.ranges_for(step)));
   });
   clocks.save_checkpoint();
+  own.saved.finish();
   return recorder.finish();
 }
 

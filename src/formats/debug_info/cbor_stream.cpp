@@ -107,12 +107,19 @@ Token CborStream::next_of_any_kind() {
   }
 }
 
+void CborStream::go_to(std::uint64_t offset) {
+  window_.clear();
+  window_offset_ = offset;
+  position_ = 0;
+}
+
 void CborStream::refill() {
   const std::size_t kept = window_.size() - position_;
   if (kept >= largest_window_bytes) fail();
   window_.erase(0, position_);
   window_offset_ += std::exchange(position_, 0);
-  window_.resize(kept + std::max(window_bytes_, kept));
+  const std::uint64_t left = end_offset_ - (window_offset_ + kept);
+  window_.resize(kept + std::min<std::uint64_t>(std::max(window_bytes_, kept), left));
   window_.resize(kept + file_.read(window_offset_ + kept, std::span(window_).subspan(kept)));
   if (window_.size() == kept) throw CborError("is cut short");
 }

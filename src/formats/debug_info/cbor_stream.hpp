@@ -3,6 +3,7 @@
 #include <endian.h>
 
 #include <cstring>
+#include <limits>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -49,8 +50,10 @@ class CborStream {
  public:
   static constexpr int deepest_nesting = 200;
 
-  CborStream(const File& file, std::uint64_t offset, std::size_t window_bytes)
-      : file_(file), window_offset_(offset), window_bytes_(window_bytes) {}
+  /// It takes the file to stop at `end_offset`.
+  CborStream(const File& file, std::uint64_t offset, std::size_t window_bytes,
+             std::uint64_t end_offset = std::numeric_limits<std::uint64_t>::max())
+      : file_(file), window_offset_(offset), window_bytes_(window_bytes), end_offset_(end_offset) {}
 
   /// Tags are passed over. Throws CborError at the end of the file, or on bytes that are not CBOR.
   [[gnu::always_inline]] Token next() {
@@ -93,36 +96,11 @@ class CborStream {
       visit(token);
     }
   }
-  /// The same for the next `most`, which it takes off `container`. Returns whether more may follow.
-  template <typename Visit>
-  bool for_some(Token& container, std::uint64_t most, const Visit& visit) {
-    for (; most > 0 && (container.indefinite || container.number > 0); --most) {
-      const Token token = next();
-      if (token.kind == Token::Kind::Break) {
-        if (container.indefinite) return false;
-        fail();
-      }
-      if (!container.indefinite) --container.number;
-      visit(token);
-    }
-    return most == 0;
-  }
-
   /// Where the last token started.
   [[nodiscard]] std::uint64_t token_offset() const { return token_offset_; }
-  /// What is at hand of the file from there on.
-  [[nodiscard]] std::string_view bytes_from_token() const {
-    const std::size_t start = token_offset_ - window_offset_;
-    return {&window_[start], window_.size() - start};
-  }
-  /// Goes on after the first `count` of those.
-  void pass_from_token(std::size_t count) { position_ = token_offset_ - window_offset_ + count; }
-  /// What has been read from `offset` on. Empty if it is no longer all at hand.
-  [[nodiscard]] std::string_view bytes_since(std::uint64_t offset) const {
-    if (offset < window_offset_) return {};
-    const std::size_t start = offset - window_offset_;
-    return {&window_[start], position_ - start};
-  }
+  /// Where the next one starts.
+  [[nodiscard]] std::uint64_t offset() const { return window_offset_ + position_; }
+  void go_to(std::uint64_t offset);
   [[noreturn]] void fail() const;
   void check_depth(int depth) const;
 
@@ -137,6 +115,7 @@ class CborStream {
   std::string window_;
   std::uint64_t window_offset_;
   std::size_t window_bytes_;
+  std::uint64_t end_offset_;
   std::size_t position_ = 0;
   std::uint64_t token_offset_ = 0;
 };

@@ -33,8 +33,6 @@ class FrameworkKeyReader {
   [[nodiscard]] std::optional<Meaning> meaning_of(std::string_view key) const;
   /// Consumes the value.
   void read(Meaning meaning, const Token& value);
-  /// Whether the context at hand has had any of the keys.
-  [[nodiscard]] bool has_read() const { return pending_.has_value(); }
   /// Applies what was read since the last call. Keys come in any order, so the id is known only
   /// now.
   void finish_context(DebugContext& context);

@@ -7,7 +7,7 @@
 namespace tilescope::formats::profile {
 namespace {
 
-std::int64_t take_varint(std::string_view& blob) {
+[[gnu::always_inline]] inline std::int64_t take_varint(std::string_view& blob) {
   std::int64_t value = 0;
   while (!blob.empty()) {
     const auto byte = static_cast<unsigned char>(blob.front());
@@ -56,7 +56,7 @@ Values decode_run_lengths(std::string_view blob, std::size_t most) {
 
 std::vector<CycleLists::Run> decode_runs(std::string_view blob, std::size_t count) {
   std::vector<CycleLists::Run> runs;
-  runs.reserve(blob.size() / 2);
+  runs.reserve(std::min(blob.size(), count));
   const auto add = [&runs](std::size_t, std::size_t repeats, std::int64_t value) {
     if (repeats == 0) return;
     if (runs.empty() || runs.back().cycles != value) runs.push_back({0, value});

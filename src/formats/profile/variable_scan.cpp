@@ -14,7 +14,6 @@ void scan_allocated_variables(Reader& reader, const std::vector<std::string_view
                               std::int64_t first, std::int64_t end,
                               const std::function<void(const std::int64_t*)>& visit) {
   static_assert(TablePages::null == Reader::null);
-  constexpr std::int64_t shortest_stretch = 64;
   std::vector<std::int64_t> least;
   least.reserve(columns.size());
   for (const std::string_view name : columns)
@@ -31,16 +30,10 @@ void scan_allocated_variables(Reader& reader, const std::vector<std::string_view
   std::vector<std::string_view> with_bits = columns;
   with_bits.emplace_back("bitset");
   std::optional<TablePages> pages = pages_of(reader, "vars_info", with_bits, "var_id");
-  for (std::int64_t stretch = shortest_stretch; first < end;) {
-    const std::int64_t stop = pages ? pages->scan(first, end, visit_if_plain) : first;
-    if (stop == end) return;
-    // Where unusual rows are many, SQLite gets ever longer stretches.
-    stretch = stop - first > stretch ? shortest_stretch : std::min(stretch * 2, largest_value);
-    first = pages ? stop + std::min(stretch, end - stop) : end;
-    reader.scan("vars_info", columns,
-                fmt::format("WHERE var_id >= {} AND var_id < {} AND bitset & 1", stop, first),
+  read_by_turns(pages, {"var_id", first, end}, visit_if_plain, [&](const KeyRange& some) {
+    reader.scan("vars_info", columns, fmt::format("WHERE {} AND bitset & 1", some.condition()),
                 visit);
-  }
+  });
 }
 
 }  // namespace tilescope::formats::profile

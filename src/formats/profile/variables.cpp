@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "formats/profile/plain_table.hpp"
 #include "formats/unread_files.hpp"
 
 namespace tilescope::formats::profile {
@@ -33,8 +34,8 @@ constexpr std::int64_t executable_bit = 1 << 3;
 constexpr std::int64_t low_memory_bit = 1 << 5;
 constexpr std::int64_t interleaved_bit = 1 << 7;
 
-/// The columns up to and including `last`, in the order of Column.
-Query select_variables(Reader& reader, Column last, std::string_view tail) {
+/// Up to and including `last`, in the order of Column.
+std::vector<std::string_view> variable_columns(Column last) {
   std::vector<std::string_view> columns{"var_id",
                                         "tile",
                                         "bitset",
@@ -49,7 +50,11 @@ Query select_variables(Reader& reader, Column last, std::string_view tail) {
                                         "name_prefix__vertex_field_?",
                                         "name_suffix?"};
   columns.resize(last + 1U);
-  return reader.select("vars_info", columns, tail);
+  return columns;
+}
+
+Query select_variables(Reader& reader, Column last, std::string_view tail) {
+  return reader.select("vars_info", variable_columns(last), tail);
 }
 
 /// Looks up the shared first parts of names one at a time: the table can be large.
@@ -76,43 +81,50 @@ class BaseNames {
 /// Collects one tile's rows, in id order.
 class TileBuilder {
  public:
-  void add(const Query& row, BaseNames* names) {
-    // Constraints count positions among all of the tile's rows, allocated or not.
-    ids_by_position_.push_back({row.index(VarId)});
+  /// Changes nothing if reading the row fails. Returns null for one that is not allocated.
+  template <typename Row>
+  Variable* add(const Row& row) {
+    const VariableId id{row.index(VarId)};
     const std::int64_t bits = row.integer(Bitset);
-    if ((bits & allocated_bit) == 0) return;
-    Variable variable{.id = ids_by_position_.back(),
-                      .offset = row.integer(Offset),
-                      .size = row.integer(Size),
-                      .alignment = row.integer(Alignment),
-                      .category = {row.index(CategoryColumn)},
-                      .eq_class = {row.index(EqClass)},
-                      .unlowered = row.optional_id<UnloweredId>(Unlowered),
-                      .constant = (bits & constant_bit) != 0,
-                      .executable = (bits & executable_bit) != 0,
-                      .needs_interleaved = (bits & interleaved_bit) != 0,
-                      .needs_low_memory = (bits & low_memory_bit) != 0};
-    if (names != nullptr) {
-      if (!row.is_null(NamePrefix)) variable.name = "__vertexField_" + row.text(NamePrefix);
-      const std::string& base = (*names)[row.index(NameBase)];
-      variable.name.append(base).append(row.view(NameSuffix));
-      variable.base_name = without_piece_mark(base);
+    if ((bits & allocated_bit) == 0) {
+      ids_by_position_.push_back(id);
+      return nullptr;
     }
-    constraint_positions_.push_back(row.varints(Constraints));
-    variables_.push_back(std::move(variable));
+    const Values positions = row.is_null(Constraints) ? Values() : row.varints(Constraints);
+    variables_.push_back({.id = id,
+                          .offset = row.integer(Offset),
+                          .size = row.integer(Size),
+                          .alignment = row.integer(Alignment),
+                          .category = {row.index(CategoryColumn)},
+                          .eq_class = {row.index(EqClass)},
+                          .unlowered = row.template optional_id<UnloweredId>(Unlowered),
+                          .constant = (bits & constant_bit) != 0,
+                          .executable = (bits & executable_bit) != 0,
+                          .needs_interleaved = (bits & interleaved_bit) != 0,
+                          .needs_low_memory = (bits & low_memory_bit) != 0});
+    ids_by_position_.push_back(id);
+    for (const std::int64_t position : positions)
+      constraints_.push_back({variables_.size() - 1, static_cast<std::size_t>(position)});
+    return &variables_.back();
+  }
+
+  void add_named(const Query& row, BaseNames& names) {
+    Variable* const variable = add(row);
+    if (variable == nullptr) return;
+    if (!row.is_null(NamePrefix)) variable->name = "__vertexField_" + row.text(NamePrefix);
+    const std::string& base = names[row.index(NameBase)];
+    variable->name.append(base).append(row.view(NameSuffix));
+    variable->base_name = without_piece_mark(base);
   }
 
   TileVariables finish(TileId tile, const std::string& path) {
-    TileVariables result{tile, std::move(variables_), {}};
+    TileVariables result{tile, std::exchange(variables_, {}), {}};
     bool dangling = false;
-    for (std::size_t i = 0; i < result.variables.size(); ++i) {
-      for (const std::int64_t position : constraint_positions_[i]) {
-        if (position < std::ssize(ids_by_position_)) {
-          result.variables[i].element_constraints.push_back(
-              ids_by_position_[static_cast<std::size_t>(position)]);
-        } else {
-          dangling = true;
-        }
+    for (const auto [variable, position] : constraints_) {
+      if (position < ids_by_position_.size()) {
+        result.variables[variable].element_constraints.push_back(ids_by_position_[position]);
+      } else {
+        dangling = true;
       }
     }
     if (dangling) {
@@ -120,14 +132,24 @@ class TileBuilder {
           fmt::format("{}: some element constraints on tile {} name no variable, and are left out.",
                       path, tile.value));
     }
-    *this = {};
+    // The next tile probably has about as many.
+    variables_.reserve(result.variables.size() * 9 / 8);
+    ids_by_position_.clear();
+    constraints_.clear();
     return result;
   }
 
  private:
+  struct Constraint {
+    /// In `variables_`.
+    std::size_t variable = 0;
+    /// Of the other one, among all of the tile's rows, allocated or not.
+    std::size_t position = 0;
+  };
+
   std::vector<VariableId> ids_by_position_;
   std::vector<Variable> variables_;
-  std::vector<Values> constraint_positions_;
+  std::vector<Constraint> constraints_;
 };
 
 }  // namespace
@@ -185,32 +207,41 @@ TileVariables read_tile_variables(Reader& reader, TileId tile, const TileCheck& 
 
   Query run = select_variables(reader, NameSuffix, "WHERE var_id >= ? ORDER BY var_id");
   run.bind({first_id_on(reader, tile, last_id)});
-  while (run.next() && run.index(Tile) == tile.value) builder.add(run, &names);
+  while (run.next() && run.index(Tile) == tile.value) builder.add_named(run, names);
   if (TileVariables found = builder.finish(tile, reader.path()); complete(found)) return found;
 
   Query scan = select_variables(reader, NameSuffix, "WHERE tile = ? ORDER BY var_id");
-  for (scan.bind({tile.value}); scan.next();) builder.add(scan, &names);
+  for (scan.bind({tile.value}); scan.next();) builder.add_named(scan, names);
   return builder.finish(tile, reader.path());
 }
 
-void for_each_tile(Reader& reader, const std::function<void(const TileVariables&)>& visit) {
-  require_variables(reader);
-  bool in_tile_order = true;
-  std::uint32_t previous = 0;
-  for (Query row = select_variables(reader, Tile, "ORDER BY var_id");
-       in_tile_order && row.next();) {
-    in_tile_order = std::exchange(previous, row.index(Tile)) <= row.index(Tile);
-  }
-  Query row = select_variables(reader, Constraints,
-                               in_tile_order ? "ORDER BY var_id" : "ORDER BY tile, var_id");
+void for_each_tile(Reader& reader, std::optional<TileRange> in_id_order,
+                   const std::function<void(const TileVariables&)>& visit) {
+  const std::int64_t last_id = require_variables(reader);
+  const auto count = static_cast<std::uint32_t>(reader.tile_count());
+  const TileRange tiles = in_id_order.value_or(TileRange{{0}, {count}});
   TileBuilder builder;
-  bool more = row.next();
-  for (TileId tile; tile.value < reader.tile_count(); ++tile.value) {
-    reader.progress().report("Reading variables", tile.value, reader.tile_count());
-    for (; more && row.index(Tile, reader.tile_count()) == tile.value; more = row.next())
-      builder.add(row, nullptr);
-    visit(builder.finish(tile, reader.path()));
+  TileId tile = tiles.first;
+  const auto go_to = [&](TileId next) {
+    for (; tile < next; ++tile.value) {
+      reader.progress().report("Reading variables", tile.value, count);
+      visit(builder.finish(tile, reader.path()));
+    }
+  };
+  const auto add = [&](const auto& row) {
+    go_to({row.index(Tile, count)});
+    builder.add(row);
+  };
+  if (in_id_order) {
+    KeyRange ids{"var_id"};
+    if (tiles.first.value > 0) ids.first = first_id_on(reader, tiles.first, last_id);
+    if (tiles.end.value < count) ids.end = first_id_on(reader, tiles.end, last_id);
+    for_each_row(reader, "vars_info", variable_columns(Constraints), ids, add);
+  } else {
+    for (Query row = select_variables(reader, Constraints, "ORDER BY tile, var_id"); row.next();)
+      add(row);
   }
+  go_to(tiles.end);
 }
 
 std::vector<std::pair<VariableId, UnloweredId>> read_variable_origins(Reader& reader) {

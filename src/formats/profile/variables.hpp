@@ -15,8 +15,10 @@ using TileCheck = std::function<bool(const TileVariables&)>;
 /// `complete` rejects the result, it scans the table instead.
 TileVariables read_tile_variables(Reader& reader, TileId tile, const TileCheck& complete);
 
-/// Visits every described tile in order. The variables have no names.
-void for_each_tile(Reader& reader, const std::function<void(const TileVariables&)>& visit);
+/// Visits tiles in order. The variables have no names. Where ids are known to rise with the tile,
+/// `in_id_order` says which tiles. Without it they are all, and SQLite has to sort the table.
+void for_each_tile(Reader& reader, std::optional<TileRange> in_id_order,
+                   const std::function<void(const TileVariables&)>& visit);
 
 /// The lowered variables that come from one of the program's, in id order.
 std::vector<std::pair<VariableId, UnloweredId>> read_variable_origins(Reader& reader);

@@ -76,7 +76,7 @@ void PlanPage::load() {
       [ipus = wanted_ipus_, pattern = pattern_->text().toStdString()](const PoplarReport& report,
                                                                       const Progress& progress) {
         try {
-          return plan_split(layer_costs(report, pattern, progress), ipus, progress);
+          return plan_split(report, pattern, ipus, progress);
         } catch (const std::invalid_argument& error) {
           throw_refusal(error);
         }

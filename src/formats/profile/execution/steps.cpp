@@ -7,12 +7,24 @@
 #include "core/allocator.hpp"
 #include "formats/profile/execution/compute_set_cycles.hpp"
 #include "formats/profile/execution/plain_slices.hpp"
+#include "formats/profile/plain_table.hpp"
 
 namespace tilescope::formats::profile {
 namespace {
 
 enum class TimeSource : std::uint8_t { TileCycles, StoredFigures };
 enum class Outcome : std::uint8_t { Read, NoRows, ListNotWritten, ListNotCaptured };
+
+/// A row of the table of steps. Its texts are valid until the next row.
+struct StepRow {
+  std::int64_t id = 0;
+  std::optional<ProgramId> program;
+  std::string_view type;
+  std::string_view sync_type;
+};
+
+/// Ends the reading of steps before their last.
+class LacksList : public std::exception {};
 
 /// `Slices` is a Query or PlainSlices.
 template <TimeSource Source, typename Slices>
@@ -36,12 +48,11 @@ class StepReader {
   void start_run(const Trace::Run& run) { origins_.start_run(run); }
 
   /// Adds the step, unless a list that it needs is missing.
-  Outcome read(const Query& step_row) {
+  Outcome read(const StepRow& step_row) {
     const Description step = describe(step_row);
     parts_.clear();
     bool has_rows = false;
-    const std::int64_t id = step_row.any_integer(0);
-    for (; has_slice_of(id); has_slice_ = slices_.next()) {
+    for (; has_slice_of(step_row.id); has_slice_ = slices_.next()) {
       has_rows = true;
       const IpuId ipu{slices_.index(IpuColumn, reader_.target().ipus)};
       const bool names_list = lists_ && !slices_.is_null(ListColumn);
@@ -104,8 +115,8 @@ class StepReader {
 
   /// steps.type is marked for removal, so without it the program gives the type. A sync can carry
   /// the program that it precedes.
-  Description describe(const Query& row) {
-    Description step{row.view(2), row.view(3), {}, row.optional_id<ProgramId>(1)};
+  Description describe(const StepRow& row) {
+    Description step{row.type, row.sync_type, {}, row.program};
     if (programs_ == nullptr || (step.program && step.program->value >= programs_->programs.size()))
       step.program.reset();
     if (step.program) {
@@ -115,7 +126,7 @@ class StepReader {
       step.has_programs_name = step.type != "Sync";
       if (step.type.empty()) step.type = programs_->type(*step.program);
     }
-    if (step.type.empty()) step.type = row.is_null(1) ? "Sync" : "Unknown";
+    if (step.type.empty()) step.type = row.program ? "Unknown" : "Sync";
     return step;
   }
 
@@ -236,19 +247,26 @@ std::optional<ReadSteps> read_from(Reader& reader, const Programs* programs,
   ScanProgress scan(reader, "steps", "Reading the trace");
   auto next_run = runs.begin();
   std::size_t whole_steps = 0;
-  for (Query row = reader.select("steps", {"id", "program?", "type?", "sync_type?"}, "ORDER BY id");
-       row.next();) {
-    scan.at(row.any_integer(0));
+  Outcome outcome = Outcome::Read;
+  const auto add_step = [&](const auto& row) {
+    const StepRow step{row.any_integer(0), row.template optional_id<ProgramId>(1), row.view(2),
+                       row.view(3)};
+    scan.at(step.id);
     for (; next_run != runs.end() && next_run->run.first.value <= steps.size(); ++next_run)
       step_reader.start_run(next_run->run);
-    const Outcome outcome = step_reader.read(row);
-    if (outcome == Outcome::ListNotCaptured) return std::nullopt;
+    outcome = step_reader.read(step);
+    if (outcome == Outcome::ListNotCaptured || outcome == Outcome::ListNotWritten)
+      throw LacksList();
     // Control flow may have no rows, since it takes no cycles of its own.
-    const bool whole = outcome == Outcome::Read ||
-                       (outcome == Outcome::NoRows && steps.back().kind == StepKind::Other);
+    const bool whole = outcome == Outcome::Read || steps.back().kind == StepKind::Other;
     if (outcome == Outcome::Read || (whole && !result.cut_short)) whole_steps = steps.size();
     if (!whole) result.cut_short = true;
-    if (outcome == Outcome::ListNotWritten) break;
+  };
+  try {
+    for_each_row(reader, "steps", {"id", "program?", "type?", "sync_type?"}, {"id"}, add_step);
+  } catch (const LacksList&) {
+    if (outcome == Outcome::ListNotCaptured) return std::nullopt;
+    result.cut_short = true;
   }
   step_reader.finish();
   steps.resize(whole_steps);

@@ -2,6 +2,14 @@
 
 namespace tilescope::formats::profile {
 
+void Tally::add(const RelationResult& later) const {
+  const bool has_first_failure = result_->failures == 0 && later.failures > 0;
+  if (has_first_failure || (result_->cases == 0 && !later.detail.empty()))
+    result_->detail = later.detail;
+  result_->cases += later.cases;
+  result_->failures += later.failures;
+}
+
 void Tally::guard(const std::function<void()>& test) const {
   try {
     test();

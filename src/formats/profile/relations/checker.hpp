@@ -27,6 +27,8 @@ class Tally {
   }
   /// For cases that were shown to hold all at once.
   void count_holding(std::int64_t cases) const { result_->cases += cases; }
+  /// Counts the cases of the same relation that come after these, and were tested apart.
+  void add(const RelationResult& later) const;
   /// Runs `test`. Missing data skips the relation, and unreadable data fails it.
   void guard(const std::function<void()>& test) const;
 
@@ -42,9 +44,6 @@ class Checker {
   /// Declares a relation and tests it at once.
   void check(std::string name, std::string statement, const std::function<void(const Tally&)>& test,
              Reliance reliance = Reliance::ReliedOn);
-  void append(const Checker& other) {
-    results_.insert(results_.end(), other.results_.begin(), other.results_.end());
-  }
   [[nodiscard]] std::vector<RelationResult> results() const;
 
  private:

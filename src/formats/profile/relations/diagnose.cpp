@@ -2,8 +2,7 @@
 
 #include <sqlite3.h>
 
-#include <array>
-
+#include "core/ranges.hpp"
 #include "formats/profile/context_references.hpp"
 #include "formats/profile/parallel_readers.hpp"
 #include "formats/profile/relations/checker.hpp"
@@ -13,32 +12,20 @@ namespace tilescope::formats::profile {
 
 namespace {
 
-/// The groups are independent. Their relations are listed in one order however they were tested.
-void check_groups_together(const Reader& reader, Checker& checker) {
-  constexpr std::array groups{check_encodings, check_tiles, check_liveness, check_programs,
-                              check_execution};
-  std::array<Checker, groups.size()> checkers;
-  read_in_parallel(reader, groups.size(), [&](Reader& own, std::size_t group) {
-    groups.at(group)(own, checkers.at(group));
-  });
-  for (const Checker& own : checkers) checker.append(own);
-}
-
-}  // namespace
-
-Diagnosis diagnose(Reader& reader, const Part<DebugContexts>& contexts) {
-  Diagnosis diagnosis{.sqlite_version = sqlite3_libversion()};
-  Checker checker;
+std::vector<TableSchema> check_tables(Reader& reader, Checker& checker) {
+  std::vector<TableSchema> tables;
   const Tally readable = checker.declare("file.tables", "Every table can be read to its end");
   for (const auto& entry : reader.profile().tables) {
-    TableSchema table{entry.first, entry.second};
+    TableSchema& table = tables.emplace_back(entry.first, entry.second);
     readable.guard([&] {
       table.rows = reader.count_rows(table.name);
       readable.expect(true, "");
     });
-    diagnosis.tables.push_back(std::move(table));
   }
-  check_groups_together(reader, checker);
+  return tables;
+}
+
+void check_debug_ids(Reader& reader, const Part<DebugContexts>& contexts, Checker& checker) {
   checker.check("debug.ids", "Debug ids name contexts of the right kind and name in debug.cbor",
                 [&](const Tally& tally) {
                   const auto of_variables =
@@ -51,7 +38,25 @@ Diagnosis diagnose(Reader& reader, const Part<DebugContexts>& contexts) {
                   tally.expect(agreement.different == 0, "{} of {} contexts differ",
                                agreement.different, agreement.recognisable);
                 });
-  diagnosis.relations = checker.results();
+}
+
+}  // namespace
+
+Diagnosis diagnose(Reader& reader, const Part<DebugContexts>& contexts) {
+  Diagnosis diagnosis{.sqlite_version = sqlite3_libversion()};
+  // The groups are independent. Their relations are listed in one order however they were tested.
+  const std::vector<std::function<void(Reader&, Checker&)>> groups{
+      [&](Reader& own, Checker& checker) { diagnosis.tables = check_tables(own, checker); },
+      check_encodings,
+      check_tiles,
+      check_liveness,
+      check_programs,
+      check_execution,
+      [&](Reader& own, Checker& checker) { check_debug_ids(own, contexts, checker); }};
+  std::vector<Checker> checkers(groups.size());
+  read_in_parallel(reader, groups.size(),
+                   [&](Reader& own, std::size_t group) { groups[group](own, checkers[group]); });
+  for (const Checker& checker : checkers) append(diagnosis.relations, checker.results());
   return diagnosis;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "formats/profile/memory.hpp"
+#include "formats/profile/plain_table.hpp"
 #include "formats/profile/relations/checker.hpp"
 #include "formats/profile/variables.hpp"
 
@@ -26,13 +27,13 @@ void check_curves(Reader& reader, const Liveness& liveness, const VariableTotals
 }
 
 void check_classes(Reader& reader, const Liveness& liveness, const Tally& tally) {
-  reader.scan("vars_info", {"var_id", "bitset", "equivalence_class"}, {},
-              [&](const std::int64_t* row) {
-                const EqClassId id{static_cast<std::uint32_t>(row[2])};
-                const bool allocated = row[1] % 2 == 1;
-                tally.expect(allocated == liveness.has(id) && allocated == (id.value != 0),
-                             "variable {}", row[0]);
-              });
+  for_each_row(reader, "vars_info", {"var_id", "bitset", "equivalence_class"}, {"var_id"},
+               [&](const auto& row) {
+                 const EqClassId id{row.index(2)};
+                 const bool allocated = row.index(1) % 2 == 1;
+                 tally.expect(allocated == liveness.has(id) && allocated == (id.value != 0),
+                              "variable {}", row.index(0));
+               });
 }
 
 void check_interference(Reader& reader, const Liveness& liveness, const Tally& tally) {
@@ -65,17 +66,19 @@ void check_groups(Reader& reader, const VariableTotals& totals, const Tally& tal
     Bytes device_rows = 0;
     Bytes tile_rows = 0;
   };
-  std::map<EqClassId, Sums> by_class;
+  std::unordered_map<std::uint32_t, Sums> unordered;
   for (const VariableTotals::Entry& entry : totals.entries)
-    by_class[entry.eq_class].lowered += entry.size;
-  for (Query row = reader.select("var_bytes_by_eq_class", {"eq_class_id", "bytes", "tile"});
-       row.next();) {
-    Sums& sums = by_class[{row.index(0)}];
-    (row.is_null(2) ? sums.device_rows : sums.tile_rows) += row.integer(1);
-  }
+    unordered[entry.eq_class.value].lowered += entry.size;
+  for_each_row(reader, "var_bytes_by_eq_class", {"eq_class_id", "bytes", "tile"}, {},
+               [&](const auto& row) {
+                 const Bytes bytes = row.integer(1);
+                 Sums& sums = unordered[row.index(0)];
+                 (row.is_null(2) ? sums.device_rows : sums.tile_rows) += bytes;
+               });
+  const std::map<std::uint32_t, Sums> by_class(unordered.begin(), unordered.end());
   for (const auto& [id, sums] : by_class) {
-    tally.expect_equal(sums.device_rows, sums.lowered, "device rows of class", id.value);
-    tally.expect_equal(sums.tile_rows, sums.lowered, "tile rows of class", id.value);
+    tally.expect_equal(sums.device_rows, sums.lowered, "device rows of class", id);
+    tally.expect_equal(sums.tile_rows, sums.lowered, "tile rows of class", id);
   }
 }
 

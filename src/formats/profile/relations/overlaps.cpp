@@ -2,16 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <memory_resource>
 
 namespace tilescope::formats::profile {
 namespace {
-
-struct Placed {
-  Bytes offset = 0;
-  Bytes end = 0;
-  EqClassId eq_class;
-  VariableId id;
-};
 
 /// Goes up through the addresses. The pairs grow with the square of the variables that take turns
 /// at one address, so this does not visit them.
@@ -21,7 +15,8 @@ bool any_live_together(const Liveness& liveness, std::span<const Placed> by_offs
     Bytes end = 0;
   };
   // Disjoint ranges of steps, by where they end, each with the last variable that is live in it.
-  std::map<StepId, Use> uses;
+  std::pmr::monotonic_buffer_resource nodes;
+  std::pmr::map<StepId, Use> uses(&nodes);
   for (const Placed& variable : by_offset) {
     for (const StepRange& range : liveness.ranges(variable.eq_class)) {
       auto use = uses.upper_bound(range.from);
@@ -37,19 +32,25 @@ bool any_live_together(const Liveness& liveness, std::span<const Placed> by_offs
 /// Those after the first that share addresses with it.
 std::span<const Placed> sharing_with_first(std::span<const Placed> by_offset) {
   const std::span<const Placed> rest = by_offset.subspan(1);
+  if (rest.empty() || rest.front().offset >= by_offset.front().end) return {};
   return {rest.begin(), std::ranges::lower_bound(rest, by_offset.front().end, {}, &Placed::offset)};
 }
 
 }  // namespace
 
-void test_overlaps(const Liveness& liveness, std::span<const Variable> variables,
-                   const Tally& tally) {
+std::vector<Placed> placed_by_offset(std::span<const Variable> variables) {
   std::vector<Placed> by_offset;
+  by_offset.reserve(variables.size());
   for (const Variable& variable : variables) {
     if (variable.size > 0)
       by_offset.push_back({variable.offset, variable.end(), variable.eq_class, variable.id});
   }
   std::ranges::sort(by_offset, {}, &Placed::offset);
+  return by_offset;
+}
+
+void test_overlaps(const Liveness& liveness, std::span<const Placed> by_offset,
+                   const Tally& tally) {
   const bool any_fails = any_live_together(liveness, by_offset);
   for (std::span<const Placed> rest = by_offset; !rest.empty(); rest = rest.subspan(1)) {
     const Placed& first = rest.front();

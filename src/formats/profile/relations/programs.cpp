@@ -1,6 +1,7 @@
 #include "formats/profile/programs.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/profile/relations/checker.hpp"
 
@@ -50,18 +51,30 @@ void check_steps(const Programs& programs, const Steps& steps, const Tally& tall
 
 void check_control_code(Reader& reader, const Programs& programs, const Tally& tally) {
   Query row = reader.select("programs", {"control_code_bytes_by_tile"}, "WHERE rowid = ?");
-  const auto code_of = [&](ProgramId id) {
+  // From each tile to the next: the change in what is left of a program's code.
+  Values changes(reader.tile_count() + 1);
+  const auto add_code_of = [&](ProgramId id, std::int64_t sign) {
     if (!row.bind({programs[id].record}).next() || row.is_null(0))
       throw_not_captured({}, "control code is not recorded");
-    return row.run_lengths(0, reader.tile_count());
+    std::size_t tile = 0;
+    for (const auto& [tiles, bytes] : row.runs(0, reader.tile_count())) {
+      changes[tile] += sign * bytes;
+      tile += tiles;
+      changes[tile] -= sign * bytes;
+    }
   };
   for (ProgramId id; id.value < programs.programs.size(); ++id.value) {
     if (programs.children(id).empty()) continue;
     reader.progress().report("Checking programs", id.value, programs.programs.size());
-    Values own = code_of(id);
-    for (const ProgramId child : programs.children(id))
-      std::ranges::transform(own, code_of(child), own.begin(), std::minus());
-    tally.expect(std::ranges::min(own) >= 0, "program {} has less than its children", id.value);
+    add_code_of(id, 1);
+    for (const ProgramId child : programs.children(id)) add_code_of(child, -1);
+    Bytes left = 0;
+    Bytes least = 0;
+    for (Bytes& change : changes) {
+      left += std::exchange(change, 0);
+      least = std::min(least, left);
+    }
+    tally.expect(least == 0, "program {} has less than its children", id.value);
   }
 }
 
