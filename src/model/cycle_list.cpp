@@ -32,7 +32,9 @@ void store_offsets(char* at, Runs runs, Cycles base) {
   }
 }
 
-std::string pack(Runs runs) {
+}  // namespace
+
+std::string CycleLists::pack(Runs runs) {
   CycleList::Header header{.base = runs.front().cycles};
   std::vector<CycleList::StretchEnd> ends;
   CycleList::StretchEnd end;
@@ -76,8 +78,6 @@ std::string pack(Runs runs) {
   return packed;
 }
 
-}  // namespace
-
 Cycles CycleList::operator[](std::size_t tile) const {
   if (header_.stretches == 0) return header_.base;
   std::size_t low = 0;
@@ -104,9 +104,8 @@ CycleListId CycleLists::add(std::span<const Cycles> by_tile) {
   return add_runs(runs);
 }
 
-CycleListId CycleLists::add_runs(std::span<const Run> runs) {
+CycleListId CycleLists::add_packed(std::string_view packed) {
   constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30U;
-  const std::string packed = pack(runs);
   const std::size_t known = pool_.size();
   const StringId id = pool_.intern(packed);
   if (pool_.size() > known) size_bytes_ += packed.size();

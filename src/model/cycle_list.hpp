@@ -148,7 +148,11 @@ class CycleLists {
     std::size_t tiles = 0;
     Cycles cycles = 0;
   };
-  CycleListId add_runs(std::span<const Run> runs);
+  CycleListId add_runs(std::span<const Run> runs) { return add_packed(pack(runs)); }
+  /// The same in two parts, of which the first can be done on any thread.
+  static std::string pack(std::span<const Run> runs);
+  CycleListId add_packed(std::string_view packed);
+  void reserve(std::size_t lists, std::size_t packed_bytes) { pool_.reserve(lists, packed_bytes); }
   /// For a step whose cycles by tile were not captured.
   CycleListId add_totals(Cycles largest, Cycles sum, std::uint32_t active_tiles);
   /// Frees what only adding needs.

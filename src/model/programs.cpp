@@ -6,6 +6,11 @@
 
 namespace tilescope {
 
+std::string program_label(ProgramId id, std::string_view name, std::string_view type) {
+  if (!name.empty()) return std::string(name);
+  return std::string(type) + " (program " + std::to_string(id.value) + ")";
+}
+
 std::vector<ProgramId> Programs::within(std::optional<ProgramId> root) const {
   if (!root) return first_ids<ProgramId>(programs.size());
   std::set<ProgramId> found;

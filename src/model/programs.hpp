@@ -43,6 +43,9 @@ struct Program {
   std::int64_t record = 0;
 };
 
+/// Its name, or else its type and id.
+std::string program_label(ProgramId id, std::string_view name, std::string_view type);
+
 /// The program tree. Children never form a cycle, and every id in it is valid.
 struct Programs {
   /// Indexed by ProgramId.
@@ -58,10 +61,8 @@ struct Programs {
   [[nodiscard]] const Program& operator[](ProgramId id) const { return programs.at(id.value); }
   [[nodiscard]] std::string_view type(ProgramId id) const { return strings[(*this)[id].type]; }
   [[nodiscard]] std::string_view name(ProgramId id) const { return strings[(*this)[id].name]; }
-  /// Its name, or else its type and id.
   [[nodiscard]] std::string label(ProgramId id) const {
-    return name(id).empty() ? std::string(type(id)) + " (program " + std::to_string(id.value) + ")"
-                            : std::string(name(id));
+    return program_label(id, name(id), type(id));
   }
   [[nodiscard]] std::span<const ProgramId> children(ProgramId id) const {
     return std::span(child_ids).subspan((*this)[id].first_child, (*this)[id].child_count);

@@ -200,9 +200,12 @@ class Simulator {
   /// Gives each tile its own cycles. They are the same in every execution, as in a real trace.
   void vary(const Program& program, ProgramId id, Values& cycles) const {
     if (program.type == ProgramType::DoExchange) {
-      const Values sent = on_ipu(plan_.transfers[program.operand].sent);
+      // A real operand is scattered over far more tiles than receive it.
+      Spread senders = plan_.transfers[program.operand].sent;
+      senders.span.count = std::min(4 * senders.span.count, width_);
+      const Values sent = on_ipu(senders);
       for (std::size_t tile = 0; tile < width_; ++tile) {
-        if (sent[tile] > 0) cycles[tile] = std::max(cycles[tile], 30 + (sent[tile] / 4));
+        if (sent[tile] > 0) cycles[tile] = std::max(cycles[tile], 30 + (sent[tile] / 16));
       }
     }
     for (std::size_t tile = 0; tile < width_; ++tile) {

@@ -75,9 +75,8 @@ Found fit(Investigation& known) {
     capacity.peak = {.step = peak->step, .live_bytes = peak->bytes};
     if (!known.is_quick())
       capacity.peak->by_use = peak_by_use(*peak, VariableRoles(known.report, known.progress));
-    const Part<Steps>& steps = known.report.steps(known.progress);
-    if (steps && peak->step.value < steps->size())
-      capacity.peak->program = known.report.programs()->label(steps->at(peak->step.value).program);
+    if (const Part<std::string> label = known.report.label_at(peak->step, known.progress))
+      capacity.peak->program = *label;
     known.cite(observation, peak->live);
     observation.place.kind = Observation::Place::Kind::Liveness;
     observation.place.step = peak->step;

@@ -30,9 +30,15 @@ constexpr std::array<KindTable, 11> kind_tables{{
 }};
 
 /// Rows with a compilation step belong to an intermediate stage, not to the final program.
-std::string final_rows(const Reader& reader, std::string_view table) {
-  return reader.has(table, "compilation_step_id") ? "WHERE compilation_step_id IS NULL ORDER BY id"
-                                                  : "ORDER BY id";
+std::string final_rows(const Reader& reader, std::string_view table,
+                       std::string_view condition = "1") {
+  const bool has_stages = reader.has(table, "compilation_step_id");
+  return fmt::format("WHERE {}{} ORDER BY id", condition,
+                     has_stages ? " AND compilation_step_id IS NULL" : "");
+}
+
+std::string unknown_type(std::uint32_t variant) {
+  return fmt::format("Unknown type {}", variant);
 }
 
 void read_rows(Reader& reader, Programs& result) {
@@ -50,10 +56,9 @@ void read_rows(Reader& reader, Programs& result) {
     if (row.index(1) != result.programs.size())
       row.fail(1, fmt::format("lacks {}, or has it twice", result.programs.size()));
     const auto type = by_type.find(row.index(2));
-    Program program =
-        type != by_type.end()
-            ? type->second
-            : Program{.type = result.strings.intern(fmt::format("Unknown type {}", row.index(2)))};
+    Program program = type != by_type.end()
+                          ? type->second
+                          : Program{.type = result.strings.intern(unknown_type(row.index(2)))};
     program.record = row.any_integer(0);
     scan.at(program.record);
     if (!row.is_null(3)) program.kind_index = row.index(3);
@@ -183,6 +188,30 @@ Programs read_programs(Reader& reader) {
       result.repeat_counts[row.index(0)] = row.any_integer(1);
   }
   return result;
+}
+
+std::string read_label_at(Reader& reader, StepId step) {
+  const auto row_of = [&reader](std::string_view table,
+                                const std::vector<std::string_view>& columns, std::uint32_t id) {
+    return reader.select(table, columns, final_rows(reader, table, fmt::format("id = {}", id)));
+  };
+  const ProgramId id{
+      reader
+          .select_one("depth_first_steps", {"program_id"}, fmt::format("WHERE id = {}", step.value))
+          .index(0)};
+  Query program = row_of("programs", {"id", "name?", "variant", "variant_index?"}, id.value);
+  if (!program.next()) program.fail(0, fmt::format("lacks {}", id.value));
+  Query type = row_of("program_types", {"name", "program_type_table?"}, program.index(2));
+  if (!type.next()) return program_label(id, program.view(1), unknown_type(program.index(2)));
+  std::string name = program.text(1);
+  const std::string_view executes = table_of(ProgramKind::OnTileExecute);
+  if (name.empty() && type.view(1) == executes && !program.is_null(3) && reader.has(executes) &&
+      reader.has("compute_sets")) {
+    Query link = row_of(executes, {"compute_set"}, program.index(3));
+    Query compute_set = reader.select("compute_sets", {"name"}, "WHERE compute_set = ?");
+    if (link.next() && compute_set.bind({link.index(0)}).next()) name = compute_set.text(0);
+  }
+  return program_label(id, name, type.view(0));
 }
 
 Steps read_steps(Reader& reader, const Programs& programs) {

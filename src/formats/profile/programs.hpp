@@ -16,6 +16,8 @@ bool moves_data(ProgramKind kind);
 
 Programs read_programs(Reader& reader);
 Steps read_steps(Reader& reader, const Programs& programs);
+/// Programs::label of that step's program, from a few rows and not from the whole tree.
+std::string read_label_at(Reader& reader, StepId step);
 
 ProgramDetails read_program_details(Reader& reader, const Program& program);
 /// One pass over programs, exchanges and compute sets.

@@ -105,6 +105,8 @@ class PoplarReport {
 
   const Part<Programs>& programs(const Progress& progress = {}) const;
   const Part<Steps>& steps(const Progress& progress = {}) const;
+  /// Programs::label of that step's program, without loading either of those two.
+  [[nodiscard]] Part<std::string> label_at(StepId step, const Progress& progress = {}) const;
   [[nodiscard]] Part<ProgramDetails> program_details(ProgramId id,
                                                      const Progress& progress = {}) const;
   /// The lowered variables that the program itself computes on or copies, ascending. Some may not

@@ -41,6 +41,11 @@ const Part<Steps>& PoplarReport::steps(const Progress& progress) const {
   }));
 }
 
+Part<std::string> PoplarReport::label_at(StepId step, const Progress& progress) const {
+  return read_part(
+      progress, [step](profile::Reader& reader) { return profile::read_label_at(reader, step); });
+}
+
 const Part<Trace>& PoplarReport::trace(const Progress& progress) const {
   return indexed_part(*this, "trace", progress,
                       [](const PoplarReport& report, const Progress& shared) {

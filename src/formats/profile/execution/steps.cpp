@@ -7,6 +7,7 @@
 #include "core/allocator.hpp"
 #include "formats/profile/execution/compute_set_cycles.hpp"
 #include "formats/profile/execution/plain_slices.hpp"
+#include "formats/profile/execution/stored_lists.hpp"
 #include "formats/profile/plain_table.hpp"
 
 namespace tilescope::formats::profile {
@@ -37,9 +38,8 @@ class StepReader {
         origins_(reader.target().ipus),
         compute_sets_(reader),
         slices_(open_slices(reader)),
+        lists_(reader, builder.trace().lists),
         names_(programs == nullptr ? 0 : programs->programs.size()) {
-    if (reader.has("cycles_by_tile") && reader.last_rowid("cycles_by_tile"))
-      lists_.emplace(reader.select("cycles_by_tile", {"cycles_by_tile_rle"}, "WHERE id = ?"));
     if (!reader.has("program_type_sync")) return;
     for (Query row = reader.select("program_type_sync", {"id", "sync_type"}); row.next();)
       sync_types_[row.index(0)] = row.text(1);
@@ -55,10 +55,10 @@ class StepReader {
     for (; has_slice_of(step_row.id); has_slice_ = slices_.next()) {
       has_rows = true;
       const IpuId ipu{slices_.index(IpuColumn, reader_.target().ipus)};
-      const bool names_list = lists_ && !slices_.is_null(ListColumn);
+      const bool names_list = lists_.has_any() && !slices_.is_null(ListColumn);
       if (!names_list && slices_.optional_integer(CyclesColumn) == 0) continue;
       std::optional<CycleListId> cycles =
-          names_list ? list(slices_.integer(ListColumn)) : list_of_compute_set(step, ipu);
+          names_list ? lists_.find(slices_.integer(ListColumn)) : list_of_compute_set(step, ipu);
       if constexpr (Source == TimeSource::StoredFigures) {
         if (!cycles) cycles = stored_totals(step);
       }
@@ -136,29 +136,13 @@ class StepReader {
     return name;
   }
 
-  std::optional<CycleListId> list(std::int64_t id) {
-    // Ids count up, so a table finds most. A damaged file's may be anything.
-    const auto position = static_cast<std::size_t>(id);
-    constexpr std::size_t longest_gap = 65'536;
-    if (position >= lists_by_id_.size() && position < lists_read_ + longest_gap)
-      lists_by_id_.resize(position + 1);
-    if (position < lists_by_id_.size() && lists_by_id_[position]) return lists_by_id_[position];
-    if (const auto found = far_lists_.find(id); found != far_lists_.end()) return found->second;
-    if (!lists_ || !lists_->bind({id}).next()) return std::nullopt;
-    const CycleListId read =
-        builder_.trace().lists.add_runs(lists_->runs(0, reader_.target().tiles_per_ipu));
-    ++lists_read_;
-    if (position < lists_by_id_.size()) return lists_by_id_[position] = read;
-    return far_lists_[id] = read;
-  }
-
   /// A compute set's list is of one execution, so it is used only where it has this one's length.
   std::optional<CycleListId> list_of_compute_set(const Description& step, IpuId ipu) {
     if (!step.program || step.type != "OnTileExecute") return std::nullopt;
     const std::optional<ComputeSetId> compute_set = (*programs_)[*step.program].compute_set;
     const Values ids = compute_set ? compute_sets_.list_ids(*compute_set) : Values();
     if (ipu.value >= ids.size()) return std::nullopt;
-    const std::optional<CycleListId> found = list(ids[ipu.value]);
+    const std::optional<CycleListId> found = lists_.find(ids[ipu.value]);
     if (found &&
         builder_.trace().lists[*found].header().largest == slices_.optional_integer(CyclesColumn))
       return found;
@@ -220,13 +204,10 @@ class StepReader {
   Slices slices_;
   /// Whether `slices_` is on a row. Empty before the first step.
   std::optional<bool> has_slice_;
-  std::optional<Query> lists_;
+  StoredLists lists_;
   std::vector<Part> parts_;
   /// By ProgramId, in the trace's strings.
   std::vector<StringId> names_;
-  std::vector<std::optional<CycleListId>> lists_by_id_;
-  std::unordered_map<std::int64_t, CycleListId> far_lists_;
-  std::size_t lists_read_ = 0;
   std::unordered_map<std::uint32_t, std::string> sync_types_;
 };
 
