@@ -27,11 +27,11 @@ std::size_t for_each_run(std::string_view blob, std::size_t most, const Visit& v
     const auto header = static_cast<std::size_t>(take_varint(blob));
     const std::size_t count = header / 2;
     if (count > most - position) throw BlobError(fmt::format("it has more than {} values", most));
-    if (header % 2 == 0) {
-      visit(position, count, take_varint(blob));
-    } else {
-      for (std::size_t i = 0; i < count; ++i) visit(position + i, 1, take_varint(blob));
-    }
+    const bool is_repeat = header % 2 == 0;
+    const std::size_t values = is_repeat ? 1 : count;
+    // With only one call of it, the compiler puts `visit` inside the loop.
+    for (std::size_t i = 0; i < values; ++i)
+      visit(position + i, is_repeat ? count : 1, take_varint(blob));
     position += count;
   }
   return position;
@@ -59,8 +59,11 @@ std::vector<CycleLists::Run> decode_runs(std::string_view blob, std::size_t coun
   runs.reserve(std::min(blob.size(), count));
   const auto add = [&runs](std::size_t, std::size_t repeats, std::int64_t value) {
     if (repeats == 0) return;
-    if (runs.empty() || runs.back().cycles != value) runs.push_back({0, value});
-    runs.back().tiles += repeats;
+    if (!runs.empty() && runs.back().cycles == value) {
+      runs.back().tiles += repeats;
+    } else {
+      runs.push_back({repeats, value});
+    }
   };
   expect_length(for_each_run(blob, count, add), count);
   return runs;

@@ -52,7 +52,17 @@ class StepChecker {
   std::vector<RunSums> run() {
     std::vector<RunSums> sums;
     Query step_ids = reader_.select("steps", {"id"}, "ORDER BY id");
-    Query row = reader_.select("steps_by_ipu", slice_columns(), "WHERE step_id = ? AND ipu = ?");
+    Query row =
+        reader_.select("steps_by_ipu", slice_columns(), "WHERE ipu >= 0 ORDER BY step_id, ipu");
+    bool has_row = row.next();
+    // Slices come in the order of the rows, so none needs a search.
+    const auto go_to_row = [&](std::pair<std::int64_t, std::int64_t> step_and_ipu) {
+      for (; has_row; has_row = row.next()) {
+        const std::pair key(row.any_integer(StepIdColumn), row.any_integer(IpuColumn));
+        if (key >= step_and_ipu) return key == step_and_ipu;
+      }
+      return false;
+    };
     for (const Trace::Run& run : trace_.runs) {
       const Cycles start = sums.empty() ? 0 : sums.back().to;
       RunSums& sum = sums.emplace_back(RunSums{start, start});
@@ -62,7 +72,7 @@ class StepChecker {
           reader_.progress().report("Checking the run", id.value, trace_.steps.size());
         const std::int64_t step = step_ids.any_integer(0);
         for (const Trace::Slice& slice : trace_.slices_of(id)) {
-          if (!row.bind({step, slice.ipu.value}).next()) continue;
+          if (!go_to_row({step, slice.ipu.value})) continue;
           sum.to = std::max(sum.to, check_slice(row, step, slice));
           sum.tile_cycles.at(static_cast<std::size_t>(trace_.steps[id.value].kind)) +=
               trace_.lists[slice.cycles].header().sum;

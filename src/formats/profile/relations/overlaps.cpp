@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <memory_resource>
+#include <utility>
 
 namespace tilescope::formats::profile {
 namespace {
@@ -17,7 +18,15 @@ bool any_live_together(const Liveness& liveness, std::span<const Placed> by_offs
   // Disjoint ranges of steps, by where they end, each with the last variable that is live in it.
   std::pmr::monotonic_buffer_resource nodes;
   std::pmr::map<StepId, Use> uses(&nodes);
+  Bytes highest_end = 0;
   for (const Placed& variable : by_offset) {
+    const Bytes end_of_earlier = std::exchange(highest_end, std::max(highest_end, variable.end));
+    const bool meets_next =
+        &variable != &by_offset.back() && (&variable + 1)->offset < variable.end;
+    if (variable.offset >= end_of_earlier) {
+      uses.clear();
+      if (!meets_next) continue;
+    }
     for (const StepRange& range : liveness.ranges(variable.eq_class)) {
       auto use = uses.upper_bound(range.from);
       for (; use != uses.end() && use->second.from < range.to; use = uses.erase(use)) {
