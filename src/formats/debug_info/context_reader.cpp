@@ -14,7 +14,7 @@ using Role = DebugContext::Role;
 /// With a length that is known when it is compiled, this is a few instructions and no call.
 template <std::size_t Size>
 [[gnu::always_inline]] inline bool is(std::string_view text, const char (&word)[Size]) {
-  return text.size() == Size - 1 && std::memcmp(text.data(), &word, Size - 1) == 0;
+  return text.size() == Size - 1 && std::memcmp(text.data(), &word, text.size()) == 0;
 }
 
 Role role_of(std::string_view category) {

@@ -85,7 +85,8 @@ void paint_x_axis(QPainter& painter, const Frame& frame, AxisUnit unit, const QS
 
 void paint_ipu_boundaries(QPainter& painter, const Frame& frame, std::size_t tiles,
                           std::uint32_t tiles_per_ipu) {
-  constexpr double narrowest_ipu = 6;
+  // Closer lines would hide the data, as with all of a Pod's 64 IPUs in view.
+  constexpr double narrowest_ipu = 32;
   const double ipu_width = frame.x_pixel(tiles_per_ipu) - frame.x_pixel(0);
   if (tiles <= tiles_per_ipu || ipu_width < narrowest_ipu) return;
   const QRectF& area = frame.area;
