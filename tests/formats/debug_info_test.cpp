@@ -108,8 +108,8 @@ TEST_CASE("Parents that loop or dangle or nest too deeply are cut with a warning
 
 TEST_CASE("A long list of contexts is read whole and in order, with or without a length") {
   // The file is read in stretches of 1 MiB, and these take several.
-  const auto [count, has_length] =
-      GENERATE(table<std::uint32_t, bool>({{140'000, true}, {140'000, false}}));
+  constexpr std::uint32_t count = 140'000;
+  const bool has_length = GENERATE(true, false);
   std::string bytes;
   const auto append = [&](const Json& value) { Json::to_cbor(value, bytes); };
   bytes += '\xa2';
@@ -177,6 +177,19 @@ TEST_CASE("Contexts that differ in one number or one letter are told apart") {
     REQUIRE(*read.shape_of({id}) == TensorShape{2, id / 7 % 2});
     REQUIRE(report->context_flow(context)->shape_and_type.ends_with(type_of(id)));
   }
+}
+
+TEST_CASE("A file that the string table lists twice is one file") {
+  Json contexts;
+  for (const int id : {1, 2, 3})
+    contexts.push_back({{"id", id}, {"location", {{"fileName", id - 1}, {"lineNumber", 5}}}});
+  const Scratch scratch;
+  const auto report = open_contexts(scratch, contexts, {"model.py", "train.py", "model.py"});
+  const DebugContexts& read = *report->debug_contexts();
+  REQUIRE(read.contexts.size() == 3);
+  CHECK(read.strings[read.contexts[2].file] == "model.py");
+  CHECK(read.contexts[2].file == read.contexts[0].file);
+  CHECK(read.contexts[1].file != read.contexts[0].file);
 }
 
 TEST_CASE("Hostile CBOR ends in a message") {

@@ -93,10 +93,11 @@ class ContextArray {
   void read() {
     add_stretch(std::nullopt);
     if (!has_ended_) make_room();
-    // Poplar's own array has no stated length. A remote file is fastest read in order.
-    if (array_.indefinite && worker_count() > 1 &&
-        dynamic_cast<const storage::Prefetching*>(&file_) == nullptr)
-      read_on_all_cores();
+    // Poplar's own array has no stated length. A remote file is fastest read in order, and on one
+    // thread, reading ahead only adds a copy.
+    const bool is_remote = dynamic_cast<const storage::Prefetching*>(&file_) != nullptr;
+    const bool has_one_thread = worker_count() == 1 || thread_limit() == 1U;
+    if (array_.indefinite && !is_remote && !has_one_thread) read_on_all_cores();
     while (!has_ended_) add_stretch(std::nullopt);
   }
 

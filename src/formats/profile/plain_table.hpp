@@ -41,14 +41,15 @@ class PlainRow {
   [[nodiscard]] bool is_null(int column) const {
     return values_[column] == storage::TablePages::null;
   }
-  [[nodiscard]] std::int64_t integer(int column, std::int64_t most = largest_value) const {
-    if (values_[column] < 0 || values_[column] > most) throw Unusual();
+  [[nodiscard]] std::int64_t integer(int column) const {
+    if (values_[column] < 0 || values_[column] > largest_value) throw Unusual();
     return values_[column];
   }
   [[nodiscard]] std::int64_t any_integer(int column) const { return integer(column); }
   [[nodiscard]] std::uint32_t index(
       int column, std::size_t count = std::numeric_limits<std::uint32_t>::max()) const {
-    return static_cast<std::uint32_t>(integer(column, static_cast<std::int64_t>(count) - 1));
+    if (values_[column] < 0 || static_cast<std::size_t>(values_[column]) >= count) throw Unusual();
+    return static_cast<std::uint32_t>(values_[column]);
   }
   template <typename IdType>
   [[nodiscard]] std::optional<IdType> optional_id(int column) const {

@@ -18,7 +18,7 @@ struct StoredList {
 
 /// As far as they can be read.
 std::vector<StoredList> read_blobs(Reader& reader, std::int64_t first_id, std::int64_t end_id) {
-  // No list of an IPU's tiles is as long. One that is, is left for when it is asked for.
+  // This bounds a batch's memory. A longer blob is read by itself, if a step asks for it.
   const std::size_t longest_blob_bytes = 64 + (std::size_t{16} * reader.target().tiles_per_ipu);
   std::vector<StoredList> rows;
   try {

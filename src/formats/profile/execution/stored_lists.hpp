@@ -19,6 +19,7 @@ class StoredLists {
 
  private:
   static constexpr std::int64_t ids_in_batch = 4096;
+
   /// Leaves out the rows that cannot be read.
   void read_batch(std::int64_t first_id);
   void make_room(std::int64_t bytes_of_batch);
