@@ -12,7 +12,7 @@ test_packages=(zip zstd bzip2 xz-utils openssh-server libpam-wrapper python3-pyt
 pip_packages=(python3-venv python3-setuptools python3-wheel git)
 fuzz_packages=(clang-22 libclang-rt-22-dev llvm-22)
 dev_packages=(clang-22 mold)
-lint_packages=("${dev_packages[@]}" clang-format-14 clang-tidy-22 git flake8 mypy)
+lint_packages=("${dev_packages[@]}" clang-format-14 clang-tidy-22 git jq flake8 mypy)
 
 # Installs those of the named packages that are missing, and says so first.
 install_missing() {

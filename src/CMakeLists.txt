@@ -44,11 +44,24 @@ tilescope_layer(sample PRIVATE fmt::fmt SQLite::SQLite3 nlohmann_json::nlohmann_
                        PUBLIC tilescope_core)
 
 # Parsing the standard headers is most of the time that a small file takes to compile.
-target_precompile_headers(tilescope_core PRIVATE <algorithm> <chrono> <cmath> <condition_variable>
+set(standard_headers <algorithm> <chrono> <cmath> <condition_variable>
   <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional> <set> <span> <stop_token> <string>
   <unordered_map> <utility> <variant> <vector>)
-foreach(layer model storage formats report analysis present commands cli sample)
+target_precompile_headers(tilescope_core PRIVATE ${standard_headers})
+foreach(layer model storage formats report sample)
   target_precompile_headers(tilescope_${layer} REUSE_FROM tilescope_core)
+endforeach()
+# Nearly every source above the report includes it. As one file, a layer parses it only once anyway.
+if(TILESCOPE_UNITY)
+  set(upper_headers_from tilescope_core)
+  target_precompile_headers(tilescope_analysis REUSE_FROM tilescope_core)
+else()
+  set(upper_headers_from tilescope_analysis)
+  set(report_header [["report/poplar/poplar_report.hpp"]])
+  target_precompile_headers(tilescope_analysis PRIVATE ${standard_headers} ${report_header})
+endif()
+foreach(layer present commands cli)
+  target_precompile_headers(tilescope_${layer} REUSE_FROM ${upper_headers_from})
 endforeach()
 
 # With the sanitizers' checks, optimising these layers takes longer than all their tests do.
