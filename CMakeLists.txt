@@ -30,6 +30,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     add_compile_options(--param=ggc-min-heapsize=1000000)
   endif()
 endif()
+# Nothing replaces a function of ours when a program is loaded. Told so, GCC inlines within a layer.
+add_compile_options(-fno-semantic-interposition)
 # Some dependencies add this, and a shared precompiled header needs the same flags everywhere.
 add_compile_options(-pthread)
 if(TILESCOPE_WARNINGS_AS_ERRORS)

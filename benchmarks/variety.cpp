@@ -17,7 +17,7 @@ void show_contexts(const char* title, const Path& folder) {
   std::set<std::string_view> names;
   std::int64_t like_the_last = 0;
   const auto kind_of = [&read](const DebugContext& context) {
-    return std::tuple(context.role, context.layer, context.operation_type,
+    return std::tuple(context.role, read.layer_of(context), read.site_of(context).operation_type,
                       read.shape_of(context.id));
   };
   for (std::size_t index = 0; index < read.contexts.size(); ++index) {

@@ -74,7 +74,7 @@ endif()
 
 # GCC 12 vectorises loops of unknown length only at this level.
 set_source_files_properties(model/cycle_list_loops.cpp model/tile_clocks.cpp
-                            analysis/trace/tile_waits.cpp
+                            analysis/trace/tile_waits.cpp analysis/trace/tile_checkpoints.cpp
                             analysis/trace/timeline.cpp analysis/pipeline/stage_memory.cpp
                             analysis/trace/slower_tiles.cpp analysis/trace/tile_picture.cpp PROPERTIES
                             COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>"

@@ -106,9 +106,12 @@ CycleListId CycleLists::add(std::span<const Cycles> by_tile) {
 
 CycleListId CycleLists::add_packed(std::string_view packed) {
   constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30U;
-  const std::size_t known = pool_.size();
+
   const StringId id = pool_.intern(packed);
-  if (pool_.size() > known) size_bytes_ += packed.size();
+  if (id.value == headers_.size()) {
+    headers_.push_back(CycleList::load<CycleList::Header>(packed.data(), 0));
+    size_bytes_ += packed.size();
+  }
   if (size_bytes_ > most_bytes)
     throw_unreadable({}, "The trace has more than 8 GiB of distinct per-tile cycles, the limit");
   return {id.value};
@@ -118,7 +121,7 @@ CycleListId CycleLists::add_totals(Cycles largest, Cycles sum, std::uint32_t act
   std::string packed(sizeof(CycleList::Header), '\0');
   char* at = packed.data();
   store(at, CycleList::Header{.largest = largest, .sum = sum, .active_tiles = active_tiles});
-  return {pool_.intern(packed).value};
+  return add_packed(packed);
 }
 
 }  // namespace tilescope

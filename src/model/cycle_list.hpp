@@ -62,9 +62,9 @@ class CycleList {
     Stretch stretch_;
   };
 
-  explicit CycleList(std::string_view packed) : ends_(packed.data() + sizeof(Header)) {
-    std::memcpy(&header_, packed.data(), sizeof(Header));
-  }
+  /// `header` is a copy of the one that `packed` starts with.
+  CycleList(const Header& header, std::string_view packed)
+      : header_(header), ends_(packed.data() + sizeof(Header)) {}
 
   [[nodiscard]] const Header& header() const { return header_; }
   /// False for one from CycleLists::add_totals, of which only the header means anything.
@@ -157,14 +157,18 @@ class CycleLists {
   CycleListId add_totals(Cycles largest, Cycles sum, std::uint32_t active_tiles);
   /// Frees what only adding needs.
   void finish() { pool_.finish(); }
-  [[nodiscard]] CycleList operator[](CycleListId id) const { return CycleList(pool_[{id.value}]); }
+  [[nodiscard]] CycleList operator[](CycleListId id) const {
+    return {headers_[id.value], pool_[{id.value}]};
+  }
 
  private:
   StringPool pool_;
+  /// By id. Many passes need no more than these, and would miss the cache for each in the pool.
+  std::vector<CycleList::Header> headers_{1};
   std::uint64_t size_bytes_ = 0;
 
   friend struct IndexTransfer;
-  auto stored_members() { return std::tie(pool_, size_bytes_); }
+  auto stored_members() { return std::tie(pool_, headers_, size_bytes_); }
 };
 
 }  // namespace tilescope

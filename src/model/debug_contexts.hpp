@@ -18,6 +18,21 @@ struct SourceLocation {
   auto operator<=>(const SourceLocation&) const = default;
 };
 
+/// A position in DebugContexts::sites.
+using SiteId = Id<struct SiteTag>;
+
+/// Where a context was made, and by what. A loop or a library makes many contexts at one site.
+struct ContextSite {
+  StringId layer;
+  /// An API call or an operator type, or else the type of program or of element.
+  StringId operation_type;
+  StringId file;
+  StringId function;
+  std::uint32_t line = 0;
+
+  bool operator==(const ContextSite&) const = default;
+};
+
 /// What some software layer recorded about one thing that it made. The rest of its keys are
 /// decoded on demand.
 struct DebugContext {
@@ -34,13 +49,8 @@ struct DebugContext {
   ContextId id;
   /// 0 for none. Otherwise a context that exists; parents never form a cycle.
   ContextId parent;
-  StringId layer;
   StringId name;
-  /// An API call or an operator type, or else the type of program or of element.
-  StringId operation_type;
-  StringId file;
-  StringId function;
-  std::uint32_t line = 0;
+  SiteId site;
   /// Where the reader finds its details again.
   std::uint64_t record : 48 = 0;
   Role role : 8 = Role::Other;
@@ -100,6 +110,8 @@ struct DebugContexts {
 
   /// In id order.
   std::vector<DebugContext> contexts;
+  /// In the order in which the file first has them.
+  std::vector<ContextSite> sites;
   StringPool strings;
   /// False when the file was cut short before its names and file names.
   bool complete = true;
@@ -133,6 +145,18 @@ struct DebugContexts {
     if (id.value <= contexts.size() && contexts[id.value - 1].id == id)
       return &contexts[id.value - 1];
     return search_for(id);
+  }
+  [[nodiscard]] const ContextSite& site_of(const DebugContext& context) const {
+    return sites[context.site.value];
+  }
+  [[nodiscard]] StringId layer_of(const DebugContext& context) const {
+    return site_of(context).layer;
+  }
+  [[nodiscard]] std::string_view operation_type_of(const DebugContext& context) const {
+    return strings[site_of(context).operation_type];
+  }
+  [[nodiscard]] std::string_view file_of(const DebugContext& context) const {
+    return strings[site_of(context).file];
   }
   [[nodiscard]] const DebugContext* parent_of(const DebugContext& context) const {
     return find(context.parent);

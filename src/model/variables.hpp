@@ -80,7 +80,7 @@ struct GroupedBytes {
   Bytes size = 0;
 };
 
-/// Lowered variables summed over each IPU's tiles, and how each sum is divided among them.
+/// Lowered variables summed over each IPU's tiles.
 struct VariableTotals {
   struct Entry {
     IpuId ipu;
@@ -94,10 +94,15 @@ struct VariableTotals {
   };
   std::vector<Entry> entries;
   StringPool names;
-  /// Indexed by TileId.
-  std::vector<TilePieces> by_tile;
 
   [[nodiscard]] const Entry& operator[](EntryId id) const { return entries[id.value]; }
+};
+
+/// How each of those sums is divided among the tiles, which takes many times their memory.
+struct VariablePieces {
+  VariableTotals totals;
+  /// Indexed by TileId.
+  std::vector<TilePieces> by_tile;
 };
 
 /// The report's number for a variable's base name.

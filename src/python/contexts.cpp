@@ -24,11 +24,11 @@ py::dict context_at(const OpenReport& open, std::uint32_t id) {
   if (context == nullptr) throw py::key_error(std::to_string(id));
   const auto details =
       long_call([&](const Progress&) { return open.poplar().context_details(*context); });
+  const ContextSite& site = contexts->site_of(*context);
   const auto text = [&](StringId string) { return text_of(contexts->strings[string]); };
-  return py::dict(py::arg("parent") = context->parent.value,
-                  py::arg("layer") = text(context->layer), py::arg("name") = text(context->name),
-                  py::arg("file") = text(context->file),
-                  py::arg("function") = text(context->function), py::arg("line") = context->line,
+  return py::dict(py::arg("parent") = context->parent.value, py::arg("layer") = text(site.layer),
+                  py::arg("name") = text(context->name), py::arg("file") = text(site.file),
+                  py::arg("function") = text(site.function), py::arg("line") = site.line,
                   py::arg("details") = plain_value(*details));
 }
 

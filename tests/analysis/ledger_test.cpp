@@ -257,7 +257,9 @@ TEST_CASE("IPUs that sync apart in one step do not wait for each other") {
 TEST_CASE("The tile picture from checkpoints equals a replay from the start") {
   const Path file = corpus("poplar-json/cluster-260/execution.json");
   const Json steps = Json::parse(read_file(file))["simulation"]["steps"];
-  const Timeline timeline = make_timeline(open_poplar(file)->trace());
+  const auto report = open_poplar(file);
+  const auto timeline = timeline_of(*report);
+  const auto checkpoints = tile_checkpoints_of(*report);
   const TileId tile{GENERATE(0U, 700U)};
   std::vector<Cycles> ends;
   for (const Json& one : steps)
@@ -265,13 +267,13 @@ TEST_CASE("The tile picture from checkpoints equals a replay from the start") {
   for (Cycles cycle = 0; cycle < ends.back(); cycle += 997) {
     const auto expected =
         static_cast<std::uint32_t>(std::ranges::upper_bound(ends, cycle) - ends.begin());
-    REQUIRE(step_at(timeline, tile, cycle) == ExecutedId{expected});
+    REQUIRE(step_at(*timeline, *checkpoints, tile, cycle) == ExecutedId{expected});
     const std::vector edges{static_cast<double>(cycle), static_cast<double>(cycle + 1)};
     REQUIRE(
-        picture_tiles(timeline, {{tile, {tile.value + 1}}, 1, edges}, Effort::Quick).cells.at(0) ==
-        static_cast<std::uint8_t>(timeline.trace->steps[expected].kind));
+        picture_tiles(*timeline, *checkpoints, {{tile, {tile.value + 1}}, 1, edges}, Effort::Quick)
+            .cells.at(0) == static_cast<std::uint8_t>(timeline->trace->steps[expected].kind));
   }
-  CHECK_FALSE(step_at(timeline, tile, ends.back()));
+  CHECK_FALSE(step_at(*timeline, *checkpoints, tile, ends.back()));
 }
 
 TEST_CASE("A complete picture keeps the one tile that works") {
@@ -283,11 +285,13 @@ TEST_CASE("A complete picture keeps the one tile that works") {
   steps.pop_back();
   const Scratch scratch;
   write_file(scratch / "execution.json", R"({"simulation": {"steps": [)" + steps + "]}}");
-  const Timeline timeline = make_timeline(open_poplar(scratch.path())->trace());
+  const auto report = open_poplar(scratch.path());
+  const auto timeline = timeline_of(*report);
+  const auto checkpoints = tile_checkpoints_of(*report);
   TilePictureQuery query{{{0}, {2000}}, 10, {}};
   for (int edge = 0; edge <= 1000; ++edge) query.edges.push_back(edge * 20);
-  CHECK(picture_tiles(timeline, query, Effort::Quick).thinned);
-  const TilePicture picture = picture_tiles(timeline, query, Effort::Complete);
+  CHECK(picture_tiles(*timeline, *checkpoints, query, Effort::Quick).thinned);
+  const TilePicture picture = picture_tiles(*timeline, *checkpoints, query, Effort::Complete);
   CHECK_FALSE(picture.thinned);
   for (std::size_t row = 0; row < 10; ++row)
     CHECK(static_cast<StepKind>(picture.cells.at((row * 1000) + 500)) ==

@@ -208,10 +208,12 @@ TEST_CASE(
   }
   REQUIRE(sum == std::ranges::max(clocks));
 
-  const auto timeline = timeline_of(*open_poplar(scratch.path()));
+  const auto report = open_poplar(scratch.path());
+  const auto timeline = timeline_of(*report);
+  const auto checkpoints = tile_checkpoints_of(*report);
   for (int probe = 0; probe < 20 && ends.back() > 0; ++probe) {
     const Cycles cycle = dice.below(ends.back());
-    REQUIRE(step_at(*timeline, watched, cycle) ==
+    REQUIRE(step_at(*timeline, *checkpoints, watched, cycle) ==
             ExecutedId{
                 static_cast<std::uint32_t>(std::ranges::upper_bound(ends, cycle) - ends.begin())});
   }

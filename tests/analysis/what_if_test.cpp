@@ -51,7 +51,7 @@ TEST_CASE("A pass over all tiles gives each tile's variables once") {
   const Path folder = corpus("firehose-qr");
   const auto report = open_poplar(folder);
   std::int64_t kept = 0;
-  for (std::int64_t tile = 0; const TilePieces& pieces : report->variable_totals()->by_tile) {
+  for (std::int64_t tile = 0; const TilePieces& pieces : report->variable_pieces()->by_tile) {
     pieces.for_each([&](EntryId, Bytes size) { kept += size * tile; });
     ++tile;
   }

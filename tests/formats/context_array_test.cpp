@@ -65,12 +65,12 @@ std::uint32_t count_as_written(const DebugContexts& read, const LongArray& file)
   for (std::uint32_t id = 1; id <= read.contexts.size(); ++id) {
     const DebugContext& context = read.contexts[id - 1];
     const TensorShape* shape = read.shape_of({id});
-    if (context.id.value == id && context.parent.value == id / 2 && context.line == id &&
-        context.record == file.offsets[id - 1] && read.strings[context.layer] == "popart" &&
+    if (context.id.value == id && context.parent.value == id / 2 &&
+        read.site_of(context).line == id && context.record == file.offsets[id - 1] &&
+        read.strings[read.layer_of(context)] == "popart" &&
         read.strings[context.name] == "tensor" + std::to_string(id % 3000) &&
-        read.strings[context.operation_type] == "type" + std::to_string(id / 900) &&
-        shape != nullptr && *shape == TensorShape{2, id / 700} &&
-        read.placements.at({id}).ipu == id % 4)
+        read.operation_type_of(context) == "type" + std::to_string(id / 900) && shape != nullptr &&
+        *shape == TensorShape{2, id / 700} && read.placements.at({id}).ipu == id % 4)
       ++right;
   }
   return right;
@@ -85,7 +85,7 @@ TEST_CASE("Contexts are read as written, whatever inside them looks like another
   CHECK(read.contexts.size() == long_array_count);
   CHECK(count_as_written(read, file) == long_array_count);
   CHECK(read.layers.size() == 1);
-  CHECK(read.strings[read.contexts.back().file] == "even.py");
+  CHECK(read.file_of(read.contexts.back()) == "even.py");
 }
 
 TEST_CASE("Damage far into debug.cbor leaves the contexts before it, and none after") {

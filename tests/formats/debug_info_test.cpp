@@ -30,10 +30,10 @@ TEST_CASE("The index of debug.cbor agrees with another CBOR decoder") {
     const DebugContext* context = contexts.find({entry["id"].get<std::uint32_t>()});
     REQUIRE(context != nullptr);
     CHECK(context->parent.value == entry.value("parentId", 0U));
-    CHECK(contexts.strings[context->layer] == entry["layer"].get<std::string>());
+    CHECK(contexts.strings[contexts.layer_of(*context)] == entry["layer"].get<std::string>());
     CHECK(contexts.strings[context->name] == text(entry["name"]));
-    CHECK(contexts.strings[context->file] == text(entry["location"]["fileName"]));
-    CHECK(context->line == entry["location"]["lineNumber"].get<std::uint32_t>());
+    CHECK(contexts.file_of(*context) == text(entry["location"]["fileName"]));
+    CHECK(contexts.site_of(*context).line == entry["location"]["lineNumber"].get<std::uint32_t>());
     CHECK(report->context_details(*context)->children.size() ==
           entry.size() - (entry.contains("parentId") ? 5 : 4));
   }
@@ -49,7 +49,7 @@ TEST_CASE("A killed process leaves whole contexts and one warning") {
   CHECK_THAT(on_opening.back(), Contains("debug.cbor: is cut short"));
   const DebugContexts& contexts = *report->debug_contexts();
   CHECK(contexts.contexts.size() == 68);
-  CHECK(contexts.find({1})->line == 88);
+  CHECK(contexts.site_of(*contexts.find({1})).line == 88);
   CHECK_FALSE(user_line(contexts, {1}));
   CHECK(warnings_of(*report) == on_opening);
 }
@@ -170,10 +170,10 @@ TEST_CASE("Contexts that differ in one number or one letter are told apart") {
   for (std::uint32_t id = 1; id <= count; ++id) {
     const DebugContext& context = read.contexts[id - 1];
     REQUIRE(context.parent.value == id / 2);
-    REQUIRE(context.line == line_of(id));
+    REQUIRE(read.site_of(context).line == line_of(id));
     REQUIRE(read.strings[context.name] == std::to_string(id % 30));
-    REQUIRE(read.strings[context.file] == std::to_string(id % 2));
-    REQUIRE(read.strings[context.operation_type] == type_of(id));
+    REQUIRE(read.file_of(context) == std::to_string(id % 2));
+    REQUIRE(read.operation_type_of(context) == type_of(id));
     REQUIRE(*read.shape_of({id}) == TensorShape{2, id / 7 % 2});
     REQUIRE(report->context_flow(context)->shape_and_type.ends_with(type_of(id)));
   }
@@ -187,9 +187,9 @@ TEST_CASE("A file that the string table lists twice is one file") {
   const auto report = open_contexts(scratch, contexts, {"model.py", "train.py", "model.py"});
   const DebugContexts& read = *report->debug_contexts();
   REQUIRE(read.contexts.size() == 3);
-  CHECK(read.strings[read.contexts[2].file] == "model.py");
-  CHECK(read.contexts[2].file == read.contexts[0].file);
-  CHECK(read.contexts[1].file != read.contexts[0].file);
+  CHECK(read.file_of(read.contexts[2]) == "model.py");
+  CHECK(read.site_of(read.contexts[2]).file == read.site_of(read.contexts[0]).file);
+  CHECK(read.site_of(read.contexts[1]).file != read.site_of(read.contexts[0]).file);
 }
 
 TEST_CASE("Hostile CBOR ends in a message") {

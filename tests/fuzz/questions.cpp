@@ -113,7 +113,8 @@ void ask_about_time(const PoplarReport& report, std::ostream& out) {
     show(run_table(*timeline));
     show(block_group_table(report, group_blocks(trace), {}));
     const auto end = static_cast<double>(trace.cycles);
-    picture_tiles(*timeline, {{0, 1}, 1, {0, end / 2, end}}, Effort::Complete);
+    picture_tiles(*timeline, *tile_checkpoints_of(report), {{0, 1}, 1, {0, end / 2, end}},
+                  Effort::Complete);
     for (ExecutedId id; id.value < std::min(trace.steps.size(), first_few); ++id.value) {
       step_facts(*timeline, id);
       step_cycles_by_tile(trace, id);

@@ -63,6 +63,43 @@ TEST_CASE("A store evicts nothing that a piece of work has used, until that ends
   CHECK(is_made(report.poplar(), "a"));
 }
 
+TEST_CASE("A store makes room for a large part before it is loaded") {
+  const Indexing indexing;
+  const Report report = open_with_small_budget();
+  start_index(report);
+  for (const char* name : {"a", "b"}) CHECK(is_made(report.poplar(), name));
+  const auto is_held = [&](const char* name) {
+    return report.store().entry(name, nullptr) != nullptr;
+  };
+  // Their 8,000 bytes and a third of the budget are more than the budget.
+  const auto look_and_fail = [&](const PoplarReport&, const Progress&) -> int {
+    CHECK_FALSE(is_held("a"));
+    CHECK(is_held("b"));
+    throw_not_captured({}, "is not there");
+  };
+  const PoplarReport work = report.poplar();
+  CHECK_FALSE(derived_part<StoreEntry::Lifetime::Large>(work, "large", {}, look_and_fail));
+  // The room is free again, though the absent part is still in use.
+  CHECK(is_made(report.poplar(), "c"));
+  CHECK(is_held("b"));
+}
+
+TEST_CASE("A store keeps a small result when evicting it would free little") {
+  const Indexing indexing;
+  const Report report = open_with_small_budget();
+  start_index(report);
+  int times_made = 0;
+  const auto ask_for_small = [&] {
+    derived(report.poplar(), "small", {},
+            [&](const PoplarReport&, const Progress&) { return ++times_made; });
+  };
+  ask_for_small();
+  for (const char* name : {"a", "b", "c"}) CHECK(is_made(report.poplar(), name));
+  ask_for_small();
+  CHECK(times_made == 1);
+  CHECK(is_made(report.poplar(), "a"));
+}
+
 TEST_CASE("Options belong to one report, and a store without an index keeps everything") {
   const Indexing indexing;
   const Report indexed_report = open_with_small_budget();

@@ -19,8 +19,9 @@ struct StoreOptions {
   double index_share = 0.2;
   /// All that is loaded from a report of up to this size stays in memory.
   std::uint64_t keep_all_up_to_bytes = 1U << 30U;
-  /// The budget in memory of a larger one, as a share of its size.
-  double memory_share = 0.2;
+  /// The budget in memory of a larger one, as a share of its size. The work itself needs a little
+  /// more, and a quarter is meant to be enough for both.
+  double memory_share = 0.17;
 };
 
 }  // namespace tilescope

@@ -251,7 +251,7 @@ Costs remainder_of(const Costs& total, const Costs& part) {
 
 std::shared_ptr<const Attribution> attribute_costs(const PoplarReport& report,
                                                    const Progress& progress) {
-  return indexed(report, "attribution", progress, attribute);
+  return indexed<StoreEntry::Lifetime::Large>(report, "attribution", progress, attribute);
 }
 
 std::shared_ptr<const Attribution> attribute_peak(const PoplarReport& report, TileId tile,

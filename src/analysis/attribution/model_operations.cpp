@@ -66,7 +66,7 @@ class OperationFinder {
     ModelOperation operation{.context = context, .placement = placement_of(contexts_, context)};
     if (const std::optional<Origin> origin = origin_of(contexts_, context)) {
       operation.name = origin->operation_name;
-      operation.type = contexts_.strings[contexts_.find(origin->operation)->operation_type];
+      operation.type = contexts_.operation_type_of(*contexts_.find(origin->operation));
     }
     if (const auto pass = contexts_.passes.find(context); pass != contexts_.passes.end())
       operation.pass = pass->second;

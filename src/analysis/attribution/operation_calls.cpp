@@ -11,7 +11,7 @@ namespace {
 const DebugContext* context_of_layer(const DebugContexts& contexts, std::optional<ContextId> id,
                                      StringId layer) {
   const DebugContext* at = id ? contexts.find(*id) : nullptr;
-  while (at != nullptr && at->layer != layer) at = contexts.parent_of(*at);
+  while (at != nullptr && contexts.layer_of(*at) != layer) at = contexts.parent_of(*at);
   return at;
 }
 

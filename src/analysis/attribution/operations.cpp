@@ -28,7 +28,7 @@ const DebugContext* owner_in(const DebugContexts& contexts, StringId layer, Cont
                              bool outermost) {
   const DebugContext* owner = nullptr;
   for (const DebugContext* at = contexts.find(id); at != nullptr; at = contexts.owner_of(*at)) {
-    if (at->layer != layer || at->discarded) continue;
+    if (contexts.layer_of(*at) != layer || at->discarded) continue;
     if (owner == nullptr || outermost || is_operation(*at)) owner = at;
     if (!outermost && is_operation(*at)) break;
   }
@@ -114,7 +114,7 @@ void arrange(const OperationQuery& query, Operations& operations) {
 }
 
 std::string type_of(const DebugContexts& contexts, const DebugContext& context) {
-  const std::string_view type = contexts.strings[context.operation_type];
+  const std::string_view type = contexts.operation_type_of(context);
   return std::string(type.empty() || !is_operation(context) ? to_string(context.role) : type);
 }
 
@@ -126,13 +126,11 @@ Operations operations_of_contexts(const PoplarReport& report, const OperationQue
   const std::vector<std::string> layers = software_layers(contexts);
   if (layers.empty()) throw_not_captured("debug.cbor", "has no contexts of any software layer");
   Operations result{.layer = query.layer.empty() ? layers.front() : query.layer};
-  const auto first = std::ranges::find(
-      contexts.contexts, result.layer,
-      [&](const DebugContext& context) { return contexts.strings[context.layer]; });
-  if (first == contexts.contexts.end())
+  const auto named = std::ranges::find(layers, result.layer);
+  if (named == layers.end())
     throw std::invalid_argument(fmt::format("This report has no layer {}. It has {}.", query.layer,
                                             fmt::join(layers, ", ")));
-  const StringId layer = first->layer;
+  const StringId layer = contexts.layers[static_cast<std::size_t>(named - layers.begin())];
   result.attribution = query.peak_of ? attribute_peak(report, *query.peak_of, progress)
                                      : attribute_costs(report, progress);
 
@@ -151,7 +149,7 @@ Operations operations_of_contexts(const PoplarReport& report, const OperationQue
   };
   // A framework's tensors get a row only if they have costs of their own.
   for (const DebugContext& context : contexts.contexts) {
-    if (context.layer == layer && context.role != Role::Tensor &&
+    if (contexts.layer_of(context) == layer && context.role != Role::Tensor &&
         owner_in(contexts, layer, context.id, query.outermost) == &context)
       row_for(context);
     progress.throw_if_cancelled();
@@ -215,7 +213,7 @@ Operations summarise_operations(const PoplarReport& report, const OperationQuery
 
 std::optional<std::uint32_t> Operations::row_of(const DebugContexts& contexts, ContextId id) const {
   for (const DebugContext* at = contexts.find(id); at != nullptr; at = contexts.owner_of(*at)) {
-    if (contexts.strings[at->layer] != layer) continue;
+    if (contexts.strings[contexts.layer_of(*at)] != layer) continue;
     const auto row = std::ranges::find_if(
         rows, [at](const Operation& operation) { return has(operation.contexts, at->id); });
     if (row != rows.end()) return static_cast<std::uint32_t>(row - rows.begin());

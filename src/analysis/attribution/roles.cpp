@@ -66,7 +66,7 @@ const TensorShape* VariableRoles::shape(std::optional<UnloweredId> variable,
 std::string_view VariableRoles::element_type(std::optional<UnloweredId> variable,
                                              std::string_view category) const {
   const DebugContext* own = own_context(variable, category);
-  return own == nullptr ? std::string_view() : contexts_->strings[own->operation_type];
+  return own == nullptr ? std::string_view() : contexts_->operation_type_of(*own);
 }
 
 Purpose VariableRoles::of(std::optional<UnloweredId> variable, std::string_view category,

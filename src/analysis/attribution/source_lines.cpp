@@ -16,11 +16,12 @@ SourceLines source_lines_at(const PoplarReport& report, std::optional<TileId> pe
   SourceLines result;
   std::map<std::pair<StringId, std::uint32_t>, std::size_t> positions;
   const auto line_for = [&](const DebugContext& context) -> SourceLine& {
+    const ContextSite& site = contexts.site_of(context);
     const auto [position, added] =
-        positions.try_emplace({context.file, context.line}, result.lines.size());
+        positions.try_emplace({site.file, site.line}, result.lines.size());
     if (added)
       result.lines.push_back(
-          {{std::string(contexts.strings[context.file]), context.line}, {}, {}, context.id});
+          {{std::string(contexts.strings[site.file]), site.line}, {}, {}, context.id});
     return result.lines[position->second];
   };
   for (const DebugContext& context : contexts.contexts) {

@@ -49,8 +49,9 @@ bool is_sdk_file(std::string_view path) {
 }
 
 bool is_user_line(const DebugContexts& contexts, const DebugContext& context) {
-  const std::string_view file = contexts.strings[context.file];
-  return context.line > 0 && !file.empty() && !context.located_in_framework && !is_sdk_file(file);
+  const std::string_view file = contexts.file_of(context);
+  return contexts.site_of(context).line > 0 && !file.empty() && !context.located_in_framework &&
+         !is_sdk_file(file);
 }
 
 const DebugContext* user_context(const DebugContexts& contexts, ContextId id) {
@@ -64,12 +65,12 @@ const DebugContext* user_context(const DebugContexts& contexts, ContextId id) {
 std::optional<SourceLocation> user_line(const DebugContexts& contexts, ContextId id) {
   const DebugContext* context = user_context(contexts, id);
   if (context == nullptr) return std::nullopt;
-  return SourceLocation{std::string(contexts.strings[context->file]), context->line};
+  return SourceLocation{std::string(contexts.file_of(*context)), contexts.site_of(*context).line};
 }
 
 std::string context_name(const DebugContexts& contexts, const DebugContext& context) {
   std::string name(contexts.strings[context.name]);
-  const std::string_view type = contexts.strings[context.operation_type];
+  const std::string_view type = contexts.operation_type_of(context);
   if (name.empty() && context.role == DebugContext::Role::Operation) name = type;
   if (name.empty()) {
     name = std::string(context.role == DebugContext::Role::Program && !type.empty()
@@ -101,15 +102,15 @@ std::optional<Origin> origin_of(const DebugContexts& contexts, ContextId id) {
   // PopART's user names are in its second layer, under the builder's calls.
   const auto has_users_name = [&](const DebugContext& context) {
     return context.role == DebugContext::Role::Operation && !contexts.layers.empty() &&
-           context.layer == contexts.layers.front();
+           contexts.layer_of(context) == contexts.layers.front();
   };
   for (const DebugContext* above = operation; above != nullptr; above = contexts.owner_of(*above)) {
     if (above->role != DebugContext::Role::Operation) continue;
     if (has_users_name(*above) || !has_users_name(*operation)) operation = above;
   }
   return Origin{operation->id, context_name(contexts, *operation),
-                std::string(contexts.strings[operation->layer]), user_line(contexts, id),
-                placement_of(contexts, id)};
+                std::string(contexts.strings[contexts.layer_of(*operation)]),
+                user_line(contexts, id), placement_of(contexts, id)};
 }
 
 std::vector<ContextId> program_contexts(const PoplarReport& report, ProgramId id,
@@ -217,15 +218,16 @@ ValueTree context_chain(const PoplarReport& report, ContextId id, const Progress
   for (const DebugContext* context = contexts.find(id); context != nullptr;
        context = contexts.parent_of(*context)) {
     ValueTree link = *report.context_details(*context);
-    link.key = contexts.strings[context->layer];
+    link.key = contexts.strings[contexts.layer_of(*context)];
     link.value = context_name(contexts, *context);
-    const std::string_view file = contexts.strings[context->file];
-    const std::string location =
-        std::string(file.empty() ? "(file unknown)" : file) + ":" + std::to_string(context->line);
+    const std::string_view file = contexts.file_of(*context);
+    const std::string location = std::string(file.empty() ? "(file unknown)" : file) + ":" +
+                                 std::to_string(contexts.site_of(*context).line);
     link.children.insert(
         link.children.begin(),
         {{.key = "location", .value = location},
-         {.key = "function", .value = std::string(contexts.strings[context->function])},
+         {.key = "function",
+          .value = std::string(contexts.strings[contexts.site_of(*context).function])},
          {.key = "id", .value = std::to_string(context->id.value)}});
     chain.children.push_back(std::move(link));
   }

@@ -1,6 +1,5 @@
 #include "analysis/comparison/digest.hpp"
 
-#include "analysis/attribution/attribution.hpp"
 #include "analysis/attribution/model_operations.hpp"
 #include "analysis/comparison/listings.hpp"
 #include "analysis/liveness/liveness.hpp"
@@ -17,22 +16,21 @@ class Digester {
  public:
   explicit Digester(const Report& report) : report_(report), held_(report.poplar()) {}
 
-  /// In two stages, since the second does without the variables and the timeline.
+  /// In stages by what the listings need, so that the store has to hold only some of it at once.
   ComparisonDigest run(const Progress& progress) {
-    held_.load_together({charges_of, ahead(Section::Variables), &PoplarReport::debug_contexts,
-                         ahead(Section::Programs), ahead(Section::FullestTile), grouped_runs_of,
-                         model_operations, attribute_costs},
-                        progress);
+    const auto load_stage = [&](const std::vector<PoplarReport::Load>& loads) {
+      report_.poplar().load_together(loads, progress);
+    };
+    load_stage({ahead(Grouping::Causes), ahead(Section::Variables), &PoplarReport::debug_contexts,
+                ahead(Section::Programs), ahead(Section::FullestTile), grouped_runs_of,
+                ahead(Grouping::Roles), model_operations});
+    load_stage({ahead(Grouping::Stages)});
     ComparisonDigest digest{Subject(report_).totals(true, progress)};
-    digest.groups[Grouping::Stages] = entry(Grouping::Stages, progress);
-    held_.load_together({&PoplarReport::trace, &PoplarReport::programs, load_lifetimes}, progress);
-    report_.store().evict_unused();
-    held_.load_together({ahead(Section::Operations), ahead(Section::Steps), ahead(Grouping::Types),
-                         ahead(Grouping::ModelLayers), ahead(Section::Lines)},
-                        progress);
+    load_stage({ahead(Section::Steps), ahead(Grouping::Types), ahead(Grouping::ModelLayers)});
+    load_stage({ahead(Section::Operations), ahead(Section::Lines)});
     for (std::size_t index = 0; index < grouping_count; ++index) {
       const auto grouping = static_cast<Grouping>(index);
-      if (!digest.groups.contains(grouping)) digest.groups[grouping] = entry(grouping, progress);
+      digest.groups[grouping] = entry(grouping, progress);
     }
     for (std::size_t index = 0; index < section_count; ++index) {
       const auto section = static_cast<Section>(index);
@@ -67,7 +65,7 @@ class Digester {
   }
 
   const Report& report_;
-  /// It holds what both stages need.
+  /// It holds the listings that have been made.
   const PoplarReport held_;
 };
 

@@ -42,7 +42,7 @@ const TilePeak& Investigation::peak() {
 }
 
 const CyclesByType& Investigation::cycles_by_type() {
-  if (!cycles_by_type_) cycles_by_type_ = sum_cycles_by_type(report, progress);
+  if (!cycles_by_type_) cycles_by_type_ = *cycles_by_type_of(report, progress);
   return *cycles_by_type_;
 }
 
@@ -52,8 +52,8 @@ const Setup& Investigation::setup() {
   if (const Part<Framework>& framework = report.framework(progress)) setup.framework = *framework;
   if (report.target()) {
     setup.is_pipelined = report.target()->ipus_per_replica() > 1;
-  } else if (const Part<Trace>& trace = report.trace(progress)) {
-    setup.is_pipelined = ipus_per_replica(report, *trace) > 1;
+  } else if (const Part<Trace> run = trace()) {
+    setup.is_pipelined = ipus_per_replica(report, *run) > 1;
   }
   // The IPUs may also take turns, which only a framework that marks its stages shows.
   if (setup.is_pipelined && !is_quick() && marks_stages_and_recomputation(setup.framework) &&
@@ -128,7 +128,7 @@ std::optional<SourceLocation> Investigation::line_of(std::optional<ProgramId> pr
 }
 
 std::optional<SourceLocation> Investigation::line_of(ExecutedId step) {
-  const std::optional<Origin> origin = step_origin(report, step, progress);
+  const std::optional<Origin> origin = step_origin(PoplarReport(report), step, progress);
   return origin ? origin->line : std::nullopt;
 }
 

@@ -56,7 +56,7 @@ bool serves_product(const PoplarReport& report, const VariableRoles& roles,
   if (!id) return false;
   const DebugContexts& contexts = *report.debug_contexts();
   for (const DebugContext* at = contexts.find(*id); at != nullptr; at = contexts.parent_of(*at)) {
-    const std::string_view call = contexts.strings[at->operation_type];
+    const std::string_view call = contexts.operation_type_of(*at);
     if (contains_ignoring_case(call, "matmul") || contains_ignoring_case(call, "convolution"))
       return true;
   }

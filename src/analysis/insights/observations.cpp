@@ -78,6 +78,14 @@ Observations observe_sigmastar(const SigmaStarReport& report, const Progress& pr
   return observations;
 }
 
+void describe_run(const Part<Trace>& trace, Observations& observations) {
+  if (!trace) return;
+  if (trace->defect) observations.unchecked.push_back(*trace->defect);
+  observations.run = {
+      trace->timing(), trace->clock_hz,
+      trace->timing() == Timing::Estimated || trace->instrumentation.external_exchange == false};
+}
+
 Observations observe_program(const PoplarReport& report, Depth depth, const Progress& progress) {
   rules::Investigation known(report, depth, progress);
   // Without a profile, nothing is quick, and nothing is slow.
@@ -88,8 +96,7 @@ Observations observe_program(const PoplarReport& report, Depth depth, const Prog
   }
   Observations observations = apply_rules(all);
   observations.complete = !quick;
-  if (!quick && report.trace(progress) && report.trace()->defect)
-    observations.unchecked.push_back(*report.trace()->defect);
+  if (!quick) describe_run(known.trace(), observations);
   observations.setup = known.setup();
   remedies::prescribe(known, observations.found);
   return observations;
@@ -102,20 +109,22 @@ PoplarReport::Load if_too_full(PoplarReport::Load load) {
   };
 }
 
-void default_layer_costs(const PoplarReport& report, const Progress& progress) {
-  layer_costs(report, {}, progress);
+void default_layer_cycles(const PoplarReport& report, const Progress& progress) {
+  layer_cycles(report, {}, progress);
 }
 
 Observations observe_completely(const PoplarReport& report, const Progress& progress) {
-  report.load_together({rules::top_of_ledger, entry_purposes, &PoplarReport::program_costs,
-                        live_peaks_of, if_too_full(model_operations)},
-                       progress);
+  report.load_together(
+      {rules::top_of_ledger, &PoplarReport::debug_contexts, &PoplarReport::program_costs,
+       entry_purposes, live_peaks_of, if_too_full(model_operations)},
+      progress);
   Observations observations;
   // The rules mostly keep one core busy. The first index is always this thread's.
   for_each_in_parallel(2, {}, progress, [&](std::size_t worker, std::size_t index) {
     if (index == 0) observations = observe_program(report, Depth::Complete, progress);
     if (index == 1 && worker != 0)
-      report.load_together({if_too_full(default_layer_costs)}, Progress(progress.stop_token()));
+      report.load_together({rules::cycles_by_type_of, if_too_full(default_layer_cycles)},
+                           Progress(progress.stop_token()));
   });
   return observations;
 }

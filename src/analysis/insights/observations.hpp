@@ -61,6 +61,13 @@ struct Observation {
 /// source lines or the trace.
 enum class Depth : std::uint8_t { Quick, Complete };
 
+/// How a run's cycles came about, and how long one takes.
+struct RunClock {
+  Timing timing = Timing::Estimated;
+  std::optional<double> clock_hz;
+  bool has_estimated_host_waits = false;
+};
+
 struct Observations {
   /// By severity, and then by share.
   std::vector<Observation> found;
@@ -69,6 +76,8 @@ struct Observations {
   bool complete = true;
   /// What the remedies are to be written in.
   Setup setup;
+  /// For those about cycles.
+  RunClock run;
 };
 
 /// Throws Unavailable when no rule can be applied.

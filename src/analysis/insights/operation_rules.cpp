@@ -8,6 +8,7 @@
 #include "analysis/insights/rules.hpp"
 #include "analysis/trace/throughput.hpp"
 #include "core/ranges.hpp"
+#include "report/poplar/derived.hpp"
 #include "tilescope/core/text.hpp"
 
 namespace tilescope::rules {
@@ -27,12 +28,6 @@ bool names_collective(std::string_view name) {
                              "reduce-scatter", "allgather",  "all-gather"};
   return std::ranges::any_of(
       words, [name](const char* word) { return contains_ignoring_case(name, word); });
-}
-
-}  // namespace
-
-bool is_of_library_product(std::string_view name) {
-  return name.find("/Conv_") != std::string_view::npos;
 }
 
 CyclesByType sum_cycles_by_type(const PoplarReport& report, const Progress& progress) {
@@ -79,14 +74,25 @@ CyclesByType sum_cycles_by_type(const PoplarReport& report, const Progress& prog
   return sums;
 }
 
+}  // namespace
+
+bool is_of_library_product(std::string_view name) {
+  return name.find("/Conv_") != std::string_view::npos;
+}
+
+std::shared_ptr<const CyclesByType> cycles_by_type_of(const PoplarReport& report,
+                                                      const Progress& progress) {
+  return derived(report, "cycles by type", progress, sum_cycles_by_type);
+}
+
 Found operation_type(Investigation& known) {
   const CyclesByType& sums = known.cycles_by_type();
   if (sums.types.size() < 2) return {};
   const auto& [name, type] = *std::ranges::max_element(
       sums.types, {}, [](const auto& entry) { return total_of(entry.second.own); });
   const Cycles cycles = total_of(type.own);
-  const Cycles device = timeline_of(known.report, known.progress)->device_cycles();
-  const bool is_one_ipu = known.report.trace()->ipus == 1;
+  const Cycles device = known.timeline()->device_cycles();
+  const bool is_one_ipu = known.trace()->ipus == 1;
   const Cycles whole = is_one_ipu ? device : std::max(device, sums.all);
   if (cycles * 5 < whole) return {};
   // What is at stake is its share of device time, as in the other findings.

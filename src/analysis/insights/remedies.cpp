@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/ranges.hpp"
+
 namespace tilescope::remedies {
 namespace {
 
@@ -13,7 +15,7 @@ bool gains_from_larger_batch(Investigation& known, const Observation& observatio
   // A product sends its weights to its tiles once for each micro batch, however small that is.
   if (figures->cause == Cause::Exchange) return figures->is_mostly_in_library();
   return figures->cause == Cause::SlowerTiles && !observation.cited.empty() &&
-         known.report.trace()->steps[observation.place.executed->value].kind == StepKind::Compute;
+         known.trace()->steps[observation.place.executed->value].kind == StepKind::Compute;
 }
 
 std::optional<Bytes> saved_by_smaller_batch(Investigation& known, const std::vector<Remedy>& list) {
@@ -42,17 +44,14 @@ void leave_compute_to_its_type(std::vector<Observation>& observations) {
   }
 }
 
-/// A report is told to change its batch one way at most.
-void settle_micro_batch(Investigation& known, std::vector<Observation>& observations) {
-  std::vector<Observation*> wanting;
+/// A report is told to change its batch one way at most. `wanting` would gain from a larger one.
+void settle_micro_batch(Investigation& known, std::vector<Observation>& observations,
+                        const std::vector<Observation*>& wanting) {
   Observation* of_fit = nullptr;
-  Cycles cycles = 0;
   for (Observation& observation : observations) {
     if (std::holds_alternative<figures::Capacity>(observation.figures)) of_fit = &observation;
-    if (!gains_from_larger_batch(known, observation)) continue;
-    wanting.push_back(&observation);
-    cycles += observation.at_stake;
   }
+  const Cycles cycles = total_of(wanting, &Observation::at_stake);
   if (of_fit != nullptr && !known.fit().fits()) {
     const std::optional<Bytes> saved = saved_by_smaller_batch(known, of_fit->remedies);
     if (saved && !wanting.empty()) of_fit->tradeoff = {true, *saved, cycles};
@@ -79,24 +78,34 @@ void settle_micro_batch(Investigation& known, std::vector<Observation>& observat
     observation->remedies.push_back({.kind = Kind::LargerMicroBatch, .trial = doubled});
 }
 
+void add_remedies(Investigation& known, Observation& observation) {
+  known.focus_on(observation.stake == Observation::Stake::TileBytes ? observation.tile
+                                                                    : std::nullopt);
+  const auto found = Part<std::vector<Remedy>>::from([&] {
+    if (observation.stake == Observation::Stake::RunCycles) return for_time(known, observation);
+    if (observation.severity == Observation::Severity::Critical) return for_overflow(known);
+    return for_memory(known, observation);
+  });
+  if (found) observation.remedies = *found;
+  std::erase_if(observation.remedies,
+                [&](const Remedy& remedy) { return !remedy.tuned && !known.can(remedy.kind); });
+}
+
 }  // namespace
 
 void prescribe(Investigation& known, std::vector<Observation>& observations) {
+  // All that needs the trace comes first, so that the trials for memory can have its room.
+  std::vector<Observation*> wanting_larger_batch;
   for (Observation& observation : observations) {
-    known.focus_on(observation.stake == Observation::Stake::TileBytes ? observation.tile
-                                                                      : std::nullopt);
-    const auto found = Part<std::vector<Remedy>>::from([&] {
-      if (observation.stake == Observation::Stake::RunCycles) return for_time(known, observation);
-      if (observation.severity == Observation::Severity::Critical) return for_overflow(known);
-      return for_memory(known, observation);
-    });
-    if (found) observation.remedies = *found;
-    std::erase_if(observation.remedies,
-                  [&](const Remedy& remedy) { return !remedy.tuned && !known.can(remedy.kind); });
+    if (gains_from_larger_batch(known, observation)) wanting_larger_batch.push_back(&observation);
+    if (observation.stake == Observation::Stake::RunCycles) add_remedies(known, observation);
+  }
+  for (Observation& observation : observations) {
+    if (observation.stake != Observation::Stake::RunCycles) add_remedies(known, observation);
   }
   known.focus_on(std::nullopt);
   leave_compute_to_its_type(observations);
-  settle_micro_batch(known, observations);
+  settle_micro_batch(known, observations, wanting_larger_batch);
 }
 
 std::optional<SplitPlan> planned_split(Investigation& known, std::optional<std::uint32_t> ipus) {

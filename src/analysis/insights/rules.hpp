@@ -30,7 +30,9 @@ struct CyclesByType {
   double between_replicas = 0;
 };
 
-CyclesByType sum_cycles_by_type(const PoplarReport& report, const Progress& progress);
+/// Made once for each report.
+std::shared_ptr<const CyclesByType> cycles_by_type_of(const PoplarReport& report,
+                                                      const Progress& progress);
 
 /// Whether the name is that of a step or a variable within a convolution or a matrix
 /// multiplication.
@@ -53,6 +55,11 @@ class Investigation {
   /// Whether the fullest tile is over nine tenths full.
   bool tight() { return fit().fullest_bytes * 10 > fit().limit * 9; }
   const TilePeak& peak();
+  /// These two are not held on to, so that the store can evict them to make room for the trials.
+  [[nodiscard]] Part<Trace> trace() const { return PoplarReport(report).trace(progress); }
+  [[nodiscard]] std::shared_ptr<const Timeline> timeline() const {
+    return timeline_of(PoplarReport(report), progress);
+  }
   const CyclesByType& cycles_by_type();
   const Setup& setup();
   bool can(Remedy::Kind kind) { return can_be_made(kind, setup()); }

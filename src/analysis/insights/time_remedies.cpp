@@ -101,9 +101,8 @@ bool prepare(Investigation& known, const Observation& observation, Remedy& remed
       return known.has_float_partials() != false;
     case Kind::MoreTemporaryMemory:
       remedy.memory_proportion = 0.8;
-      for (IpuId ipu; ipu.value < ipus_per_replica(known.report, *known.report.trace());
-           ++ipu.value)
-        remedy.ipus.push_back(ipu);
+      remedy.ipus.resize(ipus_per_replica(known.report, *known.trace()));
+      for (IpuId ipu; ipu.value < remedy.ipus.size(); ++ipu.value) remedy.ipus[ipu.value] = ipu;
       return !is_tight;
     case Kind::KeepCodeOnTiles:
       return !is_tight;
@@ -124,7 +123,7 @@ bool prepare(Investigation& known, const Observation& observation, Remedy& remed
       remedy.plan = planned_split(known, std::nullopt);
       return !remedy.plan || remedy.plan->gain_cycles().value_or(0) > 0;
     case Kind::OverlapTransfers: {
-      const auto timeline = timeline_of(known.report, known.progress);
+      const auto timeline = known.timeline();
       remedy.most_cycles_saved = std::min(
           host_overlap(*timeline, timeline->trace->step_ids()).gain_cycles, observation.at_stake);
       return remedy.most_cycles_saved > 0;
@@ -138,7 +137,8 @@ bool prepare(Investigation& known, const Observation& observation, Remedy& remed
 
 std::vector<Remedy> for_time(Investigation& known, const Observation& observation) {
   std::vector<Remedy> list;
-  for (const Kind kind : kinds_for(*known.report.trace(known.progress), observation)) {
+  const std::vector<Kind> kinds = kinds_for(*known.trace(), observation);
+  for (const Kind kind : kinds) {
     if (Remedy remedy{kind}; known.can(kind) && prepare(known, observation, remedy))
       list.push_back(std::move(remedy));
   }

@@ -52,7 +52,7 @@ std::optional<Observation> of_cause(Investigation& known, const Trace& trace, co
   const auto top = std::ranges::find(ledger.entries, cause, &Ledger::Entry::cause);
   if (top == ledger.entries.end() || cycles * 20 < whole) return std::nullopt;
   if (cause == Cause::HostWait) {
-    const auto timeline = timeline_of(known.report, known.progress);
+    const auto timeline = known.timeline();
     if (!is_borne_out(*timeline)) return of_sampled_waits(*timeline, ledger, top->example);
   }
   const bool useful = cause == Cause::Compute;
@@ -88,19 +88,20 @@ std::shared_ptr<const Ledger> top_of_ledger(const PoplarReport& report, const Pr
 }
 
 Found ledger(Investigation& known) {
-  const Trace& trace = *known.report.trace(known.progress);
+  const Part<Trace> trace = known.trace();
   const std::shared_ptr<const Ledger> top = top_of_ledger(known.report, known.progress);
   Found found;
   for (std::size_t cause = 0; cause < cause_count; ++cause) {
     if (std::optional<Observation> observation =
-            of_cause(known, trace, *top, static_cast<Cause>(cause)))
+            of_cause(known, *trace, *top, static_cast<Cause>(cause)))
       found.push_back(std::move(*observation));
   }
   return found;
 }
 
 Found idle_stages(Investigation& known) {
-  const Trace& trace = *known.report.trace(known.progress);
+  const Part<Trace> run = known.trace();
+  const Trace& trace = *run;
   std::vector<Cycles> work(trace.ipus);
   std::vector<std::pair<Cycles, ExecutedId>> longest_waits(trace.ipus);
   for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
@@ -123,7 +124,7 @@ Found idle_stages(Investigation& known) {
   const Cycles least = work[idlest.value];
   const Cycles most = work[busiest.value];
   if (least * 4 >= most * 3) return {};
-  const Cycles device = timeline_of(known.report, known.progress)->device_cycles();
+  const Cycles device = known.timeline()->device_cycles();
   figures::IdleStages stages{
       .idlest = {idlest, least}, .busiest = {busiest, most}, .device_cycles = device};
   for (const IpuId ipu : profiled) stages.profiled.push_back({ipu, work[ipu.value]});

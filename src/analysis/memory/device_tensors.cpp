@@ -49,14 +49,14 @@ std::vector<std::size_t> gather_tensors(const PoplarReport& report,
 }  // namespace
 
 std::vector<DeviceTensor> device_tensors(const PoplarReport& report, const Progress& progress) {
-  const VariableTotals& totals = *report.variable_totals(progress);
+  const std::vector<TilePieces>& pieces = report.variable_pieces(progress)->by_tile;
   std::vector<DeviceTensor> tensors;
   const std::vector<std::size_t> positions = gather_tensors(report, tensors, progress);
   std::vector<std::optional<Bytes>> on_tile(tensors.size());
   std::vector<std::size_t> present;
-  for (TileId tile; tile.value < totals.by_tile.size(); ++tile.value) {
-    progress.report("Summing tensors", tile.value, totals.by_tile.size());
-    totals.by_tile[tile.value].for_each([&](EntryId entry, Bytes size) {
+  for (TileId tile; tile.value < pieces.size(); ++tile.value) {
+    progress.report("Summing tensors", tile.value, pieces.size());
+    pieces[tile.value].for_each([&](EntryId entry, Bytes size) {
       const std::size_t position = positions[entry.value];
       if (!on_tile[position]) present.push_back(position);
       on_tile[position] = on_tile[position].value_or(0) + size;

@@ -80,6 +80,7 @@ class MemoryByLayer {
         target_(*report.target()),
         code_(report.tile_memory(progress)->code),
         totals_(*report.variable_totals(progress)),
+        pieces_(report.variable_pieces(progress)->by_tile),
         liveness_(*report.liveness(progress)),
         contexts_(*report.debug_contexts(progress)),
         purposes_(entry_purposes(report, progress)),
@@ -319,7 +320,7 @@ class MemoryByLayer {
     std::vector<LayerCost>& layers = costs_.layers;
     std::vector<Bytes> sums(positions_.resident(static_cast<ChainPosition>(layers.size())));
     for (std::size_t ipu = 0; ipu < positions_.ipus; ++ipu) {
-      totals_.by_tile[(ipu * target_.tiles_per_ipu) + tile].for_each([&](EntryId id, Bytes size) {
+      pieces_[(ipu * target_.tiles_per_ipu) + tile].for_each([&](EntryId id, Bytes size) {
         const Postings& postings = postings_[id.value];
         if (!changed_.scales.empty())
           size = static_cast<Bytes>(static_cast<double>(size) * changed_.scales[id.value]);
@@ -376,6 +377,7 @@ class MemoryByLayer {
   const Target& target_;
   const BytesByTile& code_;
   const VariableTotals& totals_;
+  const std::vector<TilePieces>& pieces_;
   const Liveness& liveness_;
   const DebugContexts& contexts_;
   std::shared_ptr<const std::vector<Purpose>> purposes_;

@@ -138,7 +138,7 @@ class PipelineReader {
 
   void add_layers(const std::string& pattern) {
     const auto map = layer_map(report_, pattern, progress_);
-    const auto costs = layer_costs(report_, pattern, progress_);
+    const auto costs = layer_costs(PoplarReport(report_), pattern, progress_);
     std::vector<std::optional<OperationId>> first_operations(map->names.size());
     for (OperationId id; id.value < map->by_operation.size(); ++id.value) {
       const std::optional<ChainPosition> layer = map->of(id);

@@ -122,12 +122,12 @@ std::shared_ptr<const Charges> charges_of(const PoplarReport& report, const Prog
 std::shared_ptr<const Charges> charges_of_ipu(const PoplarReport& report, std::optional<IpuId> ipu,
                                               const Progress& progress) {
   const std::string key = ipu ? std::to_string(ipu->value) : "all";
-  return indexed(report, "charges " + key, progress,
-                 [&](const PoplarReport& own, const Progress& shared) {
-                   own.trace(shared)->require_steps();
-                   if (ipu) own.trace(shared)->require_profiled(*ipu);
-                   return Accountant(*timeline_of(own, shared), ipu).run(shared);
-                 });
+  return indexed<StoreEntry::Lifetime::Large>(
+      report, "charges " + key, progress, [&](const PoplarReport& own, const Progress& shared) {
+        own.trace(shared)->require_steps();
+        if (ipu) own.trace(shared)->require_profiled(*ipu);
+        return Accountant(*timeline_of(own, shared), ipu).run(shared);
+      });
 }
 
 }  // namespace tilescope

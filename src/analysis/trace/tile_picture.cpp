@@ -23,20 +23,19 @@ struct Block {
 };
 
 /// `coarseness` widens the blocks that are drawn as one.
-std::vector<Block> blocks_in_view(const Timeline::Ipu& ipu, std::span<const double> edges,
+std::vector<Block> blocks_in_view(const TileCheckpoints::Ipu& ipu, std::span<const double> edges,
                                   std::ptrdiff_t coarseness) {
   std::vector<Block> blocks;
   auto edge = edges.begin();
   const auto first = std::ranges::upper_bound(
-      ipu.checkpoint_bounds, edges.front(), {},
+      ipu.bounds, edges.front(), {},
       [](const CycleRange& bounds) { return static_cast<double>(bounds.to); });
-  for (auto index = static_cast<std::size_t>(
-           std::max<std::ptrdiff_t>(first - ipu.checkpoint_bounds.begin(), 1) - 1);
-       index < ipu.main_kinds.size() &&
-       static_cast<double>(ipu.checkpoint_bounds[index].from) < edges.back();
+  for (auto index =
+           static_cast<std::size_t>(std::max<std::ptrdiff_t>(first - ipu.bounds.begin(), 1) - 1);
+       index < ipu.main_kinds.size() && static_cast<double>(ipu.bounds[index].from) < edges.back();
        ++index) {
-    const auto from = static_cast<double>(ipu.checkpoint_bounds[index].to);
-    const auto to = static_cast<double>(ipu.checkpoint_bounds[index + 1].to);
+    const auto from = static_cast<double>(ipu.bounds[index].to);
+    const auto to = static_cast<double>(ipu.bounds[index + 1].to);
     while (edge != edges.end() && *edge < from) ++edge;
     const std::ptrdiff_t widest = narrowest_replay_columns * coarseness;
     const bool narrow = from >= edges.front() && to <= edges.back() &&
@@ -48,10 +47,10 @@ std::vector<Block> blocks_in_view(const Timeline::Ipu& ipu, std::span<const doub
 
 /// Of the narrow blocks that end in one column, keeps the last to stand for them all. Returns
 /// whether that left any out.
-bool keep_one_for_each_column(const Timeline::Ipu& ipu, std::span<const double> edges,
+bool keep_one_for_each_column(const TileCheckpoints::Ipu& ipu, std::span<const double> edges,
                               std::vector<Block>& blocks) {
   const auto end_of = [&](const Block& block) {
-    return static_cast<double>(ipu.checkpoint_bounds[block.index + 1].to);
+    return static_cast<double>(ipu.bounds[block.index + 1].to);
   };
   auto edge = edges.begin();
   std::size_t kept = 0;
@@ -97,13 +96,15 @@ class TileRowWriter {
 };
 
 /// Step by step and not tile by tile, since a step's cycles lie together in memory.
-void draw_blocks(const Timeline& timeline, const Timeline::Ipu& ipu, std::span<const Block> blocks,
-                 std::span<const double> edges, std::span<TileRowWriter> writers,
-                 const Progress& progress) {
+void draw_blocks(const Timeline& timeline, const TileCheckpoints& checkpoints, IpuId id,
+                 std::span<const Block> blocks, std::span<const double> edges,
+                 std::span<TileRowWriter> writers, const Progress& progress) {
+  const TileCheckpoints::Ipu& ipu = checkpoints.ipus[id.value];
+  const std::vector<Timeline::Ipu::Entry>& entries = timeline.ipus[id.value].entries;
   for (const Block& block : blocks) {
     progress.throw_if_cancelled();
     if (!block.replayed) {
-      const CycleList clocks = ipu.saved[ipu.checkpoints[block.index + 1]];
+      const CycleList clocks = ipu.saved[ipu.clocks[block.index + 1]];
       const CycleList kinds = ipu.saved[ipu.main_kinds[block.index]];
       CycleList::Cursor clock(clocks);
       CycleList::Cursor kind(kinds);
@@ -111,10 +112,9 @@ void draw_blocks(const Timeline& timeline, const Timeline::Ipu& ipu, std::span<c
         writer.draw_until(clock[writer.tile()], static_cast<StepKind>(kind[writer.tile()]), edges);
       continue;
     }
-    const std::size_t start = block.index * timeline.checkpoint_interval;
-    for (const Timeline::Ipu::Entry& entry :
-         std::span(ipu.entries)
-             .subspan(start, std::min(timeline.checkpoint_interval, ipu.entries.size() - start))) {
+    const std::size_t start = block.index * checkpoints.interval;
+    for (const Timeline::Ipu::Entry& entry : std::span(entries).subspan(
+             start, std::min(checkpoints.interval, entries.size() - start))) {
       const CycleList list = timeline.trace->lists[entry.cycles];
       const StepKind kind = timeline.trace->steps[entry.step.value].kind;
       CycleList::Cursor by_tile(list);
@@ -128,8 +128,8 @@ void draw_blocks(const Timeline& timeline, const Timeline::Ipu& ipu, std::span<c
 
 }  // namespace
 
-TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& query, Effort effort,
-                          const Progress& progress) {
+TilePicture picture_tiles(const Timeline& timeline, const TileCheckpoints& checkpoints,
+                          const TilePictureQuery& query, Effort effort, const Progress& progress) {
   const std::size_t columns = query.edges.size() - 1;
   const std::size_t width = timeline.trace->tiles_per_ipu;
   const std::size_t first_tile = query.tiles.first.value;
@@ -137,7 +137,7 @@ TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& quer
   TilePicture picture{std::vector(query.rows * columns, TilePicture::idle)};
   std::vector<std::uint8_t> lines;
   for (std::size_t index = first_tile / width; index * width < first_tile + tiles; ++index) {
-    const Timeline::Ipu& ipu = timeline.ipus.at(index);
+    const TileCheckpoints::Ipu& ipu = checkpoints.ipus.at(index);
     std::vector<Block> blocks;
     std::size_t stride = 1;
     // A quick picture with few tiles left sums up more steps instead.
@@ -148,8 +148,8 @@ TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& quer
       if (keep_one_for_each_column(ipu, query.edges, blocks)) picture.thinned = true;
       const auto replayed =
           static_cast<std::size_t>(std::ranges::count_if(blocks, &Block::replayed));
-      stride = 1 + ((blocks.size() + (replayed * timeline.checkpoint_interval) + columns) * tiles /
-                    work_budget);
+      stride =
+          1 + ((blocks.size() + (replayed * checkpoints.interval) + columns) * tiles / work_budget);
       picture.thinned = picture.thinned || stride > 1;
       if (stride == 1 || tiles / stride >= fewest_tiles) break;
     }
@@ -159,10 +159,10 @@ TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& quer
     lines.assign((end - from + stride - 1) / stride * columns, TilePicture::idle);
     std::vector<TileRowWriter> writers;
     for (std::size_t tile = from; tile < end; tile += stride)
-      writers.emplace_back(tile % width,
-                           ipu.saved[ipu.checkpoints[blocks.front().index]][tile % width],
+      writers.emplace_back(tile % width, ipu.saved[ipu.clocks[blocks.front().index]][tile % width],
                            &lines[writers.size() * columns]);
-    draw_blocks(timeline, ipu, blocks, query.edges, writers, progress);
+    draw_blocks(timeline, checkpoints, {static_cast<std::uint32_t>(index)}, blocks, query.edges,
+                writers, progress);
 
     for (std::size_t row = 0; row < query.rows; ++row) {
       const std::size_t top = first_tile + (row * tiles / query.rows);
@@ -179,21 +179,24 @@ TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& quer
   return picture;
 }
 
-std::optional<ExecutedId> step_at(const Timeline& timeline, TileId tile, Cycles cycle) {
+std::optional<ExecutedId> step_at(const Timeline& timeline, const TileCheckpoints& checkpoints,
+                                  TileId tile, Cycles cycle) {
   const Trace& trace = *timeline.trace;
   if (tile.value >= trace.tiles() || cycle < 0 || !trace.has_tile_cycles()) return std::nullopt;
-  const Timeline::Ipu& ipu = timeline.ipus[tile.value / trace.tiles_per_ipu];
+  const std::size_t index = tile.value / trace.tiles_per_ipu;
+  const TileCheckpoints::Ipu& ipu = checkpoints.ipus[index];
+  const std::vector<Timeline::Ipu::Entry>& entries = timeline.ipus[index].entries;
   const std::size_t local = tile.value % trace.tiles_per_ipu;
   const auto checkpoint =
-      std::ranges::upper_bound(ipu.checkpoints, cycle, {},
+      std::ranges::upper_bound(ipu.clocks, cycle, {},
                                [&](CycleListId clocks) { return ipu.saved[clocks][local]; }) -
       1;
   Cycles clock = ipu.saved[*checkpoint][local];
-  for (std::size_t i = static_cast<std::size_t>(checkpoint - ipu.checkpoints.begin()) *
-                       timeline.checkpoint_interval;
-       i < ipu.entries.size(); ++i) {
-    clock += trace.lists[ipu.entries[i].cycles][local];
-    if (clock > cycle) return ipu.entries[i].step;
+  for (std::size_t i =
+           static_cast<std::size_t>(checkpoint - ipu.clocks.begin()) * checkpoints.interval;
+       i < entries.size(); ++i) {
+    clock += trace.lists[entries[i].cycles][local];
+    if (clock > cycle) return entries[i].step;
   }
   return std::nullopt;
 }

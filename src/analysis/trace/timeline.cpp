@@ -1,24 +1,16 @@
 #include "analysis/trace/timeline.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bitset>
 #include <utility>
 
 #include "analysis/trace/stalls.hpp"
 #include "core/allocator.hpp"
 #include "core/parallel.hpp"
-#include "core/vectorised.hpp"
 #include "model/tile_clocks.hpp"
 #include "report/poplar/derived.hpp"
 
 namespace tilescope {
 namespace {
-
-/// For tiles that all differ. Where neighbours agree, checkpoints take far less.
-constexpr std::size_t checkpoint_budget_bytes = 128U << 20U;
-constexpr std::size_t checkpoint_bytes_per_tile = 5;
-constexpr std::size_t least_checkpoint_interval = 32;
 
 /// Adds `range`, as part of one of the last few if it touches one.
 void cover(std::vector<CycleRange>& ranges, CycleRange range) {
@@ -32,43 +24,15 @@ void cover(std::vector<CycleRange>& ranges, CycleRange range) {
   ranges.push_back(range);
 }
 
-/// Where a tile has spent longer in `kind`, that becomes its kind. It clears `spent`.
-TILESCOPE_VECTORISED void keep_longer(std::span<Cycles> spent, Cycles kind,
-                                      std::span<Cycles> longest, std::span<Cycles> kinds) {
-  Cycles* __restrict own = spent.data();
-  Cycles* __restrict most = longest.data();
-  Cycles* __restrict main_kind = kinds.data();
-  for (std::size_t tile = 0; tile < spent.size(); ++tile) {
-    main_kind[tile] = own[tile] > most[tile] ? kind : main_kind[tile];
-    most[tile] = std::max(most[tile], own[tile]);
-    own[tile] = 0;
-  }
-}
-
-TILESCOPE_VECTORISED void take_off(std::span<const Cycles> part, std::span<Cycles> whole) {
-  const Cycles* __restrict taken = part.data();
-  Cycles* __restrict left = whole.data();
-  for (std::size_t tile = 0; tile < whole.size(); ++tile) left[tile] -= taken[tile];
-}
-
 /// One IPU's tiles, as the pass goes through its steps.
 class IpuClocks {
  public:
-  IpuClocks(Timeline::Ipu& result, const Trace& trace)
-      : result_(&result),
-        lists_(&trace.lists),
-        clocks_(trace.tiles_per_ipu),
-        saved_clocks_(trace.tiles_per_ipu) {
-    spent_.fill(saved_clocks_);
-  }
+  explicit IpuClocks(const Trace& trace) : lists_(&trace.lists), clocks_(trace.tiles_per_ipu) {}
 
   /// Advances the clocks. Adds the times at which its tiles are in the step to `covered`.
   /// With no active tile, the step is an instant.
   CycleList::StartsAndEnds advance(CycleListId list, StepKind kind,
                                    std::vector<CycleRange>* covered) {
-    if (kind != StepKind::InternalSync)
-      (*lists_)[list].add_to(spent_.at(static_cast<std::size_t>(kind)));
-    is_spent_.set(static_cast<std::size_t>(kind));
     const CycleList::StartsAndEnds times = clocks_.advance(*lists_, list, is_sync(kind));
     if (times.latest_end == 0) return {latest_, latest_, latest_, latest_};
     latest_ = std::max(latest_, times.latest_end);
@@ -82,26 +46,6 @@ class IpuClocks {
     for (const CycleRange range : ranges_of(list, start))
       cover(*covered, {start + range.from, start + range.to});
     return times;
-  }
-
-  void save_checkpoint() {
-    const std::span<const Cycles> clocks = clocks_.by_tile(*lists_);
-    if (!result_->checkpoints.empty()) {
-      find_internal_syncs(clocks);
-      std::vector<Cycles> kinds(clocks.size());
-      std::vector<Cycles>& longest = spent_.front();
-      for (std::size_t kind = 1; kind < step_kind_count; ++kind) {
-        if (is_spent_.test(kind))
-          keep_longer(spent_.at(kind), static_cast<Cycles>(kind), longest, kinds);
-      }
-      result_->main_kinds.push_back(result_->saved.add(kinds));
-      std::ranges::fill(longest, 0);
-      is_spent_.reset();
-    }
-    std::ranges::copy(clocks, saved_clocks_.begin());
-    const CycleListId saved = result_->saved.add(clocks);
-    result_->checkpoints.push_back(saved);
-    result_->checkpoint_bounds.push_back({result_->saved[saved].header().base, latest_});
   }
 
  private:
@@ -125,27 +69,9 @@ class IpuClocks {
     return ranges_;
   }
 
-  /// Every tile is in each of these, so they are not summed. They are what the other kinds leave.
-  void find_internal_syncs(std::span<const Cycles> clocks) {
-    constexpr auto internal = static_cast<std::size_t>(StepKind::InternalSync);
-    if (!is_spent_.test(internal)) return;
-    std::vector<Cycles>& rest = spent_.at(internal);
-    std::ranges::copy(clocks, rest.begin());
-    take_off(saved_clocks_, rest);
-    for (std::size_t kind = 0; kind < step_kind_count; ++kind) {
-      if (kind != internal && is_spent_.test(kind)) take_off(spent_.at(kind), rest);
-    }
-  }
-
-  Timeline::Ipu* result_;
   const CycleLists* lists_;
   TileClocks clocks_;
   Cycles latest_ = 0;
-  /// At the last checkpoint.
-  std::vector<Cycles> saved_clocks_;
-  /// Since then, by kind and tile.
-  std::array<std::vector<Cycles>, step_kind_count> spent_;
-  std::bitset<step_kind_count> is_spent_;
   std::vector<CycleRange> ranges_;
   ByMove<std::vector<CycleRange>> known_ranges_;
 };
@@ -197,20 +123,16 @@ class ActivityRecorder {
 
 IpuActivity follow_tiles(Timeline& timeline, IpuId ipu, const Progress& progress) {
   const Trace& trace = *timeline.trace;
-  Timeline::Ipu& own = timeline.ipus[ipu.value];
-  IpuClocks clocks(own, trace);
+  const Timeline::Ipu& own = timeline.ipus[ipu.value];
+  IpuClocks clocks(trace);
   ActivityRecorder recorder(timeline, ipu);
   timeline.for_each_slice_on(ipu, [&](std::uint32_t entry, std::uint32_t slice) {
-    if (entry % timeline.checkpoint_interval == 0) {
-      progress.throw_if_cancelled();
-      clocks.save_checkpoint();
-    }
+    if (entry % 1024 == 0) progress.throw_if_cancelled();
     const Trace::Step& step = trace.steps[own.entries[entry].step.value];
     recorder.add(entry, slice,
                  clocks.advance(own.entries[entry].cycles, step.kind, recorder.ranges_for(step)));
   });
-  clocks.save_checkpoint();
-  own.saved.finish();
+
   return recorder.finish();
 }
 
@@ -228,6 +150,31 @@ IpuActivity follow_stored_times(Timeline& timeline, IpuId ipu) {
     ranges->push_back({times.latest_start, times.latest_end});
   });
   return recorder.finish();
+}
+
+Timeline make_timeline(Part<Trace> source, const Progress& progress) {
+  Timeline timeline{.trace = std::move(source)};
+  const Trace& trace = *timeline.trace;
+  timeline.ipus.resize(trace.ipus);
+  std::vector<std::size_t> slice_counts(trace.ipus);
+  for (const Trace::Slice& slice : trace.slices) ++slice_counts[slice.ipu.value];
+  for (std::size_t ipu = 0; ipu < trace.ipus; ++ipu)
+    timeline.ipus[ipu].entries.reserve(slice_counts[ipu]);
+  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
+    for (const Trace::Slice& slice : trace.slices_of(id))
+      timeline.ipus[slice.ipu.value].entries.push_back({id, slice.cycles});
+  }
+  reserve_to_fill(timeline.slice_times, trace.slices.size());
+  timeline.slice_times.resize(trace.slices.size());
+  std::vector<IpuActivity> activities(trace.ipus);
+  for_each_in_parallel(
+      trace.ipus, "Building the timeline", progress, [&](std::size_t, std::size_t index) {
+        const IpuId ipu{static_cast<std::uint32_t>(index)};
+        activities[index] = trace.has_tile_cycles() ? follow_tiles(timeline, ipu, progress)
+                                                    : follow_stored_times(timeline, ipu);
+      });
+  find_stalls(activities, timeline, progress);
+  return timeline;
 }
 
 }  // namespace
@@ -274,35 +221,6 @@ std::vector<CycleRange> Timeline::run_times() const {
     times.push_back({start, end});
   }
   return times;
-}
-
-Timeline make_timeline(Part<Trace> source, const Progress& progress) {
-  Timeline timeline{.trace = std::move(source)};
-  const Trace& trace = *timeline.trace;
-  timeline.ipus.resize(trace.ipus);
-  std::vector<std::size_t> slice_counts(trace.ipus);
-  for (const Trace::Slice& slice : trace.slices) ++slice_counts[slice.ipu.value];
-  for (std::size_t ipu = 0; ipu < trace.ipus; ++ipu)
-    timeline.ipus[ipu].entries.reserve(slice_counts[ipu]);
-  for (ExecutedId id; id.value < trace.steps.size(); ++id.value) {
-    for (const Trace::Slice& slice : trace.slices_of(id))
-      timeline.ipus[slice.ipu.value].entries.push_back({id, slice.cycles});
-  }
-  reserve_to_fill(timeline.slice_times, trace.slices.size());
-  timeline.slice_times.resize(trace.slices.size());
-  timeline.checkpoint_interval =
-      std::max(least_checkpoint_interval, (trace.slices.size() * trace.tiles_per_ipu *
-                                           checkpoint_bytes_per_tile / checkpoint_budget_bytes) +
-                                              1);
-  std::vector<IpuActivity> activities(trace.ipus);
-  for_each_in_parallel(
-      trace.ipus, "Building the timeline", progress, [&](std::size_t, std::size_t index) {
-        const IpuId ipu{static_cast<std::uint32_t>(index)};
-        activities[index] = trace.has_tile_cycles() ? follow_tiles(timeline, ipu, progress)
-                                                    : follow_stored_times(timeline, ipu);
-      });
-  find_stalls(activities, timeline, progress);
-  return timeline;
 }
 
 std::shared_ptr<const Timeline> timeline_of(const PoplarReport& report, const Progress& progress) {

@@ -50,22 +50,13 @@ CycleRanges times_of(std::span<const Stall> stalls);
 
 /// When everything in a trace happened, from one pass over its per-tile cycles.
 struct Timeline {
-  /// One IPU's steps, with every tile's clock saved now and then.
+  /// One IPU's steps.
   struct Ipu {
     struct Entry {
       ExecutedId step;
       CycleListId cycles;
     };
     std::vector<Entry> entries;
-    /// Each tile's clock before entry 0, before entry `checkpoint_interval`..., and at the end.
-    /// Empty for a trace without cycles by tile.
-    std::vector<CycleListId> checkpoints;
-    /// The earliest and latest of each checkpoint's clocks.
-    std::vector<CycleRange> checkpoint_bounds;
-    /// The StepKind that each tile mostly did between one checkpoint and the next.
-    std::vector<CycleListId> main_kinds;
-    /// Holds those two.
-    CycleLists saved;
     /// Ascending and disjoint.
     std::vector<Stall> stalls;
     /// By the position in `entries` of a sync that joins IPUs, or their number for the end of the
@@ -78,7 +69,6 @@ struct Timeline {
   std::vector<CycleRange> slice_times;
   HostWaits waits;
   std::vector<Ipu> ipus;
-  std::size_t checkpoint_interval = 1;
 
   [[nodiscard]] Cycles device_cycles() const { return waits.device_time(trace->cycles); }
   /// The time of its slowest tile, ending when the step does. A whole step can span far longer,
@@ -115,7 +105,6 @@ struct StepFilter {
   [[nodiscard]] std::vector<ExecutedId> steps(const Timeline& timeline) const;
 };
 
-Timeline make_timeline(Part<Trace> source, const Progress& progress = {});
 /// Made once for each report. Throws Unavailable when there is no trace.
 std::shared_ptr<const Timeline> timeline_of(const PoplarReport& report,
                                             const Progress& progress = {});

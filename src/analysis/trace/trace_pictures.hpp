@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/trace/timeline.hpp"
+#include "analysis/trace/tile_checkpoints.hpp"
 
 namespace tilescope {
 
@@ -34,11 +34,13 @@ enum class Effort : std::uint8_t { Quick, Complete };
 
 /// Each cell shows the kind of step that takes most of it, replayed from the nearest checkpoint.
 /// Where tiles share a row, work is shown before sync, so the one slow tile stays visible.
-TilePicture picture_tiles(const Timeline& timeline, const TilePictureQuery& query, Effort effort,
+TilePicture picture_tiles(const Timeline& timeline, const TileCheckpoints& checkpoints,
+                          const TilePictureQuery& query, Effort effort,
                           const Progress& progress = {});
 
 /// The step that a tile is in at a cycle.
-std::optional<ExecutedId> step_at(const Timeline& timeline, TileId tile, Cycles cycle);
+std::optional<ExecutedId> step_at(const Timeline& timeline, const TileCheckpoints& checkpoints,
+                                  TileId tile, Cycles cycle);
 
 /// Zero on IPUs that take no part. It ends with the last IPU that was profiled. Throws Unavailable
 /// for a step whose cycles by tile were not captured.

@@ -171,7 +171,7 @@ ChangeTargets change_targets(const PoplarReport& report, const Progress& progres
   if (contexts == nullptr || contexts->layers.empty()) return targets;
   std::set<std::string> operations;
   for (const DebugContext& context : contexts->contexts) {
-    if (context.layer != contexts->layers.front() || context.discarded ||
+    if (contexts->layer_of(context) != contexts->layers.front() || context.discarded ||
         context.role != DebugContext::Role::Operation)
       continue;
     const std::string name(contexts->strings[context.name]);

@@ -48,6 +48,7 @@ Replay::Replay(const PoplarReport& report, const Progress& progress)
     : progress_(progress),
       target_(*report.target()),
       totals_(*report.variable_totals(progress)),
+      pieces_(report.variable_pieces(progress)->by_tile),
       liveness_(*report.liveness(progress)),
       spread_(target_.described_ipus()),
       changed_ipus_(spread_.size()) {
@@ -73,7 +74,7 @@ void Replay::sum_sizes() {
   // An entry is on one IPU, so the workers never add to the same sum.
   for_each_in_parallel(spread_.size(), "Replaying", progress_, [&](std::size_t, std::size_t ipu) {
     for (const TilePieces& pieces :
-         std::span(totals_.by_tile).subspan(ipu * target_.tiles_per_ipu, target_.tiles_per_ipu)) {
+         std::span(pieces_).subspan(ipu * target_.tiles_per_ipu, target_.tiles_per_ipu)) {
       pieces.for_each([&](EntryId entry, Bytes size) {
         sizes_after_[entry.value] += edits_[entry.value].size_after(size);
       });
@@ -83,7 +84,7 @@ void Replay::sum_sizes() {
 
 template <typename Visit>
 void Replay::for_each_piece(TileId tile, Visit visit) const {
-  totals_.by_tile[tile.value].for_each([&](EntryId entry, Bytes size) {
+  pieces_[tile.value].for_each([&](EntryId entry, Bytes size) {
     const Edit& edit = edits_[entry.value];
     if (!edit.spread) visit(entry, edit.size_after(size));
   });
@@ -150,7 +151,7 @@ class Replay::Meter {
     const Script::Entry* const entries = script_->entries.data();
     const std::uint8_t* const is_plain = script_->is_plain.data();
     Bytes* const growth = growth_.data();
-    replay_->totals_.by_tile[tile.value].for_each([&](EntryId id, Bytes size) {
+    replay_->pieces_[tile.value].for_each([&](EntryId id, Bytes size) {
       const Bytes size_after = scaled_size(size, entries[id.value].scale);
       growth[id.value] += size_after - size;
       if (is_plain[id.value] != 0) [[likely]] {
@@ -191,7 +192,7 @@ std::vector<Bytes> Replay::peaks(std::span<const Bytes> today) {
   const std::vector<bool> replayed =
       today.empty() ? std::vector<bool>(changed_ipus_.size(), true) : changed_ipus_;
   const Script script = write_script(replayed);
-  std::vector<Bytes> peaks(totals_.by_tile.size());
+  std::vector<Bytes> peaks(pieces_.size());
   std::vector<std::unique_ptr<Meter>> meters(worker_count());
   for_each_in_parallel(
       peaks.size(), "Replaying", progress_, [&](std::size_t worker, std::size_t index) {
@@ -209,7 +210,7 @@ std::vector<Bytes> Replay::peaks(std::span<const Bytes> today) {
 
 Bytes Replay::saved_on(TileId tile, const std::function<bool(EntryId)>& counts) const {
   Bytes saved = 0;
-  totals_.by_tile[tile.value].for_each([&](EntryId entry, Bytes size) {
+  pieces_[tile.value].for_each([&](EntryId entry, Bytes size) {
     const Edit& edit = edits_[entry.value];
     if (edit.scale != 1 && counts(entry)) saved += size - edit.size_after(size);
   });

@@ -57,6 +57,7 @@ class Replay {
   const Progress& progress_;
   const Target& target_;
   const VariableTotals& totals_;
+  const std::vector<TilePieces>& pieces_;
   const Liveness& liveness_;
   /// Each indexed by EntryId.
   std::vector<Edit> edits_;

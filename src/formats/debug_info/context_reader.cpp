@@ -45,16 +45,30 @@ std::uint32_t ContextList::position_of(const TensorShape& shape) {
   return known->second;
 }
 
+SiteId ContextList::id_of(const ContextSite& site) {
+  static_assert(std::has_unique_object_representations_v<ContextSite>);
+  const StringId bytes = site_bytes_.intern({reinterpret_cast<const char*>(&site), sizeof(site)});
+  // The pool's first string is the empty one.
+  const SiteId id{bytes.value - 1};
+  if (id.value == read.sites.size()) read.sites.push_back(site);
+  return id;
+}
+
 void ContextList::append(const ContextList& later) {
   std::vector<StringId> strings;
   for (StringId id; id.value < later.read.strings.size(); ++id.value)
     strings.push_back(read.strings.intern(later.read.strings[id]));
+  const auto renumbered = [&strings](StringId id) {
+    return (id.value & table_position_bit) != 0 ? id : strings[id.value];
+  };
+  const std::vector<SiteId> sites = each_of(later.read.sites, [&](const ContextSite& site) {
+    return id_of({renumbered(site.layer), renumbered(site.operation_type), renumbered(site.file),
+                  renumbered(site.function), site.line});
+  });
   for (const DebugContext& original : later.read.contexts) {
     DebugContext& context = read.contexts.emplace_back(original);
-    const auto renumber = [&strings](auto&... ids) {
-      ((ids = (ids.value & table_position_bit) != 0 ? ids : strings[ids.value]), ...);
-    };
-    renumber(context.layer, context.name, context.operation_type, context.file, context.function);
+    context.name = renumbered(context.name);
+    context.site = sites[context.site.value];
   }
   const std::vector<std::uint32_t> shapes =
       each_of(later.read.shapes, [this](const TensorShape& shape) { return position_of(shape); });
@@ -115,7 +129,7 @@ enum class ContextReader::Key : std::uint8_t {
       context.parent = {small_number(value)};
       break;
     case Key::Layer:
-      context.layer = word_of(value);
+      site_.layer = word_of(value);
       break;
     case Key::Category:
       context.role = role_of(value.text);
@@ -124,10 +138,10 @@ enum class ContextReader::Key : std::uint8_t {
       context.name = string_of(value);
       break;
     case Key::OperationType:
-      context.operation_type = word_of(value);
+      site_.operation_type = word_of(value);
       break;
     case Key::Type:
-      if (context.operation_type.value == 0) context.operation_type = word_of(value);
+      if (site_.operation_type.value == 0) site_.operation_type = word_of(value);
       break;
     default:
       break;
@@ -139,6 +153,7 @@ void ContextReader::read(const Token& map) {
   // A context without a category is an API call.
   DebugContext context{.role = Role::Operation};
   context.record = stream_.token_offset() & ((std::uint64_t{1} << 48U) - 1);
+  site_ = {};
   has_shape_ = false;
   stream_.for_each(map, [&](const Token& key_token) {
     const Key key = key_of(key_token.text);
@@ -149,7 +164,7 @@ void ContextReader::read(const Token& map) {
     if (meaning) {
       framework_keys_.read(*meaning, value);
     } else if (key == Key::Location && value.kind == Kind::Map) {
-      read_location(value, context);
+      read_location(value);
     } else if (key == Key::Dimensions) {
       read_shape(value);
     } else {
@@ -157,21 +172,22 @@ void ContextReader::read(const Token& map) {
       stream_.skip(value);
     }
   });
-  framework_keys_.finish_context(context);
+  framework_keys_.finish_context(context, site_);
+  context.site = list_.id_of(site_);
   list_.read.contexts.push_back(context);
   if (has_shape_) list_.read.shaped.emplace_back(context.id, list_.position_of(shape_));
 }
 
-void ContextReader::read_location(const Token& map, DebugContext& context) {
+void ContextReader::read_location(const Token& map) {
   stream_.for_each(map, [&](const Token& key) {
     const bool is_file = is(key.text, "fileName");
     const bool is_function = is(key.text, "functionName");
     const bool is_line = is(key.text, "lineNumber");
     stream_.skip(key);
     const Token value = stream_.next();
-    if (is_file) context.file = string_of(value);
-    if (is_function) context.function = string_of(value);
-    if (is_line) context.line = small_number(value);
+    if (is_file) site_.file = string_of(value);
+    if (is_function) site_.function = string_of(value);
+    if (is_line) site_.line = small_number(value);
     stream_.skip(value);
   });
 }

@@ -19,6 +19,8 @@ class ContextList {
 
   /// In `read.shapes`, to which a new one is added.
   std::uint32_t position_of(const TensorShape& shape);
+  /// The same in `read.sites`.
+  SiteId id_of(const ContextSite& site);
   /// Gives the same result as reading the records of `later` into this list.
   void append(const ContextList& later);
 
@@ -28,6 +30,8 @@ class ContextList {
   };
 
   std::unordered_map<TensorShape, std::uint32_t, ShapeHash> shape_positions_;
+  /// The bytes of each of `read.sites`, in their order. A map would allocate for each.
+  StringPool site_bytes_;
 };
 
 /// Decodes the records of contexts from a stream into a list.
@@ -43,7 +47,7 @@ class ContextReader {
   enum class Key : std::uint8_t;
 
   static Key key_of(std::string_view text);
-  void read_location(const Token& map, DebugContext& context);
+  void read_location(const Token& map);
   void read_shape(const Token& value);
   void store(Key key, const Token& value, DebugContext& context);
   /// Of a text, or of a position in the string table.
@@ -56,6 +60,7 @@ class ContextReader {
   RecentWords words_;
 
   // Of the context at hand.
+  ContextSite site_;
   TensorShape shape_;
   bool has_shape_ = false;
 };

@@ -154,14 +154,14 @@ std::vector<ContextId> FrameworkKeyReader::read_ids(const Token& value) {
   return ids;
 }
 
-void FrameworkKeyReader::finish_context(DebugContext& context) {
+void FrameworkKeyReader::finish_context(DebugContext& context, ContextSite& site) {
   if (!pending_) return;
   const Pending pending = *std::exchange(pending_, std::nullopt);
   if (pending.name.value != 0) context.name = pending.name;
   if (pending.file.value != 0) {
-    context.file = pending.file;
-    context.line = pending.line;
-    context.function = {};
+    site.file = pending.file;
+    site.line = pending.line;
+    site.function = {};
     facts_.with_source_keys.push_back(context.id);
   }
   context.discarded = pending.discarded.value_or(false);

@@ -35,7 +35,7 @@ class FrameworkKeyReader {
   void read(Meaning meaning, const Token& value);
   /// Applies what was read since the last call. Keys come in any order, so the id is known only
   /// now.
-  void finish_context(DebugContext& context);
+  void finish_context(DebugContext& context, ContextSite& site);
 
  private:
   struct Pending {

@@ -12,10 +12,10 @@ using Role = DebugContext::Role;
 std::vector<StringId> layers_in(const DebugContexts& contexts) {
   std::vector<StringId> layers;
   std::vector<bool> seen(contexts.strings.size());
-  for (const DebugContext& context : contexts.contexts) {
-    if (context.layer.value == 0 || seen[context.layer.value]) continue;
-    layers.push_back(context.layer);
-    seen[context.layer.value] = true;
+  for (const ContextSite& site : contexts.sites) {
+    if (site.layer.value == 0 || seen[site.layer.value]) continue;
+    layers.push_back(site.layer);
+    seen[site.layer.value] = true;
   }
   return layers;
 }
@@ -36,18 +36,25 @@ void order_layers(const FrameworkTable* table, DebugContexts& contexts) {
 /// that it makes into Poplar.
 void mark_framework_locations(const FrameworkTable& table, FrameworkFacts& facts,
                               DebugContexts& contexts) {
-  std::vector<bool> is_frameworks(contexts.strings.size());
-  for (const StringId layer : contexts.layers)
-    is_frameworks[layer.value] = has(table.layers, contexts.strings[layer]);
+  struct SiteKind {
+    bool is_of_line_layer = false;
+    bool is_of_framework_layer = false;
+    bool is_python = false;
+  };
+  const std::vector<SiteKind> kinds = each_of(contexts.sites, [&](const ContextSite& site) {
+    const std::string_view layer = contexts.strings[site.layer];
+    return SiteKind{layer == table.line_layer, has(table.layers, layer),
+                    contexts.strings[site.file].ends_with(".py")};
+  });
   std::ranges::sort(facts.with_source_keys);
   const auto is_in_framework = [&](const DebugContext& context) {
-    if (contexts.strings[context.layer] == table.line_layer) {
+    if (kinds[context.site.value].is_of_line_layer) {
       return table.line_is_in_keys &&
              !std::ranges::binary_search(facts.with_source_keys, context.id);
     }
-    if (contexts.strings[context.file].ends_with(".py")) return false;
+    if (kinds[context.site.value].is_python) return false;
     const DebugContext* above = &context;
-    while (above != nullptr && !is_frameworks[above->layer.value])
+    while (above != nullptr && !kinds[above->site.value].is_of_framework_layer)
       above = contexts.parent_of(*above);
     return above != nullptr;
   };

@@ -103,8 +103,8 @@ class Indexer {
   /// other texts are far more, and are only ever shown.
   void intern_file_names() {
     std::vector<bool> is_interned(table_.size());
-    for (const DebugContext& context : result_.contexts) {
-      const std::size_t position = context.file.value ^ table_position_bit;
+    for (const ContextSite& site : result_.sites) {
+      const std::size_t position = site.file.value ^ table_position_bit;
       if (position >= table_.size() || is_interned[position]) continue;
       table_[position] = result_.strings.intern(result_.strings[table_[position]]);
       is_interned[position] = true;
@@ -114,16 +114,20 @@ class Indexer {
 
   void resolve_strings() {
     std::atomic<std::int64_t> dangling = 0;
+    const auto resolve = [&](StringId& id) {
+      if ((id.value & table_position_bit) == 0) return;
+      const std::size_t position = id.value & ~table_position_bit;
+      if (position >= table_.size()) ++dangling;
+      id = position < table_.size() ? table_[position] : StringId();
+    };
+    for (ContextSite& site : result_.sites) {
+      resolve(site.file);
+      resolve(site.function);
+    }
     for_each_stretch_in_parallel(
         result_.contexts.size(), 65'536, [&](std::size_t first, std::size_t end) {
-          for (DebugContext& context : std::span(result_.contexts).subspan(first, end - first)) {
-            for (StringId* id : {&context.name, &context.file, &context.function}) {
-              if ((id->value & table_position_bit) == 0) continue;
-              const std::size_t position = id->value & ~table_position_bit;
-              if (position >= table_.size()) ++dangling;
-              *id = position < table_.size() ? table_[position] : StringId();
-            }
-          }
+          for (DebugContext& context : std::span(result_.contexts).subspan(first, end - first))
+            resolve(context.name);
         });
     if (dangling > 0 && result_.complete)
       warn(fmt::format("the string table lacks {}, shown as missing.",

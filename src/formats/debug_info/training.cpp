@@ -91,7 +91,8 @@ class TensorOwners {
     const DebugContext* found = nullptr;
     for (; context != nullptr; context = contexts_.parent_of(*context)) {
       if (context->role == DebugContext::Role::Tensor) return nullptr;
-      if (found == nullptr && context->layer == contexts_.layers.front() && !context->discarded)
+      if (found == nullptr && contexts_.layer_of(*context) == contexts_.layers.front() &&
+          !context->discarded)
         found = context;
     }
     return found;
@@ -129,13 +130,13 @@ TensorsByName describe_tensors(const FrameworkTable& table,
   std::vector<const DebugContext*> of_users_layer;
   for (const DebugContext& context : contexts.contexts) {
     if (context.role == DebugContext::Role::Tensor) tensors.push_back(&context);
-    if (context.layer == contexts.layers.front()) of_users_layer.push_back(&context);
+    if (contexts.layer_of(context) == contexts.layers.front()) of_users_layer.push_back(&context);
   }
   by_name.reserve(tensors.size());
   for (const DebugContext* const own : tensors) {
     const DebugContext& context = *own;
     const std::string_view name = contexts.strings[context.name];
-    const std::string_view type = contexts.strings[context.operation_type];
+    const std::string_view type = contexts.operation_type_of(context);
     MarkedName marked = take_prefixes(table, name);
     if (!marked.role) marked.role = role_by_type(table, name, type);
     DebugContexts::Tensor& tensor = contexts.tensors[context.id];
@@ -213,7 +214,7 @@ void find_passes_by_tensors(DebugContexts& contexts) {
 void find_passes_by_names(const FrameworkTable& table, DebugContexts& contexts) {
   contexts.passes_from_names = true;
   for (const DebugContext& context : contexts.contexts) {
-    if (contexts.strings[context.layer] != table.layers.front()) continue;
+    if (contexts.strings[contexts.layer_of(context)] != table.layers.front()) continue;
     const std::string_view name = contexts.strings[context.name];
     const auto mark = std::ranges::find_if(table.pass_marks, [name](const PassMark& known) {
       return name.find(known.text) != std::string_view::npos;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tilescope::formats::profile {
 namespace {
@@ -55,17 +56,18 @@ Values decode_run_lengths(std::string_view blob, std::size_t most) {
 }
 
 std::vector<CycleLists::Run> decode_runs(std::string_view blob, std::size_t count) {
-  std::vector<CycleLists::Run> runs;
-  runs.reserve(std::min(blob.size(), count));
-  const auto add = [&runs](std::size_t, std::size_t repeats, std::int64_t value) {
+  // Each run takes a byte and a tile at least. Filling by position is far quicker than growing.
+  std::vector<CycleLists::Run> runs(std::min(blob.size(), count));
+  std::size_t used = 0;
+  std::int64_t last_value = -1;
+  const auto add = [&](std::size_t, std::size_t repeats, std::int64_t value) {
     if (repeats == 0) return;
-    if (!runs.empty() && runs.back().cycles == value) {
-      runs.back().tiles += repeats;
-    } else {
-      runs.push_back({repeats, value});
-    }
+    used += static_cast<std::size_t>(std::exchange(last_value, value) != value);
+    runs[used - 1].tiles += repeats;
+    runs[used - 1].cycles = value;
   };
   expect_length(for_each_run(blob, count, add), count);
+  runs.resize(used);
   return runs;
 }
 

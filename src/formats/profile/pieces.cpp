@@ -215,7 +215,7 @@ VariableNames read_variable_names(Reader& reader) {
   return names;
 }
 
-VariableTotals read_variable_totals(Reader& reader) {
+VariablePieces read_variable_pieces(Reader& reader) {
   Pass pass(reader);
   const std::uint32_t tiles_per_ipu = reader.target().tiles_per_ipu;
   std::vector<Gathered> parts(pass.share_count());
@@ -236,7 +236,7 @@ VariableTotals read_variable_totals(Reader& reader) {
   join_into_first(parts, reader.progress());
   Gathered& whole = parts.front();
   VariableNames names = read_variable_names(reader);
-  VariableTotals totals{{}, std::move(names.strings), std::move(whole.by_tile)};
+  VariableTotals totals{{}, std::move(names.strings)};
   totals.entries.reserve(whole.sums.entries().size());
   for (const auto& [key, size, alignment] : whole.sums.entries()) {
     const auto [ipu, name, eq_class, category, unlowered] = key;
@@ -253,7 +253,7 @@ VariableTotals read_variable_totals(Reader& reader) {
          size,
          alignment});
   }
-  return totals;
+  return {std::move(totals), std::move(whole.by_tile)};
 }
 
 VariableColumns read_variable_columns(Reader& reader) {

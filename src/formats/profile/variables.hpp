@@ -35,7 +35,7 @@ std::string_view without_piece_mark(std::string_view base);
 // Passes over all lowered variables, each on several threads.
 
 VariableNames read_variable_names(Reader& reader);
-VariableTotals read_variable_totals(Reader& reader);
+VariablePieces read_variable_pieces(Reader& reader);
 VariableColumns read_variable_columns(Reader& reader);
 
 /// Those that take memory, largest first.

@@ -18,9 +18,10 @@ std::optional<TilePictureQuery> TilesPlot::paint_tiles(QPainter& painter,
   for (std::size_t i = 0; i < edges.size(); ++i)
     edges[i] = axis().wall(frame.value_at({frame.area.left() + static_cast<double>(i), 0}).x());
   const TilePictureQuery query{shown, static_cast<std::size_t>(rows), std::move(edges)};
-  const TilePicture picture = query == complete_.first
-                                  ? complete_.second
-                                  : picture_tiles(*axis().timeline, query, Effort::Quick);
+  const TilePicture picture =
+      query == complete_.first
+          ? complete_.second
+          : picture_tiles(*axis().timeline, *checkpoints_, query, Effort::Quick);
 
   QImage image(picture.cells.data(), columns, rows, columns, QImage::Format_Indexed8);
   QList<QRgb> colours(256, theme().surface.rgb());
@@ -64,7 +65,7 @@ std::optional<Item> TilesPlot::item_at(const Frame& frame, QPointF pixel) const 
   if (const std::optional<Item> wait = wait_at(frame, pixel)) return wait;
   const QPointF at = frame.value_at(pixel);
   const std::optional<ExecutedId> step =
-      step_at(*axis().timeline, {static_cast<std::uint32_t>(std::max(0.0, at.y()))},
+      step_at(*axis().timeline, *checkpoints_, {static_cast<std::uint32_t>(std::max(0.0, at.y()))},
               static_cast<Cycles>(axis().wall(at.x())));
   return step ? std::optional<Item>(step->value) : std::nullopt;
 }

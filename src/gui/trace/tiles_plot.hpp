@@ -13,9 +13,16 @@ class TilesPlot : public TimePlot {
   /// Called while painting, when the picture drawn was thinned.
   using Thinned = std::function<void(const TilePictureQuery&)>;
 
-  TilesPlot(TimeAxis axis, TileRange tiles, Thinned thinned)
-      : TimePlot(std::move(axis)), tiles_(tiles), thinned_(std::move(thinned)) {}
+  TilesPlot(TimeAxis axis, std::shared_ptr<const TileCheckpoints> checkpoints, TileRange tiles,
+            Thinned thinned)
+      : TimePlot(std::move(axis)),
+        checkpoints_(std::move(checkpoints)),
+        tiles_(tiles),
+        thinned_(std::move(thinned)) {}
 
+  [[nodiscard]] const std::shared_ptr<const TileCheckpoints>& checkpoints() const {
+    return checkpoints_;
+  }
   /// It is drawn in place of the quick one for as long as the query is the same.
   void set_complete_picture(TilePictureQuery query, TilePicture picture) {
     complete_ = {std::move(query), std::move(picture)};
@@ -33,6 +40,7 @@ class TilesPlot : public TimePlot {
   /// Returns the query, if its picture was thinned.
   std::optional<TilePictureQuery> paint_tiles(QPainter& painter, const Frame& frame) const;
 
+  std::shared_ptr<const TileCheckpoints> checkpoints_;
   TileRange tiles_;
   Thinned thinned_;
   std::pair<TilePictureQuery, TilePicture> complete_;

@@ -193,17 +193,22 @@ void TraceView::load_lanes() {
 }
 
 void TraceView::load_tiles() {
+  struct Loaded {
+    TimeAxis axis;
+    std::shared_ptr<const TileCheckpoints> checkpoints;
+  };
   tiles_->load(
       [focus = focus_](const PoplarReport& report, const Progress& progress) {
         const Trace& trace = *report.trace(progress);
         trace.require_tile_cycles();
         if (focus.ipu) trace.require_profiled(*focus.ipu);
-        return focus.axis(report, progress);
+        return Loaded{focus.axis(report, progress), tile_checkpoints_of(report, progress)};
       },
-      [this](const TimeAxis& axis) {
+      [this](const Loaded& loaded) {
+        const TimeAxis& axis = loaded.axis;
         const TileRange tiles = tiles_shown(*axis.timeline->trace, focus_.ipu);
-        tiles_plot_ =
-            std::make_shared<TilesPlot>(axis, tiles, [this](const TilePictureQuery& query) {
+        tiles_plot_ = std::make_shared<TilesPlot>(
+            axis, loaded.checkpoints, tiles, [this](const TilePictureQuery& query) {
               if (std::exchange(thinned_query_, query) != query) completion_.start();
             });
         thinned_query_ = {};
@@ -213,11 +218,12 @@ void TraceView::load_tiles() {
 }
 
 void TraceView::complete_tiles() {
-  if (!axis_.timeline) return;
+  if (!axis_.timeline || !tiles_plot_) return;
   session_.jobs().run(
       completing_,
-      [timeline = axis_.timeline, query = thinned_query_](const Progress& progress) {
-        return picture_tiles(*timeline, query, Effort::Complete, progress);
+      [timeline = axis_.timeline, checkpoints = tiles_plot_->checkpoints(),
+       query = thinned_query_](const Progress& progress) {
+        return picture_tiles(*timeline, *checkpoints, query, Effort::Complete, progress);
       },
       [this, plot = tiles_plot_, query = thinned_query_](TilePicture picture) {
         plot->set_complete_picture(query, std::move(picture));

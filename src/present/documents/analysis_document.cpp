@@ -31,6 +31,19 @@ namespace {
 
 constexpr std::size_t most_rows = 25;
 
+/// A table keeps alive all that it was made from, which for a large report is far more than the
+/// rows that a document shows. So this copies their cells.
+Document::Rows first_rows(const Table& table) {
+  Document::Rows rows{{table.row_count, table.columns}, most_rows};
+  for (Column& column : rows.table.columns) {
+    std::vector<Cell> cells;
+    cells.reserve(rows.shown());
+    for (std::size_t row = 0; row < rows.shown(); ++row) cells.push_back(column.cell(row));
+    column.cell = [cells = std::move(cells)](std::size_t row) { return cells.at(row); };
+  }
+  return rows;
+}
+
 class Writer {
  public:
   Writer(const Report& report, const Progress& progress) : report_(report), progress_(progress) {}
@@ -117,9 +130,8 @@ class Writer {
          {}}});
     add(Document::Paragraph{fmt::format("{} peaks at step {}, with these variables live. {}",
                                         tile.name(), curve.peak.value, explanation_of(curve))});
-    add(Document::Rows{live_variable_table(live_variables(report, tile, curve.peak, progress_),
-                                           VariableSources(report, progress_)),
-                       most_rows});
+    add(first_rows(live_variable_table(live_variables(report, tile, curve.peak, progress_),
+                                       VariableSources(report, progress_))));
   }
 
   void operations(const PoplarReport& report) {
@@ -127,23 +139,22 @@ class Writer {
         std::make_shared<const Operations>(summarise_operations(report, {}, progress_));
     add(Document::Paragraph{"Those of " + operations->layer + ". " +
                             summary_of(*operations->attribution)});
-    add(Document::Rows{operation_table(operations), most_rows});
+    add(first_rows(operation_table(operations)));
   }
 
   void lines(const PoplarReport& report) {
-    add(Document::Rows{
-        source_line_table(std::make_shared<const SourceLines>(source_lines(report, progress_))),
-        most_rows});
+    add(first_rows(
+        source_line_table(std::make_shared<const SourceLines>(source_lines(report, progress_)))));
   }
 
   void cycles(const PoplarReport& report) {
     const Trace& trace = *report.trace(progress_);
     if (!trace.blocks.empty()) {
       add(blocks_facts(trace));
-      add(Document::Rows{block_group_table(report, group_blocks(trace), progress_), most_rows});
+      add(first_rows(block_group_table(report, group_blocks(trace), progress_)));
     }
     if (trace.steps.empty()) return;
-    const Ledger ledger = make_ledger(trace, *charges_of(report, progress_), {});
+    const Ledger ledger = make_ledger(trace, *charges_of(PoplarReport(report), progress_), {});
     const std::vector<ExecutedId> steps = trace.step_ids();
     add(trace_facts(trace, ledger, steps));
     add(elapsed_facts(*timeline_of(report, progress_), std::nullopt));
@@ -155,10 +166,10 @@ class Writer {
         bars.bars.push_back({std::string(title_of(cause)), cycles, format_count(cycles, "cycle")});
     }
     add(std::move(bars));
-    add(Document::Rows{ledger_table(ledger, true), most_rows});
+    add(first_rows(ledger_table(ledger, true)));
     if (const Table table = transfer_table(sum_transfers(trace, steps), trace.clock_hz);
         table.row_count > 0)
-      add(Document::Rows{table, most_rows});
+      add(first_rows(table));
   }
 
   void pipeline(const PoplarReport& report) {
@@ -173,7 +184,7 @@ class Writer {
     compilation.push_back(framework_fact(report, progress_));
     add(compilation);
     if (report.instrumentation(progress_)) add(instrumentation_facts(report, progress_));
-    add(Document::Rows{options_table(report, progress_), most_rows});
+    add(first_rows(options_table(report, progress_)));
   }
 
   void layers(const SigmaStarReport& report) {
@@ -186,7 +197,7 @@ class Writer {
     std::ranges::stable_sort(bars.bars, std::greater(), &Document::Bars::Bar::value);
     bars.bars.resize(std::min<std::size_t>(bars.bars.size(), 15));
     add(std::move(bars));
-    if (all.split.count > 1) add(Document::Rows{inference_table(all), most_rows});
+    if (all.split.count > 1) add(first_rows(inference_table(all)));
     add(Document::Rows{all.split.count > 1 ? layer_spread_table(all) : layers_table(all), 1000});
   }
 
@@ -205,7 +216,7 @@ class Writer {
       chart.set.series.push_back(
           {"Stated buffer", std::vector(estimate.live_bytes.size(), *stated)});
     add(std::move(chart));
-    add(Document::Rows{live_tensor_table(read, estimate, estimate.peak), most_rows});
+    add(first_rows(live_tensor_table(read, estimate, estimate.peak)));
   }
 
   void shares(const SigmaStarReport& report) {
@@ -220,7 +231,7 @@ class Writer {
 
   void printouts(const SigmaStarReport& report) {
     add(printout_facts(report, progress_));
-    add(Document::Rows{tensors_table(report, progress_), most_rows});
+    add(first_rows(tensors_table(report, progress_)));
   }
 
   const Report& report_;

@@ -25,7 +25,7 @@ Finding in_words(const Report& report, const Observations& all, const Observatio
   finding.basis = basis_of(observation);
   std::visit(
       [&](const auto& figures) {
-        wording::word(figures, {report, observation, all.complete}, finding);
+        wording::word(figures, {report, observation, all.run, all.complete}, finding);
       },
       observation.figures);
   wording::list_cited(observation, finding);

@@ -38,8 +38,7 @@ const char* why_no_remedy(const figures::LedgerCause& figures) {
 }  // namespace
 
 void word(const figures::LedgerCause& figures, const Context& context, Finding& finding) {
-  const PoplarReport report = context.report.poplar();
-  const Trace& trace = *report.trace();
+  const RunClock& run = context.run;
   const Cause cause = figures.cause;
   finding.rule = "ledger_" + std::string(to_string(cause));
   finding.title = cause == Cause::Compute ? "The longest useful step" : title_of(cause);
@@ -48,17 +47,17 @@ void word(const figures::LedgerCause& figures, const Context& context, Finding& 
     finding.message =
         fmt::format("{} takes {} of {} wall time: {}. The runs' elapsed time bears that out.",
                     title_of(cause), percent(figures.cycles, figures.wall_cycles),
-                    to_string(trace.timing()), rough_duration(trace, figures.cycles));
-    finding.evidence = {{"Wall time", duration_text(trace, figures.wall_cycles)},
-                        {"Device time", duration_text(trace, figures.device_cycles)}};
+                    to_string(run.timing), format_duration(figures.cycles, run.clock_hz));
+    finding.evidence = {{"Wall time", format_cycles(figures.wall_cycles, run.clock_hz)},
+                        {"Device time", format_cycles(figures.device_cycles, run.clock_hz)}};
     return;
   }
   const bool is_plural =
       cause == Cause::Rearrangement || cause == Cause::CodeCopy || cause == Cause::Other;
   finding.message =
       fmt::format("{} {} {} of {} device time: {}.", title_of(cause), is_plural ? "take" : "takes",
-                  percent(figures.cycles, figures.device_cycles), to_string(trace.timing()),
-                  rough_duration(trace, figures.cycles));
+                  percent(figures.cycles, figures.device_cycles), to_string(run.timing),
+                  format_duration(figures.cycles, run.clock_hz));
   if (cause == Cause::RemoteTransfer)
     finding.message +=
         " This is the cost of what is kept off the chip, such as the optimiser's state.";
@@ -76,18 +75,17 @@ void word(const figures::LedgerCause& figures, const Context& context, Finding& 
   }
   const Observation::Citation& most = context.observation.cited.front();
   finding.message += fmt::format(" The most of any step, {}, goes to {}.",
-                                 rough_duration(trace, most.amount), most.name);
+                                 format_duration(most.amount, run.clock_hz), most.name);
 }
 
 void word(const figures::SampledHostWaits& figures, const Context& context, Finding& finding) {
-  const PoplarReport report = context.report.poplar();
-  const Trace& trace = *report.trace();
+  const RunClock& run = context.run;
   finding.rule = "ledger_" + std::string(to_string(Cause::HostWait));
   finding.title = "Waiting for the host, unconfirmed";
   finding.basis = "in one wait";
   finding.message = fmt::format("The longest wait for the host takes {}.",
-                                rough_duration(trace, figures.longest_cycles));
-  if (trace.timing() == Timing::Estimated || trace.instrumentation.external_exchange == false) {
+                                format_duration(figures.longest_cycles, run.clock_hz));
+  if (run.has_estimated_host_waits) {
     finding.message += " That is an estimate.";
   } else if (figures.repeats > 1) {
     finding.message +=
@@ -102,23 +100,22 @@ void word(const figures::SampledHostWaits& figures, const Context& context, Find
       {"Waits in the trace",
        fmt::format("{} of its wall time", percent(figures.cycles, figures.wall_cycles))}};
   if (figures.elapsed)
-    finding.evidence.push_back({"Elapsed", elapsed_text(*figures.elapsed, trace.timing())});
+    finding.evidence.push_back({"Elapsed", elapsed_text(*figures.elapsed, run.timing)});
 }
 
 void word(const figures::IdleStages& figures, const Context& context, Finding& finding) {
   constexpr std::size_t most_listed = 16;
-  const PoplarReport report = context.report.poplar();
-  const Trace& trace = *report.trace();
+  const RunClock& run = context.run;
   finding.rule = "idle_stages";
   finding.title = "Pipeline stages are unbalanced";
   finding.advice = "No other split of these layers that fits would be faster.";
   finding.message = fmt::format(
       "IPU {} works for {}, only {} of IPU {}'s {}, and idles meanwhile. Equal stages would each "
       "work {} less than the longest. Cycles are {}.",
-      figures.idlest.ipu.value, rough_duration(trace, figures.idlest.cycles),
+      figures.idlest.ipu.value, format_duration(figures.idlest.cycles, run.clock_hz),
       percent(figures.idlest.cycles, figures.busiest.cycles), figures.busiest.ipu.value,
-      rough_duration(trace, figures.busiest.cycles), rough_duration(trace, finding.at_stake),
-      to_string(trace.timing()));
+      format_duration(figures.busiest.cycles, run.clock_hz),
+      format_duration(finding.at_stake, run.clock_hz), to_string(run.timing));
   for (const auto& [ipu, cycles] : first_few(figures.profiled, most_listed))
     finding.evidence.push_back({Scope(ipu).name(), "works for " +
                                                        percent(cycles, figures.device_cycles) +
@@ -126,8 +123,7 @@ void word(const figures::IdleStages& figures, const Context& context, Finding& f
 }
 
 void word(const figures::CostliestType& figures, const Context& context, Finding& finding) {
-  const PoplarReport report = context.report.poplar();
-  const Trace& trace = *report.trace();
+  const RunClock& run = context.run;
   finding.rule = "operation_type";
   finding.title = "The costliest type of operation";
   finding.advice =
@@ -136,9 +132,9 @@ void word(const figures::CostliestType& figures, const Context& context, Finding
   const Cycles all = total_of(figures.by_cause);
   finding.message =
       fmt::format("Operations of the type {} take {} of {} {}: {}.", figures.type,
-                  percent(all, figures.whole), to_string(trace.timing()),
+                  percent(all, figures.whole), to_string(run.timing),
                   figures.is_of_device_time ? "device time" : "cycles, summed over the IPUs",
-                  rough_duration(trace, all));
+                  format_duration(all, run.clock_hz));
   for (const Cause cause : causes_in_order) {
     if (const Cycles cycles = figures.by_cause.at(static_cast<std::size_t>(cause)); cycles > 0)
       finding.evidence.push_back({format_count(cycles, "cycle"), std::string(title_of(cause))});

@@ -9,6 +9,7 @@ namespace tilescope::wording {
 struct Context {
   const Report& report;
   const Observation& observation;
+  const RunClock& run;
   /// Otherwise no remedy has been tried.
   bool is_complete = true;
 

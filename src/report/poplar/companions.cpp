@@ -97,14 +97,15 @@ const Part<DebugContexts>& PoplarReport::debug_contexts(const Progress& progress
     client_.files().warn(contexts.warnings);
     return contexts;
   };
-  const Part<DebugContexts>& part = indexed_part(*this, "debug contexts", progress, read);
+  const Part<DebugContexts>& part =
+      indexed_part<StoreEntry::Lifetime::Large>(*this, "debug contexts", progress, read);
   if (!part && part.absence().kind == Absence::Kind::Unreadable)
     client_.files().warn({part.absence().message()});
   return part;
 }
 
 const Part<DebugContexts>* PoplarReport::contexts_if_loaded() const {
-  return if_loaded<DebugContexts, StoreEntry::Lifetime::Evictable>(client_, "debug contexts");
+  return if_loaded<DebugContexts, StoreEntry::Lifetime::Large>(client_, "debug contexts");
 }
 
 Part<ContextFlow> PoplarReport::context_flow(const DebugContext& context) const {

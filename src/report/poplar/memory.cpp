@@ -81,7 +81,14 @@ Part<TileVariables> PoplarReport::tile_variables(TileId tile, const Progress& pr
 
 const Part<VariableTotals>& PoplarReport::variable_totals(const Progress& progress) const {
   return indexed_part(*this, "variable totals", progress,
-                      from_profile(profile::read_variable_totals));
+                      [](const PoplarReport& own, const Progress& shared) {
+                        return own.variable_pieces(shared)->totals;
+                      });
+}
+
+const Part<VariablePieces>& PoplarReport::variable_pieces(const Progress& progress) const {
+  return indexed_part<StoreEntry::Lifetime::Large>(*this, "variable pieces", progress,
+                                                   from_profile(profile::read_variable_pieces));
 }
 
 VariableColumns PoplarReport::variable_columns(const Progress& progress) const {

@@ -80,8 +80,9 @@ class PoplarReport {
   /// Reads that tile's variables and no others, unless the file's order makes a scan necessary.
   [[nodiscard]] Part<TileVariables> tile_variables(TileId tile,
                                                    const Progress& progress = {}) const;
-  /// Costs a pass over all lowered variables.
+  /// These two come from one pass over all lowered variables.
   const Part<VariableTotals>& variable_totals(const Progress& progress = {}) const;
+  const Part<VariablePieces>& variable_pieces(const Progress& progress = {}) const;
   /// Another such pass. The report keeps none of it, since it takes 40 bytes for each variable.
   /// Throws Unavailable.
   [[nodiscard]] VariableColumns variable_columns(const Progress& progress = {}) const;

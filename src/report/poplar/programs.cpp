@@ -47,17 +47,17 @@ Part<std::string> PoplarReport::label_at(StepId step, const Progress& progress) 
 }
 
 const Part<Trace>& PoplarReport::trace(const Progress& progress) const {
-  return indexed_part(*this, "trace", progress,
-                      [](const PoplarReport& report, const Progress& shared) {
-                        OpenFiles& open = report.client_.files();
-                        if (report.files().find(FileKind::Trace) != nullptr)
-                          return open.noting_warnings(
-                              formats::json_trace::read_trace(open.file(FileKind::Trace), shared));
-                        return report.read_profile(shared, [&](profile::Reader& reader) {
-                          return open.noting_warnings(
-                              profile::read_execution(reader, report.programs(shared).get()));
-                        });
-                      });
+  return indexed_part<StoreEntry::Lifetime::Large>(
+      *this, "trace", progress, [](const PoplarReport& report, const Progress& shared) {
+        OpenFiles& open = report.client_.files();
+        if (report.files().find(FileKind::Trace) != nullptr)
+          return open.noting_warnings(
+              formats::json_trace::read_trace(open.file(FileKind::Trace), shared));
+        return report.read_profile(shared, [&](profile::Reader& reader) {
+          return open.noting_warnings(
+              profile::read_execution(reader, report.programs(shared).get()));
+        });
+      });
 }
 
 const Part<ThreadBalances>& PoplarReport::thread_balances(const Progress& progress) const {

@@ -28,6 +28,11 @@ void Store::keep_within_budget() {
   evict_down_to(has_budget() ? budget_bytes_ : std::numeric_limits<std::uint64_t>::max());
 }
 
+void Store::make_room_for(StoreEntry& entry) {
+  entry.size_bytes = budget_bytes_ / 3;
+  keep_within_budget();
+}
+
 void Store::evict_down_to(std::uint64_t most_bytes) {
   constexpr std::uint64_t worth_returning_bytes = 16U << 20U;
   std::uint64_t freed_bytes = 0;
@@ -42,15 +47,23 @@ std::shared_ptr<StoreEntry> Store::take_victim(std::uint64_t most_bytes) {
   constexpr std::size_t most_recent = 32;
   const std::scoped_lock lock(mutex_);
   std::uint64_t held_bytes = 0;
+  // Evicting a small entry frees little, and making it again may load a large one.
+  const auto is_small = [&](const StoreEntry& entry) {
+    return entry.size_bytes <= most_bytes / 32;
+  };
+  std::uint64_t small_bytes = 0;
   std::size_t recent = 0;
   for (const auto& [name, entry] : entries_) {
     held_bytes += entry->size_bytes;
+    if (is_small(*entry)) small_bytes += entry->size_bytes;
     if (entry->lifetime == Lifetime::Recent) ++recent;
   }
   auto victim = entries_.end();
   for (auto candidate = entries_.begin(); candidate != entries_.end(); ++candidate) {
     const StoreEntry& entry = *candidate->second;
-    const bool is_surplus = (held_bytes > most_bytes && entry.size_bytes > 0) ||
+    const bool is_spared =
+        entry.size_bytes == 0 || (is_small(entry) && small_bytes <= most_bytes / 4);
+    const bool is_surplus = (held_bytes > most_bytes && !is_spared) ||
                             (recent > most_recent && entry.lifetime == Lifetime::Recent);
     const bool is_in_use = candidate->second.use_count() > 1 || entry.is_value_shared();
     if (!is_surplus || is_in_use) continue;

@@ -15,6 +15,8 @@ struct StoreEntry {
     Kept,
     /// It may be evicted while nobody uses it.
     Evictable,
+    /// The same, and it may be a good share of the budget, so room is made before it is loaded.
+    Large,
     /// One of many, such as a tile's variables, of which only the latest few stay.
     Recent
   };
@@ -43,6 +45,8 @@ class Store {
   /// False for a small report, and while the index could not give back all that is evicted.
   [[nodiscard]] bool has_budget() const { return is_large_ && index_.is_complete(); }
   void keep_within_budget();
+  /// Until its size is known, `entry` is taken to need a third of the budget.
+  void make_room_for(StoreEntry& entry);
   /// Evicts all that nobody uses, whatever the budget.
   void evict_unused() { evict_down_to(0); }
 
@@ -84,14 +88,21 @@ const Part<T>& stored(const StoreClient& client, std::string_view name, const Pr
   auto& entry =
       dynamic_cast<StoreEntryOf<T, Life>&>(*client.use(name, StoreEntryOf<T, Life>::make_blank));
   return entry.part.get(progress, [&](const Progress& shared) {
-    T value = make(shared);
-    if constexpr (Life != StoreEntry::Lifetime::Kept) {
-      Scales scales;
-      IndexTransfer::value(scales, value);
-      entry.size_bytes = scales.bytes;
-      client.store().keep_within_budget();
+    if constexpr (Life == StoreEntry::Lifetime::Large) client.store().make_room_for(entry);
+    try {
+      T value = make(shared);
+      if constexpr (Life != StoreEntry::Lifetime::Kept) {
+        Scales scales;
+        IndexTransfer::value(scales, value);
+        entry.size_bytes = scales.bytes;
+        client.store().keep_within_budget();
+      }
+      return value;
+    } catch (...) {
+      // What is absent needs none of the room that was made for it.
+      entry.size_bytes = 0;
+      throw;
     }
-    return value;
   });
 }
 

@@ -86,7 +86,8 @@ void check_groups(Reader& reader, const VariableTotals& totals, const Tally& tal
 
 void check_liveness(Reader& reader, Checker& checker) {
   const auto liveness = Part<Liveness>::from([&] { return read_liveness(reader); });
-  const auto totals = Part<VariableTotals>::from([&] { return read_variable_totals(reader); });
+  const auto totals =
+      Part<VariableTotals>::from([&] { return read_variable_pieces(reader).totals; });
   checker.check("liveness.curves",
                 "Computed liveness is the stored curve, for the device and each IPU",
                 [&](const Tally& tally) { check_curves(reader, *liveness, *totals, tally); });
