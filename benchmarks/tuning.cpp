@@ -18,11 +18,11 @@ using test::Compiled;
 using test::Json;
 using test::run_json;
 
-/// The sizes of the errors were chosen on shapes below 4000. TILESCOPE_BENCH_FIRST_SHAPE gives
+/// The sizes of the errors were chosen on shapes below 5000. TILESCOPE_BENCH_FIRST_SHAPE gives
 /// others.
 std::uint64_t first_shape() {
   const char* given = std::getenv("TILESCOPE_BENCH_FIRST_SHAPE");
-  return given != nullptr ? std::stoull(given) : 4000;
+  return given != nullptr ? std::stoull(given) : 5000;
 }
 
 std::vector<std::vector<std::uint32_t>> all_splits(std::uint32_t layers, std::uint32_t ipus) {

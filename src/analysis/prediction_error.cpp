@@ -16,6 +16,8 @@ struct ErrorSizes {
   /// For a unit of each member.
   Departure of_departure;
   double of_micro_batch_plans;
+  /// For a unit of Departure::micro_batch.
+  double of_split;
   double of_mapping;
   /// The one thing that is known of the memory proportion is its direction. This is the mean error
   /// for a unit of it, which is just enough to try that direction first.
@@ -30,17 +32,19 @@ constexpr ErrorSizes sizes_for_bytes{.shared = 0.1,
                                                       .recomputation = 0.1,
                                                       .remote_transfers = 0.03},
                                      .of_micro_batch_plans = 0.005,
+                                     .of_split = 0,
                                      .of_mapping = 0.055,
                                      .proportion_slope = 0.02};
 
 constexpr ErrorSizes sizes_for_speed{.shared = 0.15,
                                      .of_departure = {.predicted_figure = 0.05,
-                                                      .micro_batch = 0.05,
+                                                      .micro_batch = 0.035,
                                                       .memory_proportion = 0.02,
                                                       .ipus = 0.06,
                                                       .recomputation = 0.1,
                                                       .remote_transfers = 0.5},
                                      .of_micro_batch_plans = 0.035,
+                                     .of_split = 0.04,
                                      .of_mapping = 0.025,
                                      .proportion_slope = 0.005};
 
@@ -81,7 +85,10 @@ Ranged<std::int64_t> Belief::whole_range_of(double predicted) const {
 }
 
 double Belief::chance_within(double predicted, double limit) const {
-  return normal_below((log_ratio(limit, predicted) - mean) / deviation);
+  // A logistic distribution has those longer tails. Odds of 19 to 1 are 95%.
+  const double steepness = std::log(19.0) / deviations_in_range;
+  const double deviations = (log_ratio(limit, predicted) - mean) / deviation;
+  return 1 / (1 + std::exp(-steepness * deviations));
 }
 
 double Belief::expected_excess(double predicted, double level) const {
@@ -129,6 +136,7 @@ double ErrorModel::covariance(const Departure& a, const Departure& b) const {
   }
   if (a.micro_batch == b.micro_batch)
     sum += sizes.of_micro_batch_plans * sizes.of_micro_batch_plans;
+  if (a.split == b.split) sum += sizes.of_split * sizes.of_split * a.micro_batch * b.micro_batch;
   return sum;
 }
 

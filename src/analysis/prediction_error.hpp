@@ -30,6 +30,9 @@ struct Departure {
   /// What these add to a run, as a share of its predicted cycles.
   double recomputation = 0;
   double remote_transfers = 0;
+  /// Only tells predictions apart. The split decides which layers set the pace, and how a layer's
+  /// cycles follow the micro batch is a guess.
+  std::vector<std::uint32_t> split;
 };
 
 /// The logarithm of `part / whole`, or 0 unless both are above 0.
@@ -42,15 +45,16 @@ struct Belief {
 
   [[nodiscard]] Ranged<double> range_of(double predicted) const;
   [[nodiscard]] Ranged<std::int64_t> whole_range_of(double predicted) const;
-  /// That the real figure is at most `limit`.
+  /// That the real figure is at most `limit`. At the top of the range it is 95%.
   [[nodiscard]] double chance_within(double predicted, double limit) const;
   /// The mean of how far the real figure is above `level`, with 0 wherever it is below.
   [[nodiscard]] double expected_excess(double predicted, double level) const;
 };
 
 /// A Gaussian process for one figure's error. That has a part which all programs share, a part in
-/// proportion to each member of the Departure, a part for each micro batch, whose products have
-/// plans of their own, and a part for each compilation, which has its own mapping.
+/// proportion to each figure of the Departure, a part for each micro batch, whose products have
+/// plans of their own, a part for each split, and a part for each compilation, which has its own
+/// mapping.
 class ErrorModel {
  public:
   /// Cycles have the errors of speed, with the other sign.

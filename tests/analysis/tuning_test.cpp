@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "analysis/prediction_error.hpp"
+#include "analysis/tuning/ranking.hpp"
+#include "core/ranges.hpp"
 #include "support/tuned_programs.hpp"
 
 namespace tilescope::test {
@@ -41,11 +43,62 @@ TEST_CASE("An error that has been seen moves the predictions near it, as the ari
   model.observe({}, 100, 110);
   CHECK(model.expect({}).mean == Approx(std::log(1.2 * 1.1) * common / (all + common)));
 
-  // A standard normal distribution has 84.13% below one deviation.
+  // A range holds nine in ten, so 5% are past each of its ends.
   const Belief belief{.mean = std::log(2.0), .deviation = 0.5};
-  CHECK(belief.chance_within(100, 200 * std::exp(0.5)) == Approx(0.8413).margin(1e-4));
+  CHECK(belief.chance_within(100, belief.range_of(100).low) == Approx(0.05));
+  CHECK(belief.chance_within(100, 200) == Approx(0.5));
+  CHECK(belief.chance_within(100, belief.range_of(100).high) == Approx(0.95));
+  // A standard normal distribution has 69.146% below half a deviation.
   CHECK(belief.expected_excess(100, 200) ==
         Approx(200 * ((std::exp(0.125) * 0.69146) - 0.5)).epsilon(1e-4));
+}
+
+TEST_CASE("A trial with one split says less about another, the further its batch is from today's") {
+  const auto doubt_after_trial = [](double micro_batch, const std::vector<std::uint32_t>& split) {
+    ErrorModel model(ErrorModel::Figure::Speed);
+    model.observe({.micro_batch = micro_batch, .split = {3, 2}}, 100, 110);
+    return model.expect({.micro_batch = micro_batch, .split = split}).deviation;
+  };
+  CHECK(doubt_after_trial(0, {4, 1}) == doubt_after_trial(0, {3, 2}));
+  CHECK(doubt_after_trial(std::log(8.0), {4, 1}) > 2 * doubt_after_trial(std::log(8.0), {3, 2}));
+}
+
+TEST_CASE("The first candidate is not one whose risk outweighs its small lead") {
+  const auto listed_speeds = [](double speed, double chance_to_fit) {
+    const auto rated = [](double own_speed, double chance, Bytes bytes) {
+      return RatedCandidate{
+          {.tile_bytes = {bytes}, .chance_to_fit = chance, .speedup = Ranged<double>{own_speed}},
+          own_speed};
+    };
+    return each_of(worth_listing({rated(100, 1, 400'000), rated(speed, chance_to_fit, 580'000)}),
+                   [](const Candidate& candidate) { return candidate.speedup->value; });
+  };
+  // 102 × 0.9 is below 100, and 104 × 0.99 above it.
+  CHECK(listed_speeds(102, 0.9) == std::vector<double>{100});
+  CHECK(listed_speeds(104, 0.99) == std::vector<double>{104, 100});
+  // A large lead is shown, whatever its risk.
+  CHECK(listed_speeds(110, 0.9) == std::vector<double>{110, 100});
+}
+
+TEST_CASE("Trials reach a split that is one layer from the one predicted to be fastest") {
+  // From a micro batch of 1, its head is predicted to grow more slowly than it does.
+  const sample::SampleOptions program = program_of_shape(4036);
+  const Scratch scratch;
+  sample::write_sample(program, scratch / "today");
+  const Json first = run_json({"tune", scratch / "today"})["candidates"][0];
+  REQUIRE(first["settings"]["split"] == Json{3, 2});
+  const Compiled better =
+      compile(with_settings(program, {8, 8, 0, false, false, {4, 1}}), scratch / "better");
+  std::vector<std::string> arguments{"tune", scratch / "today",  "--json", "--trials", "4",
+                                     "-o",   scratch / "trials", "--"};
+  append(arguments, compiler_command(program));
+  const Json tuned = Json::parse(run_cli(arguments).out);
+  double fastest = 0;
+  for (const Json& trial : tuned["trials"]) {
+    if (trial["fits"] == true)
+      fastest = std::max(fastest, trial["samples_per_second"].get<double>());
+  }
+  CHECK(fastest >= 0.99 * better.samples_per_second);
 }
 
 TEST_CASE("The generator maps afresh when a setting changes, and not for what is planted") {

@@ -22,6 +22,17 @@ bool beats(const RatedCandidate& a, const RatedCandidate& b) {
          ratio(own.tile_bytes.value, other.tile_bytes.value) <= 1.02;
 }
 
+/// It is nearly as fast, and so much likelier to fit that the other is not worth its risk.
+bool is_better_bet(const RatedCandidate& safer, const RatedCandidate& faster) {
+  constexpr double most_forgone = 1.06;
+  // What offloading costs is only assumed, so it is never advised merely to be safe.
+  if (safer.candidate.settings.offloads_state && !faster.candidate.settings.offloads_state)
+    return false;
+  return safer.speed < faster.speed && faster.speed <= safer.speed * most_forgone &&
+         safer.speed * safer.candidate.chance_to_fit >
+             faster.speed * faster.candidate.chance_to_fit;
+}
+
 }  // namespace
 
 std::vector<Candidate> worth_listing(std::vector<RatedCandidate> all) {
@@ -47,6 +58,12 @@ std::vector<Candidate> worth_listing(std::vector<RatedCandidate> all) {
   std::vector<RatedCandidate> possible;
   for (const RatedCandidate& rated : listed)
     (rated.candidate.is_likely_to_fit() ? likely : possible).push_back(rated);
+  // The first is the one that a user compiles, and an overflow would waste that compilation.
+  const auto first = std::ranges::find_if(likely, [&](const RatedCandidate& rated) {
+    return std::ranges::none_of(
+        likely, [&](const RatedCandidate& other) { return is_better_bet(other, rated); });
+  });
+  likely.erase(likely.begin(), first);
   // The fastest of these is the least likely to fit, so it would be a poor first choice.
   std::ranges::stable_sort(possible, std::greater(), [](const RatedCandidate& rated) {
     return rated.speed * rated.candidate.chance_to_fit;

@@ -84,6 +84,7 @@ SettingsEstimate SettingsModel::estimate(const TuningSettings& settings) {
   departure.memory_proportion =
       log_ratio(settings.memory_proportion.value_or(usual_memory_proportion),
                 today.memory_proportion.value_or(usual_memory_proportion));
+  departure.split = settings.split;
   estimate.of_bytes = estimate.of_speed = departure;
   estimate.of_bytes.predicted_figure =
       log_ratio(estimate.tile_bytes, static_cast<double>(program_.fullest_tile_bytes));

@@ -157,7 +157,9 @@ class SettingsSearch {
       };
       double of_fastest = ipus_ == todays_ipus_ ? add(today_.split) : 0;
       if (scope_.searches(Setting::Split)) {
-        of_fastest = add(model_.fastest_split_for(settings, ipus_, std::nullopt));
+        const auto fastest = model_.fastest_split_for(settings, ipus_, std::nullopt);
+        of_fastest = add(fastest);
+        if (fastest) add_neighbours(settings, *fastest);
         double of_last = of_fastest;
         for (const double share : split_budget_shares) {
           if (ipus_ == 1 || of_last <= share * limit_) continue;
@@ -170,6 +172,23 @@ class SettingsSearch {
       if (of_fastest < safe_share * limit_) break;
     }
     return least;
+  }
+
+  /// With another micro batch, the layers' cycles are too rough to tell the fastest split from
+  /// those that are one layer away. That layer matters only in short stages.
+  void add_neighbours(TuningSettings settings, const Split& fastest) {
+    constexpr std::size_t most_layers_in_stage = 12;
+    if (settings.micro_batch_size == today_.micro_batch_size ||
+        program_.model_layers() > most_layers_in_stage * fastest.size())
+      return;
+    for (std::size_t stage = 0; stage + 1 < fastest.size(); ++stage) {
+      for (const auto& [from, to] : {std::pair(stage, stage + 1), std::pair(stage + 1, stage)}) {
+        settings.split = fastest;
+        ++settings.split[to];
+        if (--settings.split[from] > 0 && !program_.chain_split(settings.split).empty())
+          add_estimate(settings);
+      }
+    }
   }
 
   /// Returns what it needs of a tile.

@@ -20,7 +20,7 @@ struct Candidate {
   bool has_run = false;
 
   [[nodiscard]] bool may_fit() const { return chance_to_fit >= 0.1; }
-  [[nodiscard]] bool is_likely_to_fit() const { return chance_to_fit >= 0.85; }
+  [[nodiscard]] bool is_likely_to_fit() const { return chance_to_fit >= 0.8; }
 };
 
 /// A compilation with some settings, and what came of it.
