@@ -109,7 +109,7 @@ CycleListId CycleLists::add_packed(std::string_view packed) {
 
   const StringId id = pool_.intern(packed);
   if (id.value == headers_.size()) {
-    headers_.push_back(CycleList::load<CycleList::Header>(packed.data(), 0));
+    std::memcpy(&headers_.emplace_back(), &packed.front(), sizeof(CycleList::Header));
     size_bytes_ += packed.size();
   }
   if (size_bytes_ > most_bytes)
