@@ -10,6 +10,7 @@
 #include "analysis/pipeline/split.hpp"
 #include "analysis/pipeline/stage_memory.hpp"
 #include "analysis/pipeline/variants.hpp"
+#include "analysis/pipeline/watched_tiles.hpp"
 #include "core/parallel.hpp"
 #include "core/ranges.hpp"
 #include "report/poplar/derived.hpp"
@@ -45,9 +46,10 @@ bool have_room_for_resident(const LayerCosts& costs, std::uint32_t ipus) {
 
 class SplitSearch {
  public:
-  SplitSearch(const LayerCosts& costs, std::size_t most_stages, Checkpointing checkpointing,
-              const Progress& progress)
+  SplitSearch(const LayerCosts& costs, WatchedTiles& watched, std::size_t most_stages,
+              Checkpointing checkpointing, const Progress& progress)
       : costs_(costs),
+        watched_(watched),
         progress_(progress),
         most_stages_(most_stages),
         checkpointing_(checkpointing),
@@ -60,6 +62,16 @@ class SplitSearch {
   }
 
   std::optional<Split> fastest() {
+    while (const std::optional<Split> split = fastest_on_watched_tiles()) {
+      const BytesByTile headrooms = least_headrooms(*split);
+      if (std::ranges::all_of(headrooms, [](Bytes bytes) { return bytes >= 0; })) return split;
+      watched_.add_fullest(headrooms);
+      room_.assign(count_, {});
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Split> fastest_on_watched_tiles() {
     // Long stages are the most work to try, and are seldom wanted. If a split fits within a cap,
     // then the best one does too.
     for (double cap = std::max(1.0, 2 * sums_.back() / static_cast<double>(most_stages_));;
@@ -73,8 +85,8 @@ class SplitSearch {
     }
   }
 
-  /// Of those from two on.
-  std::optional<std::uint32_t> fewest() {
+  /// Of the numbers of stages above `too_few`. All tiles may need more.
+  std::optional<std::uint32_t> fewest_on_watched_tiles(std::uint32_t too_few) {
     for (std::size_t layer = 0; layer < count_; ++layer) {
       if (room_for(layer, 1).empty()) return std::nullopt;
     }
@@ -92,7 +104,7 @@ class SplitSearch {
              ++last)
           next[first] = possible[first + last + 1] && !costs_.layers[first + last].is_tied_to_next;
       }
-      if (next.front() && after > 0) return static_cast<std::uint32_t>(after + 1);
+      if (next.front() && after >= too_few) return static_cast<std::uint32_t>(after + 1);
       possible = std::move(next);
     }
     return std::nullopt;
@@ -123,19 +135,37 @@ class SplitSearch {
     return sums_[end] - sums_[first] + recomputed + tail;
   }
 
-  const std::vector<std::size_t>& room_for(std::size_t first, std::size_t length) {
-    Room& room = room_[first];
-    if (length <= room.tried_length || room.stages_after.size() < room.tried_length)
-      return room.stages_after;
-    progress_.throw_if_cancelled();
-    room = {{}, length};
-    StageMemory memory(costs_, checkpointing_);
+  /// That of an IPU whose stage starts with the layer `first`, and has no layer yet.
+  [[nodiscard]] StageMemory begin_ipu(const LayerCosts& memory_costs, std::size_t first) const {
+    StageMemory memory(memory_costs, checkpointing_);
     if (first == 0 && has_tail()) {
       memory.begin_stage(count_);
       memory.add_layer();
       memory.end_stage(0);
     }
     memory.begin_stage(first);
+    return memory;
+  }
+
+  /// For each of all tiles: the least on any IPU.
+  [[nodiscard]] BytesByTile least_headrooms(const Split& split) const {
+    BytesByTile least(costs_.shared.size(), costs_.budget);
+    auto stages_after = std::ssize(split);
+    for (std::size_t first = 0, stage = 0; first < count_; first += split[stage++]) {
+      StageMemory memory = begin_ipu(costs_, first);
+      for (std::uint32_t layer = 0; layer < split[stage]; ++layer) memory.add_layer();
+      memory.lower_to_headrooms(--stages_after, least);
+    }
+    return least;
+  }
+
+  const std::vector<std::size_t>& room_for(std::size_t first, std::size_t length) {
+    Room& room = room_[first];
+    if (length <= room.tried_length || room.stages_after.size() < room.tried_length)
+      return room.stages_after;
+    progress_.throw_if_cancelled();
+    room = {{}, length};
+    StageMemory memory = begin_ipu(watched_.memory(), first);
     const std::size_t tail = has_tail() ? 1 : 0;
     std::optional<std::size_t> after = most_stages_ - 1 + tail;
     while (room.stages_after.size() < length) {
@@ -199,6 +229,7 @@ class SplitSearch {
   }
 
   const LayerCosts& costs_;
+  WatchedTiles& watched_;
   const Progress& progress_;
   std::size_t most_stages_;
   Checkpointing checkpointing_;
@@ -247,20 +278,25 @@ std::optional<Split> fastest_split(const LayerCosts& costs, std::uint32_t ipus,
                                    Checkpointing checkpointing, const Progress& progress) {
   if (ipus == 0 || ipus > layers_to_divide(costs, ipus) || !have_room_for_resident(costs, ipus))
     return std::nullopt;
-  return SplitSearch(costs, ipus, checkpointing, progress).fastest();
+  WatchedTiles watched(costs);
+  return SplitSearch(costs, watched, ipus, checkpointing, progress).fastest();
 }
 
 std::optional<std::uint32_t> fewest_ipus(const LayerCosts& costs, const Progress& progress) {
   if (fastest_split(costs, 1, costs.checkpointing, progress)) return 1;
   std::optional<std::uint32_t> fewest;
+  WatchedTiles watched(costs);
   for (const Recomputing way : ways_to_recompute(costs, 2)) {
     // What fits without recomputation fits with it too.
     if (way == Recomputing::Off && costs.is_training) continue;
     const std::size_t most = fewest ? *fewest - 1 : costs.layers.size();
     if (most < 2 || !have_room_for_resident(costs, static_cast<std::uint32_t>(most))) break;
-    if (const std::optional<std::uint32_t> ipus =
-            SplitSearch(costs, most, costs.in_way(way), progress).fewest())
-      fewest = ipus;
+    const auto search = [&](std::size_t stages) {
+      return SplitSearch(costs, watched, stages, costs.in_way(way), progress);
+    };
+    std::optional<std::uint32_t> ipus = search(most).fewest_on_watched_tiles(1);
+    while (ipus && !search(*ipus).fastest()) ipus = search(most).fewest_on_watched_tiles(*ipus);
+    if (ipus) fewest = ipus;
   }
   return fewest;
 }

@@ -128,18 +128,20 @@ bool StageMemory::has_too_much_code() const {
 
 std::optional<std::size_t> StageMemory::most_stages_after(std::size_t limit) const {
   if (has_too_much_code()) return std::nullopt;
-  // A few tiles at a time, so that only those that lower the number are tried more than once.
-  constexpr std::size_t tiles_at_once = 64;
-  std::optional<std::size_t> most = limit;
-  for (std::size_t first = 0; most && first < resident_.size(); first += tiles_at_once) {
-    const auto fits = [&](std::size_t stages) {
-      return !any_tile_over(costs_.budget, std::min(tiles_at_once, resident_.size() - first),
-                            &resident_[first], &transient_[first], &stashed_[first],
-                            stashed_copies(static_cast<std::int64_t>(stages)));
-    };
-    if (!fits(*most)) most = highest_below(*most, fits);
+  return highest_below(limit + 1, [&](std::size_t stages) {
+    return !any_tile_over(costs_.budget, resident_.size(), resident_.data(), transient_.data(),
+                          stashed_.data(), stashed_copies(static_cast<std::int64_t>(stages)));
+  });
+}
+
+void StageMemory::lower_to_headrooms(std::int64_t stages_after, BytesByTile& least) const {
+  const Bytes copies = stashed_copies(stages_after);
+  for (std::size_t tile = 0; tile < resident_.size(); ++tile) {
+    const Bytes peak = resident_[tile] + transient_[tile] + (copies * stashed_[tile]);
+    least[tile] = std::min(least[tile], costs_.budget - peak);
   }
-  return most;
+  for (std::size_t tile = 0; tile < room_for_code_.size(); ++tile)
+    least[tile] = std::min(least[tile], room_for_code_[tile]);
 }
 
 }  // namespace tilescope

@@ -24,6 +24,8 @@ class StageMemory {
   /// The most, up to `limit`, with which that peak is within the budget. Empty if it is not even
   /// with none, or if the code is over its limit.
   [[nodiscard]] std::optional<std::size_t> most_stages_after(std::size_t limit) const;
+  /// Lowers each tile's figure to what it has left of the budget, or of the room for code.
+  void lower_to_headrooms(std::int64_t stages_after, BytesByTile& least) const;
 
  private:
   [[nodiscard]] Bytes stashed_copies(std::int64_t stages_after) const;
