@@ -95,7 +95,7 @@ TEST_CASE("The manual: it is slow", "[manual]") {
 TEST_CASE("The manual: find the fastest settings", "[manual]") {
   Job job(GENERATE(User::Device::Mouse, User::Device::Keys), "A Program That Does Not Fit");
   job.user.open_tab("insight-tabs", "Tune");
-  CHECK_THAT(job.text_of("tune-verdict"), Contains("The fastest that is likely to fit"));
+  CHECK_THAT(job.text_of("tune-verdict"), Contains("The best choice that is likely to fit"));
   job.picture("tune-candidates");
   job.user.follow_link("tune-settings", "Copy the command");
   CHECK_THAT(QApplication::clipboard()->text().toStdString(), Contains("--trials 4"));

@@ -22,15 +22,25 @@ bool beats(const RatedCandidate& a, const RatedCandidate& b) {
          ratio(own.tile_bytes.value, other.tile_bytes.value) <= 1.02;
 }
 
-/// It is nearly as fast, and so much likelier to fit that the other is not worth its risk.
-bool is_better_bet(const RatedCandidate& safer, const RatedCandidate& faster) {
-  constexpr double most_forgone = 1.06;
-  // What offloading costs is only assumed, so it is never advised merely to be safe.
-  if (safer.candidate.settings.offloads_state && !faster.candidate.settings.offloads_state)
-    return false;
-  return safer.speed < faster.speed && faster.speed <= safer.speed * most_forgone &&
-         safer.speed * safer.candidate.chance_to_fit >
-             faster.speed * faster.candidate.chance_to_fit;
+double expected_speed(const RatedCandidate& rated) {
+  return rated.speed * rated.candidate.chance_to_fit;
+}
+
+/// The first is the one that a user compiles, and an overflow would waste that compilation. So the
+/// fastest of `likely`, which are in order, give way to one that is nearly as fast and safer.
+void drop_needless_risks(std::vector<RatedCandidate>& likely) {
+  auto best = likely.begin();
+  for (auto rated = best; rated != likely.end(); ++rated) {
+    const RatedCandidate& fastest = likely.front();
+    // What offloading costs is only assumed, so it is never advised merely to be safe.
+    const bool starts_to_offload =
+        rated->candidate.settings.offloads_state && !fastest.candidate.settings.offloads_state;
+    if (!starts_to_offload && rated->speed < fastest.speed &&
+        fastest.speed <= rated->speed * (1 + most_speed_forgone) &&
+        expected_speed(*rated) > expected_speed(*best))
+      best = rated;
+  }
+  likely.erase(likely.begin(), best);
 }
 
 }  // namespace
@@ -58,16 +68,9 @@ std::vector<Candidate> worth_listing(std::vector<RatedCandidate> all) {
   std::vector<RatedCandidate> possible;
   for (const RatedCandidate& rated : listed)
     (rated.candidate.is_likely_to_fit() ? likely : possible).push_back(rated);
-  // The first is the one that a user compiles, and an overflow would waste that compilation.
-  const auto first = std::ranges::find_if(likely, [&](const RatedCandidate& rated) {
-    return std::ranges::none_of(
-        likely, [&](const RatedCandidate& other) { return is_better_bet(other, rated); });
-  });
-  likely.erase(likely.begin(), first);
+  drop_needless_risks(likely);
   // The fastest of these is the least likely to fit, so it would be a poor first choice.
-  std::ranges::stable_sort(possible, std::greater(), [](const RatedCandidate& rated) {
-    return rated.speed * rated.candidate.chance_to_fit;
-  });
+  std::ranges::stable_sort(possible, std::greater(), expected_speed);
   likely.resize(std::min(likely.size(), most_listed / 2));
   append(likely, first_few(possible, most_listed / 2));
   return each_of(likely, &RatedCandidate::candidate);

@@ -43,10 +43,14 @@ struct TuningTrial {
   std::optional<double> speedup;
 };
 
+/// The most by which settings that are likely to fit can be expected to beat the first candidate.
+inline constexpr double most_speed_forgone = 0.06;
+
 struct Tuning {
   TunableProgram program;
   /// Those that are likely to fit, fastest first, and then those that may. If none may, a few that
-  /// come nearest. Any that another beats in both speed and memory is left out.
+  /// come nearest. Any that another beats in both speed and memory is left out, and so is a risky
+  /// one that would only just lead.
   std::vector<Candidate> candidates;
   std::vector<TuningTrial> trials;
   /// The fastest that is known to fit, of the trials and the report itself, and its path.

@@ -120,7 +120,9 @@ Advice tuned_advice(const Remedy& remedy, const Remedy::Tuned& tuned) {
           .lines = settings_code(program, candidate.settings),
           .gain = memory_text(program, candidate),
           .cost = speed_text(program, candidate) +
-                  " Of the settings that are likely to fit, no others are expected to be faster.",
+                  fmt::format(
+                      " No others that are likely to fit are expected to be over {:.0f}% faster.",
+                      100 * most_speed_forgone),
           .changes = remedy.trial ? remedy.changes : std::vector<Change>(),
           .trial = remedy.trial,
           .tuned = tuned,

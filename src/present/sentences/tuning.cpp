@@ -145,12 +145,12 @@ std::string tuning_verdict(const Tuning& tuning) {
     return "No settings are likely to fit on these IPUs. Try more IPUs, or the other remedies of "
            "the insights.";
   if (first->is_compiled && tuning.next)
-    return "No settings that are likely to fit are expected to beat today's, but a trial might "
-           "find some.";
+    return "No settings are safe and fast enough to advise over today's, but a trial might find "
+           "some.";
   if (first->is_compiled) return "No settings are likely to beat today's.";
   return fmt::format("{} is {}. {}",
                      first->is_likely_to_fit()
-                         ? "The fastest that is likely to fit"
+                         ? "The best choice that is likely to fit"
                          : "No settings are likely to fit. The most promising that may",
                      settings_label(first->settings), speed_text(tuning.program, *first));
 }
