@@ -51,18 +51,16 @@ target_precompile_headers(tilescope_core PRIVATE ${standard_headers})
 foreach(layer model storage formats report sample)
   target_precompile_headers(tilescope_${layer} REUSE_FROM tilescope_core)
 endforeach()
-# Nearly every source above the report includes it. As one file, a layer parses it only once anyway.
 if(TILESCOPE_UNITY)
-  set(upper_headers_from tilescope_core)
-  target_precompile_headers(tilescope_analysis REUSE_FROM tilescope_core)
-else()
-  set(upper_headers_from tilescope_analysis)
-  set(report_header [["report/poplar/poplar_report.hpp"]])
-  target_precompile_headers(tilescope_analysis PRIVATE ${standard_headers} ${report_header})
+  foreach(layer analysis present commands cli)
+    target_precompile_headers(tilescope_${layer} REUSE_FROM tilescope_core)
+  endforeach()
 endif()
-foreach(layer present commands cli)
-  target_precompile_headers(tilescope_${layer} REUSE_FROM ${upper_headers_from})
-endforeach()
+# Nearly every source of these layers includes them.
+set(upper_headers ${standard_headers} <fmt/format.h> [["report/poplar/poplar_report.hpp"]])
+tilescope_precompile(tilescope_analysis ${upper_headers})
+tilescope_precompile(tilescope_present ${upper_headers} [["core/table.hpp"]])
+tilescope_precompile(tilescope_commands ${upper_headers} [["commands/request.hpp"]])
 
 # With the sanitizers' checks, optimising these layers takes longer than all their tests do.
 if(TILESCOPE_FUZZ)
@@ -75,7 +73,7 @@ endif()
 # GCC 12 vectorises loops of unknown length only at this level.
 set_source_files_properties(model/cycle_list_loops.cpp model/tile_clocks.cpp
                             analysis/trace/tile_waits.cpp analysis/trace/tile_checkpoints.cpp
-                            analysis/trace/timeline.cpp analysis/pipeline/stage_memory.cpp
+                            analysis/pipeline/stage_memory.cpp
                             analysis/trace/slower_tiles.cpp analysis/trace/tile_picture.cpp PROPERTIES
                             COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>"
                             SKIP_PRECOMPILE_HEADERS ON)

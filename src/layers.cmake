@@ -18,7 +18,16 @@ endfunction()
 # goes into those. So names in anonymous namespaces must differ within a layer.
 function(tilescope_unite target)
   if(TILESCOPE_UNITY)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+      UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  endif()
+endfunction()
+
+# Precompiles these headers for a target whose sources are compiled one by one. One file would read
+# them only once, which does not repay it.
+function(tilescope_precompile target)
+  if(NOT TILESCOPE_UNITY)
+    target_precompile_headers(${target} PRIVATE ${ARGN})
   endif()
 endfunction()
 

@@ -5,6 +5,7 @@ tilescope_layer(python TYPE MODULE PRIVATE tilescope_commands pybind11::headers 
 set_target_properties(tilescope_python PROPERTIES
   PREFIX "" OUTPUT_NAME _native SUFFIX .${Python3_SOABI}.so LIBRARY_OUTPUT_DIRECTORY ${package}
   CXX_VISIBILITY_PRESET hidden)
+tilescope_precompile(tilescope_python [["python/bindings.hpp"]])
 # Other modules in the process must not meet the library's symbols.
 target_link_options(tilescope_python PRIVATE LINKER:--exclude-libs,ALL)
 
