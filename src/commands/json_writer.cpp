@@ -19,23 +19,23 @@ Json parse_nested_cell(const std::string& text) {
   return nlohmann::basic_json<DistinctMembers>::parse(text);
 }
 
-Json cell_to_json(const Cell& cell) {
+Json cell_to_json(Cell cell) {
   return std::visit(
-      []<typename Value>(const Value& value) {
+      []<typename Value>(Value& value) {
         if constexpr (std::is_same_v<Value, std::monostate>) {
           return Json();
         } else {
-          return Json(value);
+          return Json(std::move(value));
         }
       },
       cell);
 }
 
 Json value_of(const Column& column, std::size_t row) {
-  const Cell cell = column.cell(row);
+  Cell cell = column.cell(row);
   const auto* text = std::get_if<std::string>(&cell);
   if (text != nullptr && column.unit == Unit::List) return parse_nested_cell(*text);
-  return cell_to_json(cell);
+  return cell_to_json(std::move(cell));
 }
 
 class JsonWriter {
@@ -47,9 +47,9 @@ class JsonWriter {
       write_table(tables_[value.get_binary().subtype()]);
     } else if (value.is_object()) {
       open('{');
-      for (const auto& member : value.items()) {
-        start_member(member.key());
-        write(member.value());
+      for (const auto& [key, member] : value.get_ref<const Json::object_t&>()) {
+        start_member(key);
+        write(member);
       }
       close('}');
     } else if (value.is_array()) {
@@ -60,7 +60,7 @@ class JsonWriter {
       }
       close(']');
     } else {
-      text_ += value.dump(-1, ' ', true, Json::error_handler_t::replace);
+      write_scalar(value);
     }
   }
 
@@ -84,13 +84,7 @@ class JsonWriter {
       open('{');
       for (const Column& column : table.columns) {
         start_member(column.key);
-        const Cell cell = column.cell(row);
-        const auto* text = std::get_if<std::string>(&cell);
-        if (text != nullptr && column.unit == Unit::List) {
-          write(parse_nested_cell(*text));
-        } else {
-          write_cell(cell);
-        }
+        write(value_of(column, row));
       }
       close('}');
     }
@@ -99,13 +93,17 @@ class JsonWriter {
 
   /// The library sets up a serializer for each value, which costs more than a whole row of CSV. So
   /// the plainest values go without it.
-  void write_cell(const Cell& cell) {
-    if (const auto* number = std::get_if<std::int64_t>(&cell)) {
-      text_ += std::to_string(*number);
-    } else if (const auto* text = std::get_if<std::string>(&cell)) {
-      write_text(*text);
+  void write_scalar(const Json& value) {
+    if (value.type() == Json::value_t::number_integer) {
+      text_ += std::to_string(value.get<std::int64_t>());
+    } else if (value.is_number_unsigned()) {
+      text_ += std::to_string(value.get<std::uint64_t>());
+    } else if (value.is_string()) {
+      write_text(value.get_ref<const std::string&>());
+    } else if (value.is_null()) {
+      text_ += "null";
     } else {
-      write(cell_to_json(cell));
+      text_ += value.dump();
     }
   }
 
@@ -114,7 +112,7 @@ class JsonWriter {
     if (std::ranges::all_of(text, is_plain)) {
       text_.append(1, '"').append(text).append(1, '"');
     } else {
-      write(Json(text));
+      text_ += Json(text).dump(-1, ' ', true, Json::error_handler_t::replace);
     }
   }
 
@@ -169,6 +167,8 @@ void add_member(Json& object, std::string key, Json value) {
 
 Json row_to_json(const Table& table, std::size_t row) {
   Json object = Json::object();
+  // Growing would copy every member, since their keys are constant.
+  object.get_ref<Json::object_t&>().reserve(table.columns.size());
   for (const Column& column : table.columns) {
     const std::size_t dot = column.key.find('.');
     Json value = value_of(column, row);

@@ -264,10 +264,16 @@ Result ledger(Request& request, const LedgerOptions& options) {
   LedgerQuery query{std::nullopt, options.grouping.depth, options.grouping.pattern};
   if (const StepFilter& filter = options.focus.filter; filter.run || filter.range)
     query.steps = filter.steps(*timeline);
-  Ledger ledger = make_ledger(trace, *charges_of_ipu(report, ipu, request.progress), query);
-  const Cycles device = ledger.device_cycles();
-  Result result{.rows_key = "entries", .heading = times_text(trace, ledger.cycles, device) + "\n"};
-  result.fields = {{"cycles", ledger.cycles},
+  std::shared_ptr<const Ledger> ledger;
+  if (ipu || query.steps || query.group_depth || !query.group_pattern.empty()) {
+    ledger = std::make_shared<const Ledger>(
+        make_ledger(trace, *charges_of_ipu(report, ipu, request.progress), query));
+  } else {
+    ledger = whole_ledger(report, request.progress);
+  }
+  const Cycles device = ledger->device_cycles();
+  Result result{.rows_key = "entries", .heading = times_text(trace, ledger->cycles, device) + "\n"};
+  result.fields = {{"cycles", ledger->cycles},
                    {"device_cycles", device},
                    {"timing", timing_json(trace.timing())},
                    {"compute_timed_on_one_tile", trace.compute_timed_on_one_tile()},
@@ -276,7 +282,7 @@ Result ledger(Request& request, const LedgerOptions& options) {
   if (const auto warning = elapsed_warning(*timeline)) result.warnings.push_back(*warning);
   if (ipu) result.heading.insert(0, Scope(*ipu).name() + ". ");
   for (const Cause cause : causes_in_order) {
-    const Cycles cycles = ledger.by_cause.at(static_cast<std::size_t>(cause));
+    const Cycles cycles = ledger->by_cause.at(static_cast<std::size_t>(cause));
     result.fields["causes"][std::string(to_string(cause))] = cycles;
     result.heading += fmt::format("  {:26}{:>15}\n", title_of(cause), format_count(cycles));
   }
@@ -287,8 +293,7 @@ Result ledger(Request& request, const LedgerOptions& options) {
     const auto charges = charges_of_ipu(report, ipu, request.progress);
     return flame_table(flame_of(make_ledger(*timeline->trace, *charges, {steps})), false);
   };
-  result.rows =
-      data_of(shared_ledger_table(std::make_shared<const Ledger>(std::move(ledger)), false));
+  result.rows = data_of(ledger_table(ledger, false));
   return result;
 }
 

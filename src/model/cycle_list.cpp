@@ -106,7 +106,6 @@ CycleListId CycleLists::add(std::span<const Cycles> by_tile) {
 
 CycleListId CycleLists::add_packed(std::string_view packed) {
   constexpr std::uint64_t most_bytes = std::uint64_t{8} << 30U;
-
   const StringId id = pool_.intern(packed);
   if (id.value == headers_.size()) {
     std::memcpy(&headers_.emplace_back(), &packed.front(), sizeof(CycleList::Header));

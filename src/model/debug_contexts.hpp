@@ -29,8 +29,6 @@ struct ContextSite {
   StringId file;
   StringId function;
   std::uint32_t line = 0;
-
-  bool operator==(const ContextSite&) const = default;
 };
 
 /// What some software layer recorded about one thing that it made. The rest of its keys are
@@ -151,6 +149,9 @@ struct DebugContexts {
   }
   [[nodiscard]] StringId layer_of(const DebugContext& context) const {
     return site_of(context).layer;
+  }
+  [[nodiscard]] std::string_view layer_name_of(const DebugContext& context) const {
+    return strings[layer_of(context)];
   }
   [[nodiscard]] std::string_view operation_type_of(const DebugContext& context) const {
     return strings[site_of(context).operation_type];

@@ -67,7 +67,7 @@ std::uint32_t count_as_written(const DebugContexts& read, const LongArray& file)
     const TensorShape* shape = read.shape_of({id});
     if (context.id.value == id && context.parent.value == id / 2 &&
         read.site_of(context).line == id && context.record == file.offsets[id - 1] &&
-        read.strings[read.layer_of(context)] == "popart" &&
+        read.layer_name_of(context) == "popart" &&
         read.strings[context.name] == "tensor" + std::to_string(id % 3000) &&
         read.operation_type_of(context) == "type" + std::to_string(id / 900) && shape != nullptr &&
         *shape == TensorShape{2, id / 700} && read.placements.at({id}).ipu == id % 4)

@@ -30,7 +30,7 @@ TEST_CASE("The index of debug.cbor agrees with another CBOR decoder") {
     const DebugContext* context = contexts.find({entry["id"].get<std::uint32_t>()});
     REQUIRE(context != nullptr);
     CHECK(context->parent.value == entry.value("parentId", 0U));
-    CHECK(contexts.strings[contexts.layer_of(*context)] == entry["layer"].get<std::string>());
+    CHECK(contexts.layer_name_of(*context) == entry["layer"].get<std::string>());
     CHECK(contexts.strings[context->name] == text(entry["name"]));
     CHECK(contexts.file_of(*context) == text(entry["location"]["fileName"]));
     CHECK(contexts.site_of(*context).line == entry["location"]["lineNumber"].get<std::uint32_t>());

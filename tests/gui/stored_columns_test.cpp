@@ -55,8 +55,8 @@ std::vector<std::pair<QString, Table>> tables_of_format_1() {
       {"lines", source_line_table(
                     std::make_shared<const SourceLines>(SourceLines{.attribution = attribution}))},
       {"tensors", tensor_table({}, {})},
-      {"ledger", ledger_table({}, false)},
-      {"ledger", ledger_table({}, true)},
+      {"ledger", ledger_table(std::make_shared<Ledger>(), false)},
+      {"ledger", ledger_table(std::make_shared<Ledger>(), true)},
       {"layers", layers_table(load_layers(log.sigmastar()))},
       {"types", totals_table(std::vector<TypeTotal>())},
       {"findings", finding_table({at_stake})},

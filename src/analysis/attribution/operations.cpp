@@ -213,7 +213,7 @@ Operations summarise_operations(const PoplarReport& report, const OperationQuery
 
 std::optional<std::uint32_t> Operations::row_of(const DebugContexts& contexts, ContextId id) const {
   for (const DebugContext* at = contexts.find(id); at != nullptr; at = contexts.owner_of(*at)) {
-    if (contexts.strings[contexts.layer_of(*at)] != layer) continue;
+    if (contexts.layer_name_of(*at) != layer) continue;
     const auto row = std::ranges::find_if(
         rows, [at](const Operation& operation) { return has(operation.contexts, at->id); });
     if (row != rows.end()) return static_cast<std::uint32_t>(row - rows.begin());

@@ -109,8 +109,8 @@ std::optional<Origin> origin_of(const DebugContexts& contexts, ContextId id) {
     if (has_users_name(*above) || !has_users_name(*operation)) operation = above;
   }
   return Origin{operation->id, context_name(contexts, *operation),
-                std::string(contexts.strings[contexts.layer_of(*operation)]),
-                user_line(contexts, id), placement_of(contexts, id)};
+                std::string(contexts.layer_name_of(*operation)), user_line(contexts, id),
+                placement_of(contexts, id)};
 }
 
 std::vector<ContextId> program_contexts(const PoplarReport& report, ProgramId id,
@@ -218,7 +218,7 @@ ValueTree context_chain(const PoplarReport& report, ContextId id, const Progress
   for (const DebugContext* context = contexts.find(id); context != nullptr;
        context = contexts.parent_of(*context)) {
     ValueTree link = *report.context_details(*context);
-    link.key = contexts.strings[contexts.layer_of(*context)];
+    link.key = contexts.layer_name_of(*context);
     link.value = context_name(contexts, *context);
     const std::string_view file = contexts.file_of(*context);
     const std::string location = std::string(file.empty() ? "(file unknown)" : file) + ":" +

@@ -77,8 +77,7 @@ ItemNames context_names(const PoplarReport& report, const Progress& progress) {
           [&contexts](std::uint32_t id) {
             const DebugContext* context = contexts.find({id});
             if (context == nullptr) return std::string();
-            return typed_name(contexts.strings[contexts.layer_of(*context)],
-                              context_name(contexts, *context));
+            return typed_name(contexts.layer_name_of(*context), context_name(contexts, *context));
           }};
 }
 

@@ -18,6 +18,8 @@ struct Likeness {
   std::int64_t value = 0;
   std::size_t path_hash = 0;
   std::size_t name_hash = 0;
+
+  bool operator==(const Likeness&) const = default;
 };
 
 std::vector<Likeness> likenesses_of(const std::vector<Item*>& items) {
@@ -49,7 +51,8 @@ std::vector<std::pair<std::size_t, std::size_t>> align(const std::vector<Likenes
   const std::size_t slack = std::min<std::size_t>(a.size(), 16);
   const std::size_t width = b.size() - a.size() + (2 * slack) + 1;
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
-  if (width * a.size() > most_cells) {
+  // Most of a program is as it was, and equal lists need no search.
+  if (a == b || width * a.size() > most_cells) {
     for (std::size_t i = 0; i < a.size(); ++i) pairs.emplace_back(i, i);
     return pairs;
   }

@@ -57,7 +57,7 @@ void add_context_edges(const PoplarReport& report, const Rows& rows, std::string
   }
   for (const DebugContext& context : contexts.contexts) {
     const bool is_tensor = context.role == Role::Tensor;
-    if (!is_tensor && contexts.strings[contexts.layer_of(context)] != naming_layer) continue;
+    if (!is_tensor && contexts.layer_name_of(context) != naming_layer) continue;
     if (context.discarded && !replaced_by_call.contains(context.id)) continue;
     progress.report("Reading tensors", contexts.position_of(context), contexts.contexts.size());
     const Part<ContextFlow> details = report.context_flow(context);

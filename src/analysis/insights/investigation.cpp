@@ -41,11 +41,6 @@ const TilePeak& Investigation::peak() {
   return *peak_;
 }
 
-const CyclesByType& Investigation::cycles_by_type() {
-  if (!cycles_by_type_) cycles_by_type_ = *cycles_by_type_of(report, progress);
-  return *cycles_by_type_;
-}
-
 const Setup& Investigation::setup() {
   if (setup_) return *setup_;
   Setup& setup = setup_.emplace();

@@ -86,7 +86,7 @@ std::shared_ptr<const CyclesByType> cycles_by_type_of(const PoplarReport& report
 }
 
 Found operation_type(Investigation& known) {
-  const CyclesByType& sums = known.cycles_by_type();
+  const CyclesByType sums = *cycles_by_type_of(known.report, known.progress);
   if (sums.types.size() < 2) return {};
   const auto& [name, type] = *std::ranges::max_element(
       sums.types, {}, [](const auto& entry) { return total_of(entry.second.own); });

@@ -29,7 +29,7 @@ Observation of_sampled_waits(const Timeline& timeline, const Ledger& ledger, Exe
 
 figures::LedgerCause figures_of(Investigation& known, const Ledger& ledger, Cause cause) {
   const auto index = static_cast<std::size_t>(cause);
-  const CyclesByType& sums = known.cycles_by_type();
+  const CyclesByType sums = *cycles_by_type_of(known.report, known.progress);
   figures::LedgerCause found{cause, ledger.by_cause.at(index), ledger.cycles,
                              ledger.device_cycles()};
   found.library_cycles = std::llround(sums.in_library.at(index));

@@ -10,6 +10,7 @@
 #include "analysis/pipeline/operation_cycles.hpp"
 #include "analysis/trace/busy_cycles.hpp"
 #include "analysis/trace/run_groups.hpp"
+#include "report/poplar/derived.hpp"
 
 namespace tilescope {
 namespace {
@@ -293,7 +294,10 @@ class PipelineReader {
 
 Pipeline describe_pipeline(const PoplarReport& report, const std::string& layer_pattern,
                            const Progress& progress) {
-  return PipelineReader(report, progress).read(layer_pattern);
+  return *indexed(report, "pipeline " + layer_pattern, progress,
+                  [&](const PoplarReport& own, const Progress& shared) {
+                    return PipelineReader(own, shared).read(layer_pattern);
+                  });
 }
 
 std::vector<Cycles> busy_cycles_by_stage(const PoplarReport& report, const Progress& progress) {

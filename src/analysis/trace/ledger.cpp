@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/name_groups.hpp"
+#include "report/poplar/derived.hpp"
 
 namespace tilescope {
 namespace {
@@ -105,6 +106,13 @@ Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery
                               account.executions, account.example});
   }
   return ledger;
+}
+
+std::shared_ptr<const Ledger> whole_ledger(const PoplarReport& report, const Progress& progress) {
+  return indexed(report, "ledger", progress, [](const PoplarReport& own, const Progress& shared) {
+    const Trace& trace = *own.trace(shared);
+    return make_ledger(trace, *charges_of(own, shared), {});
+  });
 }
 
 }  // namespace tilescope

@@ -105,5 +105,7 @@ struct Ledger {
 
 /// Throws std::invalid_argument for a bad pattern.
 Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery& query);
+/// Of all steps on all IPUs, without groups. Made once for each report. Throws as `charges_of`.
+std::shared_ptr<const Ledger> whole_ledger(const PoplarReport& report, const Progress& progress);
 
 }  // namespace tilescope

@@ -132,7 +132,6 @@ IpuActivity follow_tiles(Timeline& timeline, IpuId ipu, const Progress& progress
     recorder.add(entry, slice,
                  clocks.advance(own.entries[entry].cycles, step.kind, recorder.ranges_for(step)));
   });
-
   return recorder.finish();
 }
 

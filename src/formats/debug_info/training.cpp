@@ -214,7 +214,7 @@ void find_passes_by_tensors(DebugContexts& contexts) {
 void find_passes_by_names(const FrameworkTable& table, DebugContexts& contexts) {
   contexts.passes_from_names = true;
   for (const DebugContext& context : contexts.contexts) {
-    if (contexts.strings[contexts.layer_of(context)] != table.layers.front()) continue;
+    if (contexts.layer_name_of(context) != table.layers.front()) continue;
     const std::string_view name = contexts.strings[context.name];
     const auto mark = std::ranges::find_if(table.pass_marks, [name](const PassMark& known) {
       return name.find(known.text) != std::string_view::npos;

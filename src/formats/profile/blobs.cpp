@@ -56,13 +56,13 @@ Values decode_run_lengths(std::string_view blob, std::size_t most) {
 }
 
 std::vector<CycleLists::Run> decode_runs(std::string_view blob, std::size_t count) {
-  // Each run takes a byte and a tile at least. Filling by position is far quicker than growing.
+  // Each run takes a byte and a tile at least.
   std::vector<CycleLists::Run> runs(std::min(blob.size(), count));
   std::size_t used = 0;
   std::int64_t last_value = -1;
   const auto add = [&](std::size_t, std::size_t repeats, std::int64_t value) {
     if (repeats == 0) return;
-    used += static_cast<std::size_t>(std::exchange(last_value, value) != value);
+    if (std::exchange(last_value, value) != value) ++used;
     runs[used - 1].tiles += repeats;
     runs[used - 1].cycles = value;
   };

@@ -206,8 +206,8 @@ void OperationsView::follow_operation() {
   const DebugContext* context = id ? contexts_->find(*id) : nullptr;
   const bool is_new = std::exchange(followed_, id) != id;
   if (!row && is_new && context != nullptr && !operations_->attribution->peak_of &&
-      contexts_->strings[contexts_->layer_of(*context)] != operations_->layer) {
-    chosen_layer_ = contexts_->strings[contexts_->layer_of(*context)];
+      contexts_->layer_name_of(*context) != operations_->layer) {
+    chosen_layer_ = contexts_->layer_name_of(*context);
     table_->invalidate();
     return;
   }

@@ -232,7 +232,7 @@ LedgerPanes::LedgerPanes(Session& session, const TraceFocus& focus, QObject* par
     table_->set_title(focus_.of_ipu(tr("Ledger")));
     table_->set_query(focus_.narrowed(
         TableQuery("ledger").grouping(grouping_->path_depth(), grouping_->pattern())));
-    load(table_, [this] { table_->set_table(shared_ledger_table(loaded_.ledger, focus_.folded)); });
+    load(table_, [this] { table_->set_table(ledger_table(loaded_.ledger, focus_.folded)); });
   });
   connect(grouping_, &GroupingControls::changed, this, &LedgerPanes::invalidate);
   connect(chart_->widget(), &ChartWidget::item_clicked, this,

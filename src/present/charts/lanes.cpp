@@ -33,9 +33,8 @@ class Paths {
     if (contexts_ != nullptr) {
       for (const DebugContext* at = contexts_->find(context); at != nullptr;
            at = contexts_->parent_of(*at)) {
-        path.insert(path.begin(),
-                    labels_.intern(std::string(contexts_->strings[contexts_->layer_of(*at)]) +
-                                   ": " + context_name(*contexts_, *at)));
+        path.insert(path.begin(), labels_.intern(std::string(contexts_->layer_name_of(*at)) + ": " +
+                                                 context_name(*contexts_, *at)));
       }
     } else {
       const std::string name = flame_path_of(trace_.strings[step.name]);

@@ -154,14 +154,14 @@ class Writer {
       add(first_rows(block_group_table(report, group_blocks(trace), progress_)));
     }
     if (trace.steps.empty()) return;
-    const Ledger ledger = make_ledger(trace, *charges_of(PoplarReport(report), progress_), {});
+    const auto ledger = whole_ledger(report, progress_);
     const std::vector<ExecutedId> steps = trace.step_ids();
-    add(trace_facts(trace, ledger, steps));
+    add(trace_facts(trace, *ledger, steps));
     add(elapsed_facts(*timeline_of(report, progress_), std::nullopt));
-    add(throughput_facts(report, steps, ledger.device_cycles(), progress_));
+    add(throughput_facts(report, steps, ledger->device_cycles(), progress_));
     Document::Bars bars;
     for (const Cause cause : causes_in_order) {
-      const Cycles cycles = ledger.by_cause.at(static_cast<std::size_t>(cause));
+      const Cycles cycles = ledger->by_cause.at(static_cast<std::size_t>(cause));
       if (cause != Cause::HostWait && cycles > 0)
         bars.bars.push_back({std::string(title_of(cause)), cycles, format_count(cycles, "cycle")});
     }

@@ -144,11 +144,7 @@ Table ipu_cause_table(const PoplarReport& report, const std::vector<ExecutedId>&
   return table.table();
 }
 
-Table ledger_table(const Ledger& ledger, bool device_only) {
-  return shared_ledger_table(std::make_shared<const Ledger>(ledger), device_only);
-}
-
-Table shared_ledger_table(const std::shared_ptr<const Ledger>& ledger, bool device_only) {
+Table ledger_table(const std::shared_ptr<const Ledger>& ledger, bool device_only) {
   using Entry = Ledger::Entry;
   TableOf table(ledger, ledger->entries);
   table.add("name", "Step", Unit::Text, &Entry::name)

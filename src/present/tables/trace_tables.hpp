@@ -17,8 +17,6 @@ Table transfer_table(std::vector<IpuTransfers> transfers, std::optional<double> 
 Table ipu_cause_table(const PoplarReport& report, const std::vector<ExecutedId>& steps,
                       const Progress& progress);
 /// With `device_only`, shares are of the cycles that are not waits for the host.
-Table ledger_table(const Ledger& ledger, bool device_only);
-/// The same, without a copy of the entries.
-Table shared_ledger_table(const std::shared_ptr<const Ledger>& ledger, bool device_only);
+Table ledger_table(const std::shared_ptr<const Ledger>& ledger, bool device_only);
 
 }  // namespace tilescope
