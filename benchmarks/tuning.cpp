@@ -123,7 +123,7 @@ TEST_CASE("Tuning against an exhaustive search", "[tune]") {
     std::vector<std::string> arguments{"tune", scratch / "today",  "--json", "--trials", "4",
                                        "-o",   scratch / "trials", "--"};
     append(arguments, test::compiler_command(program));
-    const Json trials = Json::parse(test::run_cli(arguments).out)["trials"];
+    const Json trials = test::parse_json(test::run_cli(arguments).out)["trials"];
     double confirmed = today.samples_per_second;
     for (const Json& trial : trials) {
       if (trial["fits"] == true)

@@ -10,7 +10,7 @@ build_packages=(
 python_packages=(python3-dev pybind11-dev python3-numpy)
 test_packages=(zip zstd bzip2 xz-utils openssh-server libpam-wrapper python3-pytest python3-pandas python3-matplotlib)
 pip_packages=(python3-venv python3-setuptools python3-wheel git)
-fuzz_packages=(clang-22 libclang-rt-22-dev llvm-22)
+fuzz_packages=(clang-22 libclang-rt-22-dev llvm-22 mold)
 dev_packages=(clang-22 mold)
 lint_packages=("${dev_packages[@]}" clang-format-14 clang-tidy-22 git jq flake8 mypy)
 

@@ -12,16 +12,31 @@ tilescope_unite(test_support)
 # It has Catch2's implementation, which must see that header first.
 set_source_files_properties(support/runner.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+set_source_files_properties(support/parse_json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
+
+# The linker takes the first copy of an inline function. A program that starts with these has the
+# product's copies, which are optimised or sanitized, and not those of the tests.
+foreach(layer formats storage model core report analysis present commands cli)
+  list(APPEND layer_objects $<TARGET_OBJECTS:tilescope_${layer}>)
+endforeach()
+
+# Makes the program NAME, from the library NAME-cases of these sources.
+function(tilescope_test_program name)
+  add_library(${name}-cases STATIC ${ARGN})
+  target_link_libraries(${name}-cases PRIVATE test_support)
+  tilescope_unite(${name}-cases)
+  add_executable(${name} ${layer_objects})
+  target_link_libraries(${name} PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,${name}-cases>)
+endfunction()
+
 if(TILESCOPE_FUZZ)
   add_subdirectory(fuzz)
   return()
 endif()
 
 function(tilescope_tests name)
-  add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE test_support)
-  tilescope_precompile(${name} <catch2/catch.hpp> <nlohmann/json.hpp> [["support/fixtures.hpp"]])
-  tilescope_unite(${name})
+  tilescope_test_program(${name} ${ARGN})
+  tilescope_precompile(${name}-cases <catch2/catch.hpp> <nlohmann/json.hpp> [["support/fixtures.hpp"]])
   # support/fixtures.cpp exits with 77 when a test needs the corpus and there is none.
   catch_discover_tests(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endfunction()
@@ -64,7 +79,7 @@ if(TILESCOPE_GUI)
   tilescope_test_roots(gui_views gui/charts/plot.hpp gui/shell/workspace.hpp)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS gui/*.cpp)
   tilescope_tests(tilescope-gui-tests ${sources})
-  target_link_libraries(tilescope-gui-tests PRIVATE tilescope_gui Qt6::Test)
-  tilescope_precompile(tilescope-gui-tests <QtWidgets> <QTest> [["gui/driver.hpp"]])
+  target_link_libraries(tilescope-gui-tests-cases PRIVATE tilescope_gui Qt6::Test)
+  tilescope_precompile(tilescope-gui-tests-cases <QtWidgets> <QTest> [["gui/driver.hpp"]])
   add_dependencies(tilescope-gui-tests tilescope)
 endif()

@@ -11,7 +11,7 @@ namespace {
 Json checked_slices(const Path& report) {
   const Scratch scratch;
   REQUIRE(run_cli({"trace", report, "--chrome", scratch / "out.json"}).status == 0);
-  const Json events = Json::parse(read_file(scratch / "out.json"))["traceEvents"];
+  const Json events = parse_json(read_file(scratch / "out.json"))["traceEvents"];
   using Reading = double (*)(double);
   Json slices = Json::array();
   std::map<int, int> process_of_thread;

@@ -52,8 +52,7 @@ TEST_CASE("Each real ledger sums to its trace and agrees with the stored totals"
   const Path folder = corpus(std::string("poplar-json/") +
                              GENERATE("cluster-260", "inference-914", "inference-1385",
                                       "cluster-291", "cluster-1633", "cluster-1637"));
-  const Json stored =
-      Json::parse(read_file(open_poplar(folder)->files().anchor.path))["simulation"];
+  const Json stored = parse_json(read_file(open_poplar(folder)->files().anchor.path))["simulation"];
   const Json result =
       run_json({"ledger", folder, GENERATE("--top=0", "--group-depth=1", "--group-regex=(\\w+)$")});
   std::map<std::string, double> by_cause;
@@ -256,7 +255,7 @@ TEST_CASE("IPUs that sync apart in one step do not wait for each other") {
 
 TEST_CASE("The tile picture from checkpoints equals a replay from the start") {
   const Path file = corpus("poplar-json/cluster-260/execution.json");
-  const Json steps = Json::parse(read_file(file))["simulation"]["steps"];
+  const Json steps = parse_json(read_file(file))["simulation"]["steps"];
   const auto report = open_poplar(file);
   const auto timeline = timeline_of(*report);
   const auto checkpoints = tile_checkpoints_of(*report);
@@ -301,7 +300,7 @@ TEST_CASE("A complete picture keeps the one tile that works") {
 TEST_CASE("The activity of a real trace sums to the cycles that its tiles worked") {
   const Path folder = corpus("poplar-json/cluster-260");
   const auto timeline = timeline_of(*open_poplar(folder), {});
-  const Json file = Json::parse(read_file(folder / "execution.json"));
+  const Json file = parse_json(read_file(folder / "execution.json"));
   double exchange_cycles = 0;
   for (const Json& step : file.at("simulation").at("steps")) {
     if (step.at("type") == "DoExchange")

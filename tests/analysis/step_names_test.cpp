@@ -16,7 +16,7 @@ std::set<std::string> real_compute_set_names() {
     if (block.tag == "OnTileExecute") names.insert(block.name);
   }
   for (const auto& folder : std::filesystem::directory_iterator(corpus("poplar-json"))) {
-    const Json file = Json::parse(read_file(open_poplar(folder.path())->files().anchor.path));
+    const Json file = parse_json(read_file(open_poplar(folder.path())->files().anchor.path));
     for (const Json& step : file["simulation"]["steps"]) {
       if (step["type"] == "OnTileExecute") names.insert(step["name"].get<std::string>());
     }

@@ -64,12 +64,11 @@ TEST_CASE("A trial with one split says less about another, the further its batch
 }
 
 TEST_CASE("The first candidate is not one whose risk outweighs its small lead") {
-  const auto listed_speeds = [](double speed, double chance_to_fit) {
-    const auto rated = [](double own_speed, double chance, Bytes bytes) {
-      return RatedCandidate{
-          {.tile_bytes = {bytes}, .chance_to_fit = chance, .speedup = Ranged<double>{own_speed}},
-          own_speed};
-    };
+  const auto rated = [](double speed, double chance, Bytes bytes) {
+    return RatedCandidate{
+        {.tile_bytes = {bytes}, .chance_to_fit = chance, .speedup = Ranged<double>{speed}}, speed};
+  };
+  const auto listed_speeds = [&](double speed, double chance_to_fit) {
     return each_of(worth_listing({rated(100, 1, 400'000), rated(speed, chance_to_fit, 580'000)}),
                    [](const Candidate& candidate) { return candidate.speedup->value; });
   };
@@ -78,6 +77,10 @@ TEST_CASE("The first candidate is not one whose risk outweighs its small lead") 
   CHECK(listed_speeds(104, 0.99) == std::vector<double>{104, 100});
   // A large lead is shown, whatever its risk.
   CHECK(listed_speeds(110, 0.9) == std::vector<double>{110, 100});
+  // Each is a better bet than the next faster one, but 100 is more than 6% below 110.
+  const std::vector<Candidate> listed =
+      worth_listing({rated(100, 1, 400'000), rated(105, 0.9, 560'000), rated(110, 0.82, 590'000)});
+  CHECK(listed.front().speedup->value == 105);
 }
 
 TEST_CASE("Trials reach a split that is one layer from the one predicted to be fastest") {
@@ -92,7 +95,7 @@ TEST_CASE("Trials reach a split that is one layer from the one predicted to be f
   std::vector<std::string> arguments{"tune", scratch / "today",  "--json", "--trials", "4",
                                      "-o",   scratch / "trials", "--"};
   append(arguments, compiler_command(program));
-  const Json tuned = Json::parse(run_cli(arguments).out);
+  const Json tuned = parse_json(run_cli(arguments).out);
   double fastest = 0;
   for (const Json& trial : tuned["trials"]) {
     if (trial["fits"] == true)

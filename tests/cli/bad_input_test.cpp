@@ -117,7 +117,7 @@ TEST_CASE("A profile cut at any point gives right figures or says that it is cut
     const CliRun run = run_cli({"memory", scratch.path(), "--json"});
     CAPTURE(size);
     CHECK_THAT(run.err, Contains("profile.pop: is cut short"));
-    if (run.status == 0) CHECK(Json::parse(run.out)["total"] == 3'465'355);
+    if (run.status == 0) CHECK(parse_json(run.out)["total"] == 3'465'355);
     statuses.insert(run.status);
   }
   CHECK(statuses.contains(3));

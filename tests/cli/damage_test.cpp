@@ -33,7 +33,7 @@ void damage(const Path& file, const std::vector<std::vector<std::string>>& comma
 }  // namespace
 
 TEST_CASE("A damaged JSON trace or baseline is read or refused") {
-  Json trace = Json::parse(read_file(corpus("poplar-json/cluster-260/execution.json")));
+  Json trace = parse_json(read_file(corpus("poplar-json/cluster-260/execution.json")));
   Json& steps = trace["simulation"]["steps"];
   steps.erase(steps.begin() + 24, steps.end());
   trace["simulation"].erase("cycles");

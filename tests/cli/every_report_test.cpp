@@ -52,7 +52,7 @@ TEST_CASE("A sweep of more than a thousand folders or archives has a row for eac
   ::setrlimit(RLIMIT_NOFILE, &few);
   const CliRun run = run_cli({"sweep", scratch / "all", "--json"});
   ::setrlimit(RLIMIT_NOFILE, &usual);
-  const Json sweep = Json::parse(run.out);
+  const Json sweep = parse_json(run.out);
   std::set<Json> cycles;
   for (const Json& row : sweep["reports"]) cycles.insert(row["device_cycles"]);
   CHECK(cycles.size() == count);
@@ -92,7 +92,7 @@ TEST_CASE("Parameters compare as numbers") {
              Contains("18446744073709551614") && Contains("18446744073709551615"));
 
   // As it was released, a baseline has a number as the file spelt it.
-  Json baseline = Json::parse(run_cli({"baseline", scratch / "a", "-o", "-"}).out);
+  Json baseline = parse_json(run_cli({"baseline", scratch / "a", "-o", "-"}).out);
   baseline["parameters"]["hidden"] = "768.0";
   baseline["parameters"]["split"] = "2.0,2.0,4.0";
   write_file(scratch / "baseline.json", baseline.dump());

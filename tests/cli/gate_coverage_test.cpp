@@ -141,7 +141,7 @@ TEST_CASE("A SigmaStar log that lacks anything does not pass") {
   const std::string baseline = saved_baseline(scratch / "before", "36X");
   // As it was released, a baseline does not count its layers.
   if (GENERATE(false, true)) {
-    Json released = Json::parse(read_file(baseline));
+    Json released = parse_json(read_file(baseline));
     REQUIRE(released.erase("cores") == 1);
     write_file(baseline, released.dump());
   }

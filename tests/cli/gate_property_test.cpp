@@ -108,7 +108,7 @@ TEST_CASE("No damage makes a slower JSON trace pass") {
   report.damage_files(64, 4);
 
   const Path file = open_poplar(scratch / "after")->files().anchor.path;
-  const Json whole = Json::parse(read_file(file));
+  const Json whole = parse_json(read_file(file));
   const auto without = [&](const std::string& pointer) {
     write_file(file, whole.patch({{{"op", "remove"}, {"path", pointer}}}).dump());
     report.require_no_pass(pointer + " removed");

@@ -12,7 +12,7 @@ std::string baseline_of(const Path& folder, bool as_first_released) {
   const std::string path = folder.string() + ".json";
   REQUIRE(run_cli({"baseline", folder, "-o", path}).status == 0);
   if (!as_first_released) return path;
-  Json baseline = Json::parse(read_file(path));
+  Json baseline = parse_json(read_file(path));
   baseline.erase("run_groups");
   for (Json& section : baseline["sections"]) section.erase("runs");
   write_file(path, baseline.dump());
@@ -78,7 +78,7 @@ TEST_CASE("The runs of a JSON trace count, though it does not say where they sta
 
 TEST_CASE("A real JSON trace that is run twice splits where its programs say") {
   const Path once = corpus("poplar-json/cluster-260");
-  Json file = Json::parse(read_file(once / "execution.json"));
+  Json file = parse_json(read_file(once / "execution.json"));
   for (Json* list : {&file["runs"], &file["programTrace"], &file["simulation"]["steps"]}) {
     const Json first = *list;
     list->insert(list->end(), first.begin(), first.end());
@@ -94,10 +94,10 @@ TEST_CASE("A real JSON trace that is run twice splits where its programs say") {
 
 TEST_CASE("The same steps listed as two runs are no faster") {
   const Path once = corpus("poplar-json/cluster-260");
-  Json file = Json::parse(read_file(once / "execution.json"));
+  Json file = parse_json(read_file(once / "execution.json"));
   const Scratch scratch;
   const auto list_runs = [&](const char* runs) {
-    file["runs"] = Json::parse(runs);
+    file["runs"] = parse_json(runs);
     write_file(scratch / "execution.json", file.dump());
   };
   // Its program trace has 282 entries.
@@ -128,7 +128,7 @@ TEST_CASE("The gate does not pass a run that is cut short or unreadable") {
   CHECK_THAT(run.err, Contains("Time cannot be checked") && Contains("after/profile.pop"));
   CHECK(run_json({"diff", scratch / "before", scratch / "after"}).at("cycles_delta").is_null());
   CHECK(run_cli({"baseline", scratch / "after", "-o", "-"}).status == 3);
-  CHECK(Json::parse(run_cli({"baseline", scratch / "after", "--only", "memory", "-o", "-"}).out)
+  CHECK(parse_json(run_cli({"baseline", scratch / "after", "--only", "memory", "-o", "-"}).out)
             .at("cycles")
             .is_null());
   CHECK(run_cli({"check", scratch / "after", "--against", corpus("firehose-qr")}).status == 0);

@@ -52,12 +52,12 @@ TEST_CASE("The gate fails when the program stops fitting, and names the variable
   options.planted_bytes = 4'000'000;
   sample::write_sample(options, scratch / "b");
   REQUIRE(run_cli({"baseline", scratch / "a", "-o", scratch / "a.json"}).status == 0);
-  CHECK(Json::parse(read_file(scratch / "a.json"))["worst_tile_bytes"] ==
+  CHECK(parse_json(read_file(scratch / "a.json"))["worst_tile_bytes"] ==
         query_one(scratch / "a", "SELECT max(total_including_gaps) FROM memory_by_tile"));
   const CliRun run = run_cli(
       {"check", scratch / "b", "--against", scratch / "a.json", "--tolerance", "100000", "--json"});
   CHECK(run.status == 1);
-  const Json regressions = Json::parse(run.out)["regressions"];
+  const Json regressions = parse_json(run.out)["regressions"];
   REQUIRE(regressions.size() == 1);
   CHECK(regressions[0]["what"] == "fit");
   CHECK(regressions[0]["causes"][0]["name"] == "cache/table");

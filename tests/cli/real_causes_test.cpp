@@ -64,7 +64,7 @@ TEST_CASE("A report that is overwritten in place says that it changed, and mixes
 }
 
 TEST_CASE("A SigmaStar timeline without its closing bracket opens up to its last whole event") {
-  const Json events = Json::parse(read_file(corpus("sigmastar/yolov8s-shaped/expected.json")));
+  const Json events = parse_json(read_file(corpus("sigmastar/yolov8s-shaped/expected.json")));
   const Scratch scratch;
   const std::string whole = events.dump();
   const auto layers_in = [](const Json& list) {

@@ -30,7 +30,7 @@ struct TrialsFixture {
     const CliRun run = run_cli(arguments(trials, command));
     CAPTURE(run.err);
     REQUIRE(run.status == 0);
-    return Json::parse(run.out);
+    return parse_json(run.out);
   }
 
   /// The script runs first, and then the generator, unless the script exits.
@@ -156,7 +156,7 @@ TEST_CASE_METHOD(TrialsFixture, "The memory proportion is learnt from the trials
   const Json result = tune(4, command);
   std::set<double> proportions;
   for (const Json& trial : result["trials"]) {
-    const Json app = Json::parse(read_file(Path(trial["path"].get<std::string>()) / "app.json"));
+    const Json app = parse_json(read_file(Path(trial["path"].get<std::string>()) / "app.json"));
     CHECK(app.value("memory_proportion", 0.6) == trial["settings"]["memory_proportion"]);
     proportions.insert(trial["settings"]["memory_proportion"].get<double>());
   }
@@ -184,7 +184,7 @@ TEST_CASE_METHOD(
   CHECK(read_file(scratch / "words") ==
         "$(touch no); `touch no`\n{\"a\": " + trial["settings"]["micro_batch_size"].dump() +
             "}\n${report}\n-m\n--core0\n[a,b]\n--\n");
-  CHECK(Json::parse(read_file(scratch / "options")) ==
+  CHECK(parse_json(read_file(scratch / "options")) ==
         Json{{"opt.enableInlining", "false"},
              {"debug.allowOutOfMemory", "false"},
              {"autoReport.all", "true"},

@@ -59,7 +59,7 @@ TEST_CASE("The verdict names the parameters that differ, but not dates and folde
   const Scratch scratch;
   for (const auto& [name, batch] : {std::pair("a", 4), {"b", 32}}) {
     sample::write_sample(swept_model(batch), scratch / name);
-    Json app = Json::parse(read_file(scratch / name / "app.json"));
+    Json app = parse_json(read_file(scratch / name / "app.json"));
     app.update({{"started", batch},
                 {"outputDir", name},
                 {"note", std::string("2026-01-0") + (batch == 4 ? "1" : "2")}});
@@ -84,7 +84,7 @@ TEST_CASE("The verdict names the parameters that differ, but not dates and folde
   // A baseline says the same; one from before baselines had parameters says what it can.
   REQUIRE(run_cli({"baseline", scratch / "a", "-o", scratch / "a.json"}).status == 0);
   CHECK(run_json({"diff", scratch / "a.json", scratch / "b"})["verdict"] == result["verdict"]);
-  Json old = Json::parse(read_file(scratch / "a.json"));
+  Json old = parse_json(read_file(scratch / "a.json"));
   old.erase("parameters");
   old.erase("groups");
   write_file(scratch / "a.json", old.dump());
@@ -152,7 +152,7 @@ TEST_CASE("The real profile's tensors on the whole device equal a count by SQL")
 TEST_CASE("A real JSON trace has operations, by name, layer and type") {
   const Path folder = corpus("poplar-json/cluster-1633");
   std::int64_t stored = 0;
-  const Json file = Json::parse(read_file(folder / "cluster_0.1633.execute_report.json"));
+  const Json file = parse_json(read_file(folder / "cluster_0.1633.execute_report.json"));
   for (const Json& step : file["simulation"]["steps"])
     stored += step["type"] == "Sync" ? 0 : step["cycles"].get<int>();
   for (const char* by : {"operation", "layer", "type"})

@@ -24,8 +24,8 @@ TEST_CASE("A column that is added once reaches every output, after the released 
     return out.str();
   };
   CHECK(printed(commands::Format::Csv) == "id,name,padding\n7,weights,1500\n");
-  CHECK(Json::parse(printed(commands::Format::Json))["rows"] ==
-        Json::parse(R"([{"id": 7, "name": "weights", "padding": 1500}])"));
+  CHECK(parse_json(printed(commands::Format::Json))["rows"] ==
+        parse_json(R"([{"id": 7, "name": "weights", "padding": 1500}])"));
   CHECK(printed(commands::Format::Text) ==
         "id  name     padding (bytes)\n 7  weights            1,500\n");
   // What the window shows and exports.

@@ -82,7 +82,7 @@ TEST_CASE("A serialized graph that is cut short or damaged ends in a message") {
 }
 
 TEST_CASE("A serialized graph's indexes are checked") {
-  Json graph = Json::parse(read_file(corpus("serialized-graph/serialized_graph.json")));
+  Json graph = parse_json(read_file(corpus("serialized-graph/serialized_graph.json")));
   const auto [pointer, value, cause] = GENERATE(table<std::string, int, std::string>({
       {"/computeSets/0/vertices/0/vertexType", 69, "unknown type"},
       {"/computeSets/0/vertices/0/edges/0/ordinal", 2, "field that its vertex lacks"},
@@ -140,7 +140,7 @@ TEST_CASE("Real tensor maps give every tensor's bytes on every tile") {
                                     "poplar-json/inference-914/tensor_map.json"));
   std::vector<Bytes> expected(1216);
   std::size_t tensors = 0;
-  const Json stored = Json::parse(read_file(file));
+  const Json stored = parse_json(read_file(file));
   for (const Json& rows : stored["mappings"]) {
     for (const Json& row : rows) {
       ++tensors;

@@ -38,18 +38,18 @@ TEST_CASE("The Chrome trace of a SigmaStar log equals the vendor's") {
                                                              {"dual-core", "36X", "800"},
                                                              {"timer-wrap", "93X", "800"}}));
   const Path folder = corpus("sigmastar/" + name);
-  const Json expected = Json::parse(read_file(folder / "expected.json"));
+  const Json expected = parse_json(read_file(folder / "expected.json"));
   const Scratch scratch;
   CHECK(run_json({"trace", folder, "--chip", chip, "--frequency", mhz, "--chrome",
                   scratch / "a.json"})["warnings"]
             .empty());
-  require_equal(Json::parse(read_file(scratch / "a.json")), expected);
+  require_equal(parse_json(read_file(scratch / "a.json")), expected);
 
   // The vendor's JSON alone gives the same, with no chip or clock.
   write_file(scratch / "only/log.json", expected.dump());
   CHECK(run_json({"trace", scratch / "only", "--chrome", scratch / "b.json"})["frequency_mhz"] ==
         std::stod(mhz));
-  require_equal(Json::parse(read_file(scratch / "b.json")), expected);
+  require_equal(parse_json(read_file(scratch / "b.json")), expected);
 }
 
 TEST_CASE("The vendor's command lines carry over") {

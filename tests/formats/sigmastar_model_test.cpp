@@ -110,7 +110,7 @@ TEST_CASE("A model's inputs and outputs are those that the board printed") {
     CHECK(tensors[index]["name"] == printed[index]["name"]);
     CHECK(tensors[index]["format"] == printed[index]["dtype"]);
     CHECK(printed[index]["size"] == tensors[index]["buffer_bytes"].dump());
-    CHECK(tensors[index]["shape"] == Json::parse(printed[index]["shape"].get<std::string>()));
+    CHECK(tensors[index]["shape"] == parse_json(printed[index]["shape"].get<std::string>()));
   }
   CHECK(tensors[1]["element_type"] == "float32");
   CHECK(model["dram_traffic_bytes"].is_null());
@@ -128,23 +128,23 @@ TEST_CASE("A model that is cut short, damaged or of another version says what co
   const CliRun without_graph = read(whole.substr(0, 9000));
   CHECK(without_graph.status == 3);
   CHECK_THAT(without_graph.err, Contains("cut short: it has 9,000 of the 817,728 bytes"));
-  CHECK(Json::parse(without_graph.out)["model_bytes"] == 693'760);
-  CHECK(Json::parse(without_graph.out)["operators"].is_null());
+  CHECK(parse_json(without_graph.out)["model_bytes"] == 693'760);
+  CHECK(parse_json(without_graph.out)["operators"].is_null());
   CHECK_THAT(read(whole.substr(0, whole.size() - 1)).err, Contains("cut short"));
   CHECK_THAT(read(std::string(whole).replace(8192, 4, "\xff\xff\xff\x7f")).err,
              Contains("is damaged"));
   CHECK_THAT(read(std::string(whole).replace(0xd2, 1, "\1")).err,
              Contains("do not account for the total"));
 
-  const Json newer = Json::parse(read(std::string(whole).replace(0xda, 2, "X7")).out);
+  const Json newer = parse_json(read(std::string(whole).replace(0xda, 2, "X7")).out);
   CHECK(newer["warnings"].empty());
   CHECK(newer["sdk_version"] == "X7.0.9_verified_23051011_debug");
   CHECK(newer["model_bytes"] == 693'760);
-  const Json unknown = Json::parse(read(std::string(whole).replace(0x174, 4, 4, '\0')).out);
+  const Json unknown = parse_json(read(std::string(whole).replace(0x174, 4, 4, '\0')).out);
   CHECK_THAT(warnings_of(unknown), Contains("is laid out unlike"));
   CHECK(unknown["model_bytes"].is_null());
   CHECK(unknown["operators"].size() == 105);
-  CHECK(Json::parse(read(std::string(whole).replace(0x14, 4, 4, '\0')).out)["variable_buffer_bytes"]
+  CHECK(parse_json(read(std::string(whole).replace(0x14, 4, 4, '\0')).out)["variable_buffer_bytes"]
             .is_null());
 }
 

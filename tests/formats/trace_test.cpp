@@ -19,7 +19,7 @@ TEST_CASE("Every step of the six real traces has its stored figures") {
                                                         {"cluster-1637", 1724, 2'512'575}}));
   const Path folder = corpus("poplar-json/" + name);
   const Json stored =
-      Json::parse(read_file(open_poplar(folder)->files().anchor.path))["simulation"]["steps"];
+      parse_json(read_file(open_poplar(folder)->files().anchor.path))["simulation"]["steps"];
   const Json result = run_json({"trace", folder});
   CHECK(result["cycles"] == cycles);
   CHECK(result["warnings"].empty());

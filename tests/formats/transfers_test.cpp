@@ -7,7 +7,7 @@ namespace tilescope::test {
 TEST_CASE("A real trace's transfers have the bytes and cycles of its stream copies") {
   const Path folder =
       corpus(std::string("poplar-json/") + GENERATE("cluster-1633", "inference-914"));
-  const Json file = Json::parse(read_file(open_poplar(folder)->files().anchor.path));
+  const Json file = parse_json(read_file(open_poplar(folder)->files().anchor.path));
   std::map<std::string, std::int64_t> sums;
   for (const Json& step : file["simulation"]["steps"]) {
     if (step["type"] != "StreamCopy") continue;

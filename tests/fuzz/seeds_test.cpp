@@ -23,7 +23,7 @@ Json shortened(Json value, std::size_t most) {
 }
 
 std::string small_trace(const std::string& path) {
-  Json trace = shortened(Json::parse(read_file(corpus(path))), 12);
+  Json trace = shortened(parse_json(read_file(corpus(path))), 12);
   trace = {{"simulation", trace["simulation"]},
            {"profilerMode", trace["profilerMode"]},
            {"target", {{"numIPUs", 2}}}};
@@ -37,13 +37,13 @@ std::string small_baseline() {
   const Scratch scratch;
   for (const auto& [name, bytes] : fuzz::edited_sample("")) write_file(scratch / name, bytes);
   REQUIRE(run_cli({"baseline", scratch.path(), "-o", scratch / "saved"}).status == 0);
-  return shortened(Json::parse(read_file(scratch / "saved")), 5).dump();
+  return shortened(parse_json(read_file(scratch / "saved")), 5).dump();
 }
 
 Seeds make_seeds() {
   const auto file = [](const char* path) { return read_file(corpus(path)); };
   const auto json = [&](const char* path, std::size_t most) {
-    return shortened(Json::parse(file(path)), most).dump();
+    return shortened(parse_json(file(path)), most).dump();
   };
   const std::string archive = file("tile-archive/archive.a");
   storage::sftp::Fields names;
@@ -67,7 +67,7 @@ Seeds make_seeds() {
         json("poplar-json/inference-914/tensor_map.json", 10)}},
       {"graph",
        {file("serialized-graph/serialized_graph.capnp"),
-        Json::parse(file("serialized-graph/serialized_graph.json")).dump()}},
+        parse_json(file("serialized-graph/serialized_graph.json")).dump()}},
       {"archive", {archive.substr(0, 18'500)}},
       {"baseline", {small_baseline()}},
       {"compile_log",

@@ -309,7 +309,7 @@ TEST_CASE_METHOD(NewUser, "Two windows keep each other's pins") {
 TEST_CASE_METHOD(NewUser, "Pins of format 1 open, and ids that the report lacks are left out") {
   write_pipeline(scratch / "run", 1);
   const ReportFiles files = open_report(scratch / "run").files();
-  Json stored = Json::parse(R"({"format": "tilescope-pins", "version": 1, "pins": [{
+  Json stored = parse_json(R"({"format": "tilescope-pins", "version": 1, "pins": [{
       "id": "x", "title": "Live", "origin": "run", "note": "A note", "made": "2026-03-02T14:05:00Z",
       "picture": "bm90IGEgcGljdHVyZQ==", "blocks": [{"table": [{"title": "A", "cells": ["1", "2"]}, {"cells": []}]}],
       "place": {"selection": {"view": "programs", "scopes": [{"tile": 3}, {"tile": 9999}],

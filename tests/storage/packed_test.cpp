@@ -97,7 +97,7 @@ TEST_CASE("A packed report with one bit flipped gives its own figures, or none")
     CAPTURE(name, at);
     const CliRun run = run_cli({"memory", scratch / name, "--json"});
     if (run.status == 0) {
-      CHECK(Json::parse(run.out)["tiles"] == expected["tiles"]);
+      CHECK(parse_json(run.out)["tiles"] == expected["tiles"]);
       continue;
     }
     CHECK(run.status == 3);
@@ -128,7 +128,7 @@ TEST_CASE("A compressed trace and a compressed baseline open, and are named as t
   const Scratch scratch;
   run_in(scratch, "gzip <" + quoted(trace) + " >execution.json.gz");
   const Json answer = run_json({"trace", scratch / "execution.json.gz"});
-  CHECK(answer["cycles"] == Json::parse(read_file(trace))["simulation"]["cycles"]);
+  CHECK(answer["cycles"] == parse_json(read_file(trace))["simulation"]["cycles"]);
   CHECK(answer["files_read"][0] == (scratch / "execution.json.gz").string());
   REQUIRE(run_cli({"baseline", trace, "-o", scratch / "before"}).status == 0);
   run_in(scratch, "gzip before");

@@ -158,7 +158,7 @@ Json run_json(std::vector<std::string> arguments) {
   const CliRun run = run_cli(arguments);
   INFO(run.err);
   REQUIRE(run.status == 0);
-  return Json::parse(run.out);
+  return parse_json(run.out);
 }
 
 std::string warnings_of(const Json& result) {

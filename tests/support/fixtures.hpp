@@ -14,6 +14,9 @@ namespace tilescope::test {
 using Path = std::filesystem::path;
 using Json = nlohmann::json;
 
+/// Json::parse, compiled once and optimised.
+Json parse_json(std::string_view text);
+
 /// A path in the corpus of real files. Without a corpus the test is skipped, or with
 /// TILESCOPE_REQUIRE_CORPUS set, fails. Call it first in a test.
 Path corpus(const std::string& relative);
