@@ -63,6 +63,16 @@ TEST_CASE("A store evicts nothing that a piece of work has used, until that ends
   CHECK(is_made(report.poplar(), "a"));
 }
 
+TEST_CASE("Parts that are loaded ahead are not held until they are asked for") {
+  const Indexing indexing;
+  const Report report = open_with_small_budget();
+  start_index(report);
+  const PoplarReport work = report.poplar();
+  work.load_together({[](const PoplarReport& own, const Progress&) { is_made(own, "a"); }}, {});
+  for (const char* name : {"b", "c"}) CHECK(is_made(work, name));
+  CHECK(is_made(work, "a"));
+}
+
 TEST_CASE("A store makes room for a large part before it is loaded") {
   const Indexing indexing;
   const Report report = open_with_small_budget();

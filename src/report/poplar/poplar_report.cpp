@@ -35,7 +35,8 @@ void PoplarReport::load_together(const std::vector<Load>& loads, const Progress&
     LoadNotes unheard;
     const LoadNotes::Taking taking(unheard);
     try {
-      loads[index](*this, worker == 0 ? progress : silent);
+      // With a copy, a part that has been loaded can make room for the next.
+      loads[index](PoplarReport(*this), worker == 0 ? progress : silent);
     } catch (const Unavailable&) {
       return;
     }
