@@ -104,7 +104,7 @@ Advice::Brief brief_of(const Remedy& remedy) {
 }
 
 Advice::Brief brief_of(const Candidate& candidate) {
-  Advice::Brief brief{"The fastest settings",
+  Advice::Brief brief{"Tuned settings",
                       fmt::format("About {} needed: {}", format_bytes(candidate.tile_bytes.value),
                                   candidate.is_likely_to_fit() ? "likely to fit" : "may fit"),
                       "Speed not known"};
