@@ -68,15 +68,17 @@ if(TILESCOPE_FUZZ)
     target_compile_options(tilescope_${layer} PRIVATE -O0)
     set_target_properties(tilescope_${layer} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
   endforeach()
+  # No fuzzer reaches these, so they need no coverage.
+  foreach(layer commands cli)
+    target_compile_options(tilescope_${layer} PRIVATE -fno-sanitize=fuzzer-no-link)
+  endforeach()
 endif()
 
 # GCC 12 vectorises loops of unknown length only at this level.
-set_source_files_properties(model/cycle_list_loops.cpp model/tile_clocks.cpp
-                            analysis/trace/tile_waits.cpp analysis/trace/tile_checkpoints.cpp
-                            analysis/pipeline/stage_memory.cpp
-                            analysis/trace/slower_tiles.cpp analysis/trace/tile_picture.cpp PROPERTIES
-                            COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>"
-                            SKIP_PRECOMPILE_HEADERS ON)
+tilescope_optimise_further("-O3;-fno-trapping-math"
+  model/cycle_list_loops.cpp model/tile_clocks.cpp analysis/pipeline/stage_memory.cpp
+  analysis/trace/tile_waits.cpp analysis/trace/tile_checkpoints.cpp analysis/trace/slower_tiles.cpp
+  analysis/trace/tile_picture.cpp)
 
 add_executable(tilescope-cli cli/main.cpp)
 target_link_libraries(tilescope-cli PRIVATE tilescope_cli)

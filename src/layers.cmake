@@ -31,6 +31,13 @@ function(tilescope_precompile target)
   endif()
 endfunction()
 
+# In a release, compiles these sources one by one, with OPTIONS added.
+function(tilescope_optimise_further options)
+  if(CMAKE_BUILD_TYPE STREQUAL Release)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "${options}" SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+endfunction()
+
 # Makes the library tilescope_NAME from every source in FOLDERS, which are under src/. Any public
 # headers are in the folders of the same names under include/tilescope/.
 function(tilescope_layer name)

@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/ranges.hpp"
+
 namespace tilescope::cli {
 namespace {
 
@@ -71,11 +73,23 @@ std::variant<Invocation, ExitStatus> parse_arguments(std::vector<std::string> ar
   app.add_flag("--clear-cache", invocation.clears_cache,
                "Remove the indexes, the unpacked archives and the parts of remote files");
 
+  for (const std::string& word : take_command_to_run(arguments))
+    given["command"].emplace_back(word);
+  std::ranges::transform(arguments, arguments.begin(), long_form_of);
+  // The vendor's scripts have no command.
+  if (!arguments.empty() && arguments.front().starts_with('-') &&
+      std::ranges::any_of(arguments, [](const std::string& argument) {
+        return argument.starts_with("--core") || argument.starts_with("--ipu_log_file");
+      }))
+    arguments.insert(arguments.begin(), "layers");
+
   std::string path;
   std::vector<std::string> more_paths;
   std::map<const CLI::App*, std::unique_ptr<Request>> requests;
   for (const commands::Command& command : commands::all_commands()) {
     CLI::App* own = app.add_subcommand(command.name, command.description);
+    // Declaring the options of all commands would take longer than a small report does.
+    if (!has(arguments, command.name)) continue;
     own->add_option(
         "REPORT", path,
         "A report's folder, one of its files, or a folder above it; local, or [user@]host:path");
@@ -87,15 +101,6 @@ std::variant<Invocation, ExitStatus> parse_arguments(std::vector<std::string> ar
     collect(requests[own]->options(), *own, given);
   }
 
-  for (const std::string& word : take_command_to_run(arguments))
-    given["command"].emplace_back(word);
-  std::ranges::transform(arguments, arguments.begin(), long_form_of);
-  // The vendor's scripts have no command.
-  if (!arguments.empty() && arguments.front().starts_with('-') &&
-      std::ranges::any_of(arguments, [](const std::string& argument) {
-        return argument.starts_with("--core") || argument.starts_with("--ipu_log_file");
-      }))
-    arguments.insert(arguments.begin(), "layers");
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::ParseError& error) {

@@ -29,9 +29,8 @@ gui_layer(gui_views compare graph insights layers liveness memory model operatio
 gui_layer(gui shell)
 target_link_libraries(tilescope_gui PRIVATE tilescope_sample)
 
-set_source_files_properties(charts/bar_painter.cpp charts/block_painter.cpp charts/column_painter.cpp
-                            charts/lane_rows.cpp charts/series_plot.cpp trace/time_plot.cpp
-                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
+tilescope_optimise_further(-O2 charts/bar_painter.cpp charts/block_painter.cpp charts/column_painter.cpp
+                           charts/lane_rows.cpp charts/series_plot.cpp trace/time_plot.cpp)
 
 file(GLOB resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*
                                       ${PROJECT_SOURCE_DIR}/resources/themes/*)
