@@ -63,6 +63,7 @@ class SplitSearch {
 
   std::optional<Split> fastest() {
     while (const std::optional<Split> split = fastest_on_watched_tiles()) {
+      if (watched_.has_all()) return split;
       const BytesByTile headrooms = least_headrooms(*split);
       if (std::ranges::all_of(headrooms, [](Bytes bytes) { return bytes >= 0; })) return split;
       watched_.add_fullest(headrooms);

@@ -16,7 +16,8 @@ class WatchedTiles {
 
   /// Only what StageMemory reads is filled in.
   [[nodiscard]] const LayerCosts& memory() const { return memory_; }
-  /// Adds those with the least headroom. Each call adds more than the last, so that few are needed.
+  [[nodiscard]] bool has_all() const { return unwatched_.empty(); }
+  /// Adds those with the least headroom: half as many as there are, so that few rounds are needed.
   void add_fullest(const BytesByTile& headrooms);
 
  private:
