@@ -86,14 +86,14 @@ std::shared_ptr<const CyclesByType> cycles_by_type_of(const PoplarReport& report
 }
 
 Found operation_type(Investigation& known) {
-  const CyclesByType sums = *cycles_by_type_of(known.report, known.progress);
-  if (sums.types.size() < 2) return {};
+  const auto sums = cycles_by_type_of(known.report, known.progress);
+  if (sums->types.size() < 2) return {};
   const auto& [name, type] = *std::ranges::max_element(
-      sums.types, {}, [](const auto& entry) { return total_of(entry.second.own); });
+      sums->types, {}, [](const auto& entry) { return total_of(entry.second.own); });
   const Cycles cycles = total_of(type.own);
   const Cycles device = known.timeline()->device_cycles();
   const bool is_one_ipu = known.trace()->ipus == 1;
-  const Cycles whole = is_one_ipu ? device : std::max(device, sums.all);
+  const Cycles whole = is_one_ipu ? device : std::max(device, sums->all);
   if (cycles * 5 < whole) return {};
   // What is at stake is its share of device time, as in the other findings.
   const Cycles at_stake = std::llround(ratio(cycles, whole) * static_cast<double>(device));

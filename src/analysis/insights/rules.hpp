@@ -60,7 +60,6 @@ class Investigation {
   [[nodiscard]] std::shared_ptr<const Timeline> timeline() const {
     return timeline_of(PoplarReport(report), progress);
   }
-
   const Setup& setup();
   bool can(Remedy::Kind kind) { return can_be_made(kind, setup()); }
   /// Whether the engine option has this value.
@@ -93,7 +92,6 @@ class Investigation {
   std::vector<TileId> fullest_of_each_ipu_;
   std::optional<TilePeak> peak_;
   Predictor predictor_;
-
   std::optional<Setup> setup_;
   std::optional<TileId> focus_;
   /// For the fullest tile of each IPU, fullest first. None for changes that cannot be tried.

@@ -29,14 +29,14 @@ Observation of_sampled_waits(const Timeline& timeline, const Ledger& ledger, Exe
 
 figures::LedgerCause figures_of(Investigation& known, const Ledger& ledger, Cause cause) {
   const auto index = static_cast<std::size_t>(cause);
-  const CyclesByType sums = *cycles_by_type_of(known.report, known.progress);
+  const auto sums = cycles_by_type_of(known.report, known.progress);
   figures::LedgerCause found{cause, ledger.by_cause.at(index), ledger.cycles,
                              ledger.device_cycles()};
-  found.library_cycles = std::llround(sums.in_library.at(index));
-  if (cause == Cause::GlobalExchange) found.replica_cycles = std::llround(sums.between_replicas);
-  for (const auto& [name, type] : sums.types) {
+  found.library_cycles = std::llround(sums->in_library.at(index));
+  if (cause == Cause::GlobalExchange) found.replica_cycles = std::llround(sums->between_replicas);
+  for (const auto& [name, type] : sums->types) {
     const Cycles cycles = std::llround(type.charged.at(index));
-    if (cause == Cause::HostWait || sums.types.size() < 2 || cycles * 4 < found.cycles ||
+    if (cause == Cause::HostWait || sums->types.size() < 2 || cycles * 4 < found.cycles ||
         cycles <= found.type_cycles)
       continue;
     found.operation_type = name;

@@ -118,7 +118,7 @@ Bytes StageMemory::peak(std::int64_t stages_after) const {
   const Bytes copies = stashed_copies(stages_after);
   Bytes most = 0;
   for (std::size_t tile = 0; tile < resident_.size(); ++tile)
-    most = std::max(most, resident_[tile] + transient_[tile] + (copies * stashed_[tile]));
+    most = std::max(most, peak_on(tile, copies));
   return most;
 }
 
@@ -136,10 +136,8 @@ std::optional<std::size_t> StageMemory::most_stages_after(std::size_t limit) con
 
 void StageMemory::lower_to_headrooms(std::int64_t stages_after, BytesByTile& least) const {
   const Bytes copies = stashed_copies(stages_after);
-  for (std::size_t tile = 0; tile < resident_.size(); ++tile) {
-    const Bytes peak = resident_[tile] + transient_[tile] + (copies * stashed_[tile]);
-    least[tile] = std::min(least[tile], costs_.budget - peak);
-  }
+  for (std::size_t tile = 0; tile < resident_.size(); ++tile)
+    least[tile] = std::min(least[tile], costs_.budget - peak_on(tile, copies));
   for (std::size_t tile = 0; tile < room_for_code_.size(); ++tile)
     least[tile] = std::min(least[tile], room_for_code_[tile]);
 }

@@ -29,6 +29,9 @@ class StageMemory {
 
  private:
   [[nodiscard]] Bytes stashed_copies(std::int64_t stages_after) const;
+  [[nodiscard]] Bytes peak_on(std::size_t tile, Bytes copies) const {
+    return resident_[tile] + transient_[tile] + (copies * stashed_[tile]);
+  }
 
   const LayerCosts& costs_;
   Checkpointing checkpointing_;
