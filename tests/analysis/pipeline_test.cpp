@@ -102,9 +102,9 @@ std::int64_t live_peak_of_ipu(const Path& folder, std::size_t ipu) {
 TEST_CASE("The plan equals a search of every split, on small random models") {
   std::mt19937 random(GENERATE(range(1U, 21U)));
   int unfitting = 0;
-  for (int model = 0; model < 30; ++model) {
+  for (int model = 0; model < 40; ++model) {
     // The search starts with 16 tiles, and adds others that a split overfills.
-    const std::size_t tiles = model % 3 == 0 ? 60 : 3;
+    const std::size_t tiles = model < 30 ? 3 : 60;
     LayerCosts costs = random_model(random, 1 + (random() % (tiles == 3 ? 9 : 6)), tiles);
     costs.budget = 300 + static_cast<Bytes>(random() % 900);
     costs.framework = Framework::PopArt;
