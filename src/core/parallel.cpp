@@ -41,6 +41,49 @@ bool take_core() {
   return false;
 }
 
+/// Puts them to work in the loops that are under way, if those have calls left.
+void offer_idle_cores();
+
+void give_back_core() {
+  --cores_taken;
+  offer_idle_cores();
+}
+
+/// Not valid if no core is idle.
+std::future<void> start_on_idle_core(std::function<void()> job) {
+  if (!take_core()) return {};
+  try {
+    return std::async(std::launch::async, [job = std::move(job)] {
+      try {
+        job();
+      } catch (...) {
+        give_back_core();
+        throw;
+      }
+      give_back_core();
+    });
+  } catch (const std::system_error&) {
+    // A shared node may limit a user's threads.
+    --cores_taken;
+    return {};
+  }
+}
+
+class ParallelLoop;
+
+/// Those that have calls left to start, oldest first.
+struct OpenLoops {
+  /// It also guards each loop's list of helpers.
+  std::mutex mutex;
+  std::vector<ParallelLoop*> loops;
+};
+
+OpenLoops& open_loops() {
+  // Never destroyed, since work may go on while the program ends.
+  static auto* const instance = new OpenLoops;
+  return *instance;
+}
+
 /// Helpers join whenever a core comes free, and leave when a lent one is wanted back.
 class ParallelLoop {
  public:
@@ -53,11 +96,20 @@ class ParallelLoop {
         helpers_(std::min(allowed_threads(), count) - 1) {}
 
   void run() {
-    for (std::size_t index = next_++; index < count_; index = next_++) {
-      recruit();
-      attempt(0, index);
-      report();
+    // The first call is this thread's.
+    std::size_t index = next_++;
+    try {
+      open();
+      for (; index < count_; index = next_++) {
+        if (cores_taken < spare_cores()) offer_idle_cores();
+        attempt(0, index);
+        report();
+      }
+    } catch (...) {
+      close();
+      throw;
     }
+    close();
     for (const std::future<void>& helper : helpers_) {
       if (!helper.valid()) continue;
       const LentCore lent;
@@ -66,22 +118,27 @@ class ParallelLoop {
     if (failure_) std::rethrow_exception(failure_);
   }
 
- private:
+  /// The caller holds the lock of the open loops.
   void recruit() {
     for (std::size_t i = 0; i < helpers_.size() && next_ < count_ && cores_taken < spare_cores();
          ++i) {
       std::future<void>& helper = helpers_[i];
       if (helper.valid() && helper.wait_for(Clock::duration()) != std::future_status::ready)
         continue;
-      if (!take_core()) return;
-      try {
-        helper = std::async(std::launch::async, [this, i] { help(i + 1); });
-      } catch (const std::system_error&) {
-        // A shared node may limit a user's threads.
-        --cores_taken;
-        return;
-      }
+      helper = start_on_idle_core([this, i] { help(i + 1); });
+      if (!helper.valid()) return;
     }
+  }
+
+ private:
+  void open() {
+    const std::scoped_lock lock(open_loops().mutex);
+    open_loops().loops.push_back(this);
+  }
+
+  void close() {
+    const std::scoped_lock lock(open_loops().mutex);
+    std::erase(open_loops().loops, this);
   }
 
   void help(std::size_t worker) {
@@ -89,7 +146,6 @@ class ParallelLoop {
       attempt(worker, index);
       if (cores_taken > spare_cores()) break;
     }
-    --cores_taken;
   }
 
   void attempt(std::size_t worker, std::size_t index) {
@@ -125,6 +181,11 @@ class ParallelLoop {
   /// Last, so that they are waited for before anything that they use is destroyed.
   std::vector<std::future<void>> helpers_;
 };
+
+void offer_idle_cores() {
+  const std::scoped_lock lock(open_loops().mutex);
+  for (ParallelLoop* loop : open_loops().loops) loop->recruit();
+}
 
 }  // namespace
 
@@ -168,8 +229,20 @@ void for_each_stretch_in_parallel(
                        });
 }
 
+JobAhead::JobAhead(std::function<void()> job)
+    : job_(std::move(job)), helper_(start_on_idle_core(job_)) {}
+
+void JobAhead::finish() {
+  if (!helper_.valid()) {
+    job_();
+    return;
+  }
+  const LentCore lent;
+  helper_.get();
+}
+
 LentCore::LentCore() {
-  --cores_taken;
+  give_back_core();
 }
 
 LentCore::~LentCore() {

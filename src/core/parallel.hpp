@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <future>
 #include <optional>
 
 #include "tilescope/core/progress.hpp"
@@ -29,6 +30,23 @@ void for_each_in_parallel(std::size_t count, std::string_view stage, const Progr
 void for_each_stretch_in_parallel(
     std::size_t count, std::size_t stretch,
     const std::function<void(std::size_t first, std::size_t end)>& work);
+
+/// A job that an idle core does before its result is needed. Without one, `finish` does it.
+class JobAhead {
+ public:
+  explicit JobAhead(std::function<void()> job);
+  JobAhead(const JobAhead&) = delete;
+  JobAhead& operator=(const JobAhead&) = delete;
+  /// Waits for a job that has started. One that has not is dropped.
+  ~JobAhead() = default;
+
+  /// Returns when the job is done, and throws what it threw. To be called once.
+  void finish();
+
+ private:
+  std::function<void()> job_;
+  std::future<void> helper_;
+};
 
 /// While it exists, this thread only waits for others, and parallel work may take its core.
 class LentCore {

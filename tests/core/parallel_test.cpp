@@ -33,4 +33,44 @@ TEST_CASE("A loop fails as it would on one thread, even when a later index fails
   CHECK_THROWS_WITH(for_each_in_parallel(100, {}, {}, work), "3");
 }
 
+TEST_CASE("A core that comes free joins a loop whose own thread is busy with a long call") {
+  if (worker_count() < 2) return;
+  limit_threads(2);
+  std::promise<void> inner_has_started;
+  std::promise<void> second_has_run;
+  bool was_joined = false;
+  for_each_in_parallel(2, {}, {}, [&](std::size_t, std::size_t outer) {
+    // This keeps the other core until the inner loop is under way.
+    if (outer == 1) {
+      inner_has_started.get_future().wait();
+      return;
+    }
+    for_each_in_parallel(2, {}, {}, [&](std::size_t, std::size_t inner) {
+      if (inner == 1) {
+        second_has_run.set_value();
+        return;
+      }
+      inner_has_started.set_value();
+      was_joined = second_has_run.get_future().wait_for(std::chrono::seconds(60)) ==
+                   std::future_status::ready;
+    });
+  });
+  limit_threads(0);
+  CHECK(was_joined);
+}
+
+TEST_CASE("A job ahead runs once, on another thread only if a core is idle") {
+  const std::size_t limit = GENERATE(as<std::size_t>(), 1, 2);
+  limit_threads(limit);
+  std::vector<std::thread::id> threads;
+  JobAhead job([&threads] {
+    threads.push_back(std::this_thread::get_id());
+    throw std::runtime_error("failed");
+  });
+  CHECK_THROWS_WITH(job.finish(), "failed");
+  limit_threads(0);
+  REQUIRE(threads.size() == 1);
+  CHECK((threads.front() != std::this_thread::get_id()) == (std::min(limit, worker_count()) == 2));
+}
+
 }  // namespace tilescope::test
