@@ -17,12 +17,13 @@ using EntryId = Id<struct EntryTag>;
 /// before, and the size. A field that is too large for its bits follows in words of its own.
 class TilePieces {
  public:
-  void add(EntryId entry, Bytes size) {
+  [[gnu::always_inline]] void add(EntryId entry, Bytes size) {
     const std::uint32_t distance = entry.value - last_.value + no_distance;
     const bool is_far = distance >= far_entry;
     const bool is_large = static_cast<std::uint64_t>(size) >= large_size;
-    words_.push_back(((is_far ? far_entry : distance) << size_bits) |
-                     (is_large ? large_size : static_cast<std::uint32_t>(size)));
+    const std::uint32_t word = ((is_far ? far_entry : distance) << size_bits) |
+                               (is_large ? large_size : static_cast<std::uint32_t>(size));
+    words_.push_back(word);
     if (is_far) [[unlikely]]
       words_.push_back(entry.value);
     if (is_large) [[unlikely]] {

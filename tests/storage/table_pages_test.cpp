@@ -9,7 +9,9 @@
 namespace tilescope::test {
 namespace {
 
+using storage::RecordLayouts;
 using storage::TablePages;
+using storage::TableRow;
 using NumberRows = std::vector<std::vector<std::int64_t>>;
 
 constexpr std::int64_t past_every_row = 1'000'000'000;
@@ -20,11 +22,13 @@ std::pair<NumberRows, std::int64_t> scan_pages(const Path& folder, std::int64_t 
                                                std::int64_t end) {
   const auto file = locate(folder / "profile.pop").open();
   NumberRows rows;
+  const auto take = [&](const TableRow& row) {
+    std::vector<std::int64_t>& values = rows.emplace_back();
+    for (std::size_t column = 0; column < columns.size(); ++column) values.push_back(row[column]);
+    return true;
+  };
   const std::int64_t stop = TablePages(*file, static_cast<std::uint32_t>(root), columns)
-                                .scan(first, end, [&](const std::int64_t* values) {
-                                  rows.emplace_back(values, values + columns.size());
-                                  return true;
-                                });
+                                .scan(first, end, storage::row_by_row(take));
   return {rows, stop};
 }
 
@@ -49,7 +53,7 @@ TEST_CASE("A table's pages give the numbers that SQLite gives") {
   const std::int64_t first = GENERATE(0, 1, 29'999);
   const std::int64_t end = GENERATE(as<std::int64_t>(), 30'001, past_every_row);
   const auto scanned = scan_pages(scratch.path(), root_page_of(scratch.path(), "t"),
-                                  {3, TablePages::rowid_column, 1}, first, end);
+                                  {3, RecordLayouts::rowid_column, 1}, first, end);
   CHECK(scanned.second == end);
   CHECK((scanned.first ==
          query(scratch.path(), "SELECT b, id, a FROM t WHERE id >= " + std::to_string(first) +
@@ -59,8 +63,8 @@ TEST_CASE("A table's pages give the numbers that SQLite gives") {
 TEST_CASE("Wide rows of thousands of shapes, which come again with other values, are told apart") {
   const Scratch scratch;
   write_file(scratch / "profile.pop", "");
-  // With 8, 9, 16 and 17 bytes of header: on either side of the lengths that are remembered.
-  const int middle_columns = GENERATE(2, 3, 10, 11);
+  // With 8, 9, 16, 17, 24 and 25 bytes of header. Up to three words of one are remembered.
+  const int middle_columns = GENERATE(2, 3, 10, 11, 18, 19);
   std::string columns;
   std::string values;
   for (int column = 0; column < middle_columns; ++column) {
@@ -86,7 +90,7 @@ TEST_CASE("A real profile's variables come from its pages as from SQLite") {
   };
   const auto scanned = scan_pages(
       folder, root_page_of(folder, "vars_info"),
-      {TablePages::rowid_column, position("size_bytes"), position("bitset")}, 0, past_every_row);
+      {RecordLayouts::rowid_column, position("size_bytes"), position("bitset")}, 0, past_every_row);
   CHECK(scanned.first.size() > 1000);
   CHECK((scanned.first == query(folder, "SELECT var_id, size_bytes, bitset FROM vars_info")));
 }
@@ -100,11 +104,9 @@ TEST_CASE("What is no whole number from 0 is marked, and a row that overflows is
     UPDATE t SET name = printf('%.*c', 2000, 'x') WHERE id = 15)");
   const auto scanned =
       scan_pages(scratch.path(), root_page_of(scratch.path(), "t"), {3}, 0, past_every_row);
-  CHECK(scanned.first == NumberRows{{TablePages::null},
-                                    {TablePages::negative},
-                                    {TablePages::other},
-                                    {TablePages::other},
-                                    {4}});
+  CHECK(scanned.first ==
+        NumberRows{
+            {TableRow::null}, {TableRow::negative}, {TableRow::other}, {TableRow::other}, {4}});
   CHECK(scanned.second > 12);
   CHECK(scanned.second <= 15);
 }
@@ -117,14 +119,33 @@ TEST_CASE("A table's pages give its texts and blobs, short and long") {
   const auto file = locate(scratch / "profile.pop").open();
   TablePages pages(*file, static_cast<std::uint32_t>(root_page_of(scratch.path(), "t")), {2, 3});
   std::int64_t right = 0;
-  pages.scan(0, past_every_row, [&](const std::int64_t* values) {
+  const auto check = [&](const TableRow& row) {
     // SQLite's printf gives one character for a count of 0.
-    const std::string name(static_cast<std::size_t>(std::max<std::int64_t>(values[1] % 90, 1)),
-                           'x');
-    if ((values[1] == 7 ? !pages.bytes(0) : pages.bytes(0) == name) && !pages.bytes(1)) ++right;
+    const std::string name(static_cast<std::size_t>(std::max<std::int64_t>(row[1] % 90, 1)), 'x');
+    if ((row[1] == 7 ? !row.bytes(0) : row.bytes(0) == name) && !row.bytes(1)) ++right;
     return true;
-  });
+  };
+  pages.scan(0, past_every_row, storage::row_by_row(check));
   CHECK(right == 20'000);
+}
+
+TEST_CASE("A scan that refuses a row in the middle of a page goes on from that row") {
+  const Scratch scratch;
+  write_numbers(scratch.path(), 4096);
+  const auto file = locate(scratch / "profile.pop").open();
+  TablePages pages(*file, static_cast<std::uint32_t>(root_page_of(scratch.path(), "t")), {3});
+  std::int64_t taken = 0;
+  const auto take_until = [&taken](std::int64_t refused) {
+    return storage::row_by_row([&taken, refused](const TableRow& row) {
+      if (row[0] != taken || taken == refused) return false;
+      ++taken;
+      return true;
+    });
+  };
+  // The rowid is three times the value, and the last that is taken is 3,000.
+  CHECK(pages.scan(0, past_every_row, take_until(1001)) == 3001);
+  CHECK(pages.scan(3001, past_every_row, take_until(-1)) == past_every_row);
+  CHECK(taken == 20'000);
 }
 
 TEST_CASE("A scan of pages stops at damage, having given only the rows before it") {
@@ -145,7 +166,7 @@ TEST_CASE("A scan of pages stops at damage, having given only the rows before it
   }
   write_file(scratch / "profile.pop", bytes);
   const auto scanned =
-      scan_pages(scratch.path(), root, {TablePages::rowid_column}, 0, past_every_row);
+      scan_pages(scratch.path(), root, {RecordLayouts::rowid_column}, 0, past_every_row);
   REQUIRE(scanned.first.size() < all.size());
   CHECK(std::equal(scanned.first.begin(), scanned.first.end(), all.begin()));
   CHECK(scanned.second <= all[scanned.first.size()].front());

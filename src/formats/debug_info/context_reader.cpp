@@ -46,10 +46,9 @@ std::uint32_t ContextList::position_of(const TensorShape& shape) {
 }
 
 SiteId ContextList::id_of(const ContextSite& site) {
-  static_assert(std::has_unique_object_representations_v<ContextSite>);
-  const StringId bytes = site_bytes_.intern({reinterpret_cast<const char*>(&site), sizeof(site)});
-  // The pool's first string is the empty one.
-  const SiteId id{bytes.value - 1};
+  const auto& [layer, operation_type, file, function, line] = site;
+  const SiteId id{site_numbers_.number_of(
+      {layer.value, operation_type.value, file.value, function.value, line})};
   if (id.value == read.sites.size()) read.sites.push_back(site);
   return id;
 }

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/numbering.hpp"
 #include "formats/debug_info/framework_keys.hpp"
 #include "formats/recent_words.hpp"
 
@@ -30,8 +31,8 @@ class ContextList {
   };
 
   std::unordered_map<TensorShape, std::uint32_t, ShapeHash> shape_positions_;
-  /// The bytes of each of `read.sites`, in their order. A map would allocate for each.
-  StringPool site_bytes_;
+  /// Of the fields of `read.sites`.
+  Numbering<5> site_numbers_;
 };
 
 /// Decodes the records of contexts from a stream into a list.

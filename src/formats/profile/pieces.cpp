@@ -5,6 +5,7 @@
 #include <atomic>
 #include <utility>
 
+#include "core/numbering.hpp"
 #include "core/parallel.hpp"
 #include "core/ranges.hpp"
 #include "formats/profile/parallel_readers.hpp"
@@ -30,6 +31,10 @@ enum Field : std::uint8_t {
   IdField,
   OffsetField
 };
+
+constexpr auto columns_of_fields = std::to_array<std::string_view>(
+    {"tile", "size_bytes", "equivalence_class", "name_base_id", "alignment", "category",
+     "unlowered_var_id?", "var_id", "offset"});
 
 /// The allocated variables with ids [first, end).
 struct Share {
@@ -65,14 +70,12 @@ class Pass {
     reader_.progress().report("Reading variables", 1, 1);
   }
 
-  /// `extra` are the columns of Field after the alignment, if they are wanted.
-  template <typename Visit>
-  void scan(Reader& reader, const Share& share, const std::vector<std::string_view>& extra,
-            Visit visit) {
+  /// `visit` gets each row's fields up to `Last`.
+  template <Field Last, typename Visit>
+  void scan(Reader& reader, const Share& share, Visit visit) {
     constexpr std::int64_t stride = 16'384;
-    std::vector<std::string_view> columns{"tile", "size_bytes", "equivalence_class", "name_base_id",
-                                          "alignment"};
-    append(columns, extra);
+    std::array<std::string_view, Last + 1> columns;
+    std::copy_n(columns_of_fields.begin(), columns.size(), columns.begin());
     std::int64_t rows = 0;
     const auto tiles = static_cast<std::int64_t>(reader.tile_count());
     scan_allocated_variables(reader, columns, share.first, share.end, [&](const std::int64_t* row) {
@@ -98,71 +101,44 @@ std::uint32_t narrow(std::int64_t value) {
   return static_cast<std::uint32_t>(value);
 }
 
-/// Sums by key, in order of first appearance. Open addressing, since there is a look-up for each of
-/// millions of rows.
+/// Sums by key, in order of first appearance.
 class Sums {
  public:
   /// The IPU, name, class, category and unlowered variable.
-  using Key = std::array<std::uint32_t, 5>;
+  using Key = Numbering<5>::Key;
 
-  struct Entry {
-    Key key;
+  struct Sum {
     Bytes size = 0;
     Bytes alignment = 1;
   };
 
-  EntryId add(const Entry& piece) {
+  /// Adds an entry for a new key.
+  EntryId entry_of(const Key& key) {
     // Neighbouring tiles list the same names in the same order, so most need no look-up.
-    std::uint32_t& of_name = last_of_name_[piece.key[1] % last_of_name_.size()];
-    if (has(of_name, piece.key)) {
-      last_ = of_name;
-    } else {
-      of_name = last_ = has(last_ + 1, piece.key) ? last_ + 1 : find(piece.key);
+    std::uint32_t& of_name = last_of_name_[key[1] % last_of_name_.size()];
+    if (!keys_.is_number_of(key, of_name)) {
+      of_name = keys_.is_number_of(key, last_ + 1) ? last_ + 1 : keys_.number_of(key);
+      sums_.resize(keys_.size());
     }
-    Entry& entry = entries_[last_];
-    entry.size += piece.size;
-    entry.alignment = std::max(entry.alignment, piece.alignment);
+    last_ = of_name;
     return {last_};
   }
 
-  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  void add(EntryId entry, const Sum& piece) {
+    Sum& sum = sums_[entry.value];
+    sum.size += piece.size;
+    sum.alignment = std::max(sum.alignment, piece.alignment);
+  }
+
+  [[nodiscard]] std::uint32_t size() const { return keys_.size(); }
+  [[nodiscard]] const Key& key_of(EntryId entry) const { return keys_[entry.value]; }
+  [[nodiscard]] const Sum& sum_of(EntryId entry) const { return sums_[entry.value]; }
 
  private:
-  /// std::array's own comparison calls memcmp, which takes a twentieth of the pass.
-  static bool same(const Key& a, const Key& b) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3] && a[4] == b[4];
-  }
-
-  [[nodiscard]] bool has(std::uint32_t entry, const Key& key) const {
-    return entry < entries_.size() && same(entries_[entry].key, key);
-  }
-
-  /// Adds an entry for a new key.
-  std::uint32_t find(const Key& key) {
-    std::uint32_t& slot = slot_for(key);
-    if (slot != 0) return slot - 1;
-    entries_.push_back({key});
-    slot = narrow(std::ssize(entries_));
-    if (entries_.size() * 2 >= slots_.size()) {
-      slots_.assign(slots_.size() * 2, 0);
-      for (std::uint32_t i = 0; i < entries_.size(); ++i) slot_for(entries_[i].key) = i + 1;
-    }
-    return narrow(std::ssize(entries_)) - 1;
-  }
-
-  std::uint32_t& slot_for(const Key& key) {
-    std::uint64_t hash = 0;
-    for (const std::uint32_t field : key) hash = (hash ^ field) * 0x9e3779b97f4a7c15ULL;
-    for (hash >>= 32U;; ++hash) {
-      std::uint32_t& slot = slots_[hash & (slots_.size() - 1)];
-      if (slot == 0 || same(entries_[slot - 1].key, key)) return slot;
-    }
-  }
-
-  std::vector<Entry> entries_;
+  Numbering<5> keys_;
+  std::vector<Sum> sums_;
   std::uint32_t last_ = 0;
   std::array<std::uint32_t, 1U << 15U> last_of_name_{};
-  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(1024);
 };
 
 /// What one share holds. Its pieces refer to its own sums.
@@ -178,8 +154,11 @@ void join_into_first(std::vector<Gathered>& parts, const Progress& progress) {
   Gathered& whole = parts.front();
   std::vector<std::vector<EntryId>> renumbered(parts.size());
   for (std::size_t part = 1; part < parts.size(); ++part) {
-    for (const Sums::Entry& entry : parts[part].sums.entries())
-      renumbered[part].push_back(whole.sums.add(entry));
+    const Sums& sums = parts[part].sums;
+    for (EntryId own; own.value < sums.size(); ++own.value) {
+      renumbered[part].push_back(whole.sums.entry_of(sums.key_of(own)));
+      whole.sums.add(renumbered[part].back(), sums.sum_of(own));
+    }
   }
   for_each_in_parallel(whole.by_tile.size(), {}, progress, [&](std::size_t, std::size_t tile) {
     TilePieces& pieces = whole.by_tile[tile];
@@ -221,25 +200,26 @@ VariablePieces read_variable_pieces(Reader& reader) {
   std::vector<Gathered> parts(pass.share_count());
   for (Gathered& part : parts) part.by_tile.resize(reader.tile_count());
   pass.run([&](Reader& own, const Share& share) {
-    pass.scan(own, share, {"category", "unlowered_var_id?"},
-              [&part = parts[share.position], tiles_per_ipu](const std::int64_t* row) {
-                const std::uint32_t tile = narrow(row[TileField]);
-                if (tile > part.highest_tile)
-                  part.by_tile[std::exchange(part.highest_tile, tile)].shrink_to_fit();
-                const Sums::Key key{tile / tiles_per_ipu, narrow(row[NameField]),
-                                    narrow(row[ClassField]), narrow(row[CategoryField]),
-                                    narrow(row[UnloweredField])};
-                part.by_tile[tile].add(part.sums.add({key, row[SizeField], row[AlignmentField]}),
-                                       row[SizeField]);
-              });
+    pass.scan<UnloweredField>(
+        own, share, [&part = parts[share.position], tiles_per_ipu](const std::int64_t* row) {
+          const std::uint32_t tile = narrow(row[TileField]);
+          if (tile > part.highest_tile)
+            part.by_tile[std::exchange(part.highest_tile, tile)].shrink_to_fit();
+          const Sums::Key key{tile / tiles_per_ipu, narrow(row[NameField]), narrow(row[ClassField]),
+                              narrow(row[CategoryField]), narrow(row[UnloweredField])};
+          const EntryId entry = part.sums.entry_of(key);
+          part.sums.add(entry, {row[SizeField], row[AlignmentField]});
+          part.by_tile[tile].add(entry, row[SizeField]);
+        });
   });
   join_into_first(parts, reader.progress());
   Gathered& whole = parts.front();
   VariableNames names = read_variable_names(reader);
   VariableTotals totals{{}, std::move(names.strings)};
-  totals.entries.reserve(whole.sums.entries().size());
-  for (const auto& [key, size, alignment] : whole.sums.entries()) {
-    const auto [ipu, name, eq_class, category, unlowered] = key;
+  totals.entries.reserve(whole.sums.size());
+  for (EntryId entry; entry.value < whole.sums.size(); ++entry.value) {
+    const auto [ipu, name, eq_class, category, unlowered] = whole.sums.key_of(entry);
+    const auto [size, alignment] = whole.sums.sum_of(entry);
     if (!names.by_id.contains(name))
       throw_unreadable(
           reader.path(),
@@ -268,20 +248,19 @@ VariableColumns read_variable_columns(Reader& reader) {
     for_each_column([&](auto member) {
       (part.*member).reserve(static_cast<std::size_t>(std::min(rows, most_reserved_rows)));
     });
-    pass.scan(own, share, {"category", "unlowered_var_id?", "var_id", "offset"},
-              [&part](const std::int64_t* row) {
-                part.id.push_back({narrow(row[IdField])});
-                part.tile.push_back({narrow(row[TileField])});
-                part.name.push_back({narrow(row[NameField])});
-                part.size.push_back(row[SizeField]);
-                part.offset_bytes.push_back(narrow(row[OffsetField]));
-                part.alignment_bytes.push_back(narrow(row[AlignmentField]));
-                part.category.push_back({narrow(row[CategoryField])});
-                part.eq_class.push_back({narrow(row[ClassField])});
-                part.unlowered.push_back(row[UnloweredField] == Reader::null
-                                             ? VariableColumns::none
-                                             : UnloweredId{narrow(row[UnloweredField])});
-              });
+    pass.scan<OffsetField>(own, share, [&part](const std::int64_t* row) {
+      part.id.push_back({narrow(row[IdField])});
+      part.tile.push_back({narrow(row[TileField])});
+      part.name.push_back({narrow(row[NameField])});
+      part.size.push_back(row[SizeField]);
+      part.offset_bytes.push_back(narrow(row[OffsetField]));
+      part.alignment_bytes.push_back(narrow(row[AlignmentField]));
+      part.category.push_back({narrow(row[CategoryField])});
+      part.eq_class.push_back({narrow(row[ClassField])});
+      part.unlowered.push_back(row[UnloweredField] == Reader::null
+                                   ? VariableColumns::none
+                                   : UnloweredId{narrow(row[UnloweredField])});
+    });
     parts[share.position] = std::move(part);
   });
   std::vector<std::function<void()>> joins;

@@ -10,6 +10,7 @@
 namespace tilescope::formats::profile {
 namespace {
 
+using storage::RecordLayouts;
 using storage::TablePages;
 
 /// Where each column is in a row, for those whose values SQLite gives as they are stored. Empty for
@@ -29,9 +30,10 @@ std::map<std::string, int, std::less<>> plain_columns(Reader& reader, const std:
     const std::string type = lower_case(row.view(2));
     if (type != "integer" && type != "text" && type != "blob") continue;
     const bool is_rowid = key_is_rowid && row.integer(5) != 0;
-    positions[row.text(1)] = is_rowid ? TablePages::rowid_column : static_cast<int>(row.index(0));
+    positions[row.text(1)] =
+        is_rowid ? RecordLayouts::rowid_column : static_cast<int>(row.index(0));
   }
-  if (!reader.has(table, "rowid")) positions["rowid"] = TablePages::rowid_column;
+  if (!reader.has(table, "rowid")) positions["rowid"] = RecordLayouts::rowid_column;
   return positions;
 }
 
@@ -45,7 +47,7 @@ std::optional<TablePages> pages_of(Reader& reader, std::string_view table,
     return std::nullopt;
   const auto known = plain_columns(reader, std::string(table));
   if (const auto key = known.find(rowid);
-      !rowid.empty() && (key == known.end() || key->second != TablePages::rowid_column))
+      !rowid.empty() && (key == known.end() || key->second != RecordLayouts::rowid_column))
     return std::nullopt;
   std::vector<int> positions;
   for (std::string_view name : columns) {
@@ -53,7 +55,7 @@ std::optional<TablePages> pages_of(Reader& reader, std::string_view table,
     if (is_optional) name.remove_suffix(1);
     const auto found = known.find(name);
     if (found == known.end() && (!is_optional || reader.has(table, name))) return std::nullopt;
-    positions.push_back(found == known.end() ? TablePages::absent_column : found->second);
+    positions.push_back(found == known.end() ? RecordLayouts::absent_column : found->second);
   }
   Query root = reader.query(
       fmt::format("SELECT rootpage FROM sqlite_master WHERE type = 'table' AND name = '{}'", table),
@@ -70,7 +72,7 @@ std::string KeyRange::condition() const {
 }
 
 void read_by_turns(std::optional<TablePages>& pages, KeyRange rows,
-                   const TablePages::Visit& from_page,
+                   const TablePages::VisitPage& from_page,
                    const std::function<void(const KeyRange&)>& by_sqlite) {
   constexpr std::int64_t shortest_turn = 64;
   if (!pages || rows.end <= 0) {
@@ -90,7 +92,7 @@ void read_by_turns(std::optional<TablePages>& pages, KeyRange rows,
 
 std::string_view PlainRow::view(int column) const {
   if (is_null(column)) return {};
-  const std::optional<std::string_view> bytes = pages_.bytes(static_cast<std::size_t>(column));
+  const std::optional<std::string_view> bytes = row_.bytes(static_cast<std::size_t>(column));
   if (!bytes) throw Unusual();
   return *bytes;
 }

@@ -26,7 +26,7 @@ struct KeyRange {
 /// Goes through `rows` in order. Where `from_page` refuses one, or the pages cannot be read,
 /// `by_sqlite` gets the next few.
 void read_by_turns(std::optional<storage::TablePages>& pages, KeyRange rows,
-                   const storage::TablePages::Visit& from_page,
+                   const storage::TablePages::VisitPage& from_page,
                    const std::function<void(const KeyRange&)>& by_sqlite);
 
 /// A row from a page, with the accessors of a Query. They throw Unusual where that would fail, or
@@ -35,21 +35,20 @@ class PlainRow {
  public:
   class Unusual : public std::exception {};
 
-  PlainRow(const storage::TablePages& pages, const std::int64_t* values)
-      : pages_(pages), values_(values) {}
+  explicit PlainRow(const storage::TableRow& row) : row_(row) {}
 
-  [[nodiscard]] bool is_null(int column) const {
-    return values_[column] == storage::TablePages::null;
-  }
+  [[nodiscard]] bool is_null(int column) const { return value(column) == storage::TableRow::null; }
   [[nodiscard]] std::int64_t integer(int column) const {
-    if (values_[column] < 0 || values_[column] > largest_value) throw Unusual();
-    return values_[column];
+    const std::int64_t number = value(column);
+    if (number < 0 || number > largest_value) throw Unusual();
+    return number;
   }
   [[nodiscard]] std::int64_t any_integer(int column) const { return integer(column); }
   [[nodiscard]] std::uint32_t index(
       int column, std::size_t count = std::numeric_limits<std::uint32_t>::max()) const {
-    if (values_[column] < 0 || static_cast<std::size_t>(values_[column]) >= count) throw Unusual();
-    return static_cast<std::uint32_t>(values_[column]);
+    const std::int64_t number = value(column);
+    if (number < 0 || static_cast<std::size_t>(number) >= count) throw Unusual();
+    return static_cast<std::uint32_t>(number);
   }
   template <typename IdType>
   [[nodiscard]] std::optional<IdType> optional_id(int column) const {
@@ -59,8 +58,11 @@ class PlainRow {
   [[nodiscard]] Values varints(int column) const;
 
  private:
-  const storage::TablePages& pages_;
-  const std::int64_t* values_;
+  [[nodiscard]] std::int64_t value(int column) const {
+    return row_[static_cast<std::size_t>(column)];
+  }
+
+  storage::TableRow row_;
 };
 
 /// Calls `visit` with a PlainRow or a Query for each of `rows`, in order. It must read all that it
@@ -70,16 +72,16 @@ void for_each_row(Reader& reader, std::string_view table,
                   const std::vector<std::string_view>& columns, const KeyRange& rows, Visit visit) {
   std::optional<storage::TablePages> pages = pages_of(reader, table, columns, rows.key);
   std::uint32_t visited = 0;
-  const auto from_page = [&](const std::int64_t* values) {
+  const auto from_page = [&](const storage::TableRow& row) {
     if (++visited % 65'536 == 0) reader.progress().throw_if_cancelled();
     try {
-      visit(PlainRow(*pages, values));
+      visit(PlainRow(row));
     } catch (const PlainRow::Unusual&) {
       return false;
     }
     return true;
   };
-  read_by_turns(pages, rows, from_page, [&](const KeyRange& some) {
+  read_by_turns(pages, rows, storage::row_by_row(from_page), [&](const KeyRange& some) {
     const std::string tail = "WHERE " + some.condition() + " ORDER BY " + std::string(some.key);
     for (Query row = reader.select(table, columns, tail); row.next();) visit(row);
   });

@@ -1,7 +1,5 @@
 #include "formats/profile/execution/plain_slices.hpp"
 
-#include <algorithm>
-
 #include "formats/profile/plain_table.hpp"
 
 namespace tilescope::formats::profile {
@@ -25,15 +23,17 @@ bool PlainSlices::read_batch() {
   batch_.clear();
   position_ = 0;
   if (has_ended_) return false;
-  next_rowid_ = pages_.scan(next_rowid_, past_every_row, [this](const std::int64_t* values) {
+  const auto take = [this](const storage::TableRow& row) {
     if (batch_.size() == rows_in_batch) return false;
-    if (values[IpuColumn] == TablePages::negative) return true;
-    const std::pair key(values[StepIdColumn], values[IpuColumn]);
+    if (row[IpuColumn] == storage::TableRow::negative) return true;
+    const std::pair key(row[StepIdColumn], row[IpuColumn]);
     if (key <= last_key_ || key.first < 0 || key.second < 0) return false;
     last_key_ = key;
-    std::copy_n(values, std::tuple_size_v<Row>, batch_.emplace_back().begin());
+    Row& values = batch_.emplace_back();
+    for (std::size_t column = 0; column < values.size(); ++column) values[column] = row[column];
     return true;
-  });
+  };
+  next_rowid_ = pages_.scan(next_rowid_, past_every_row, storage::row_by_row(take));
   has_ended_ = next_rowid_ == past_every_row;
   if (!has_ended_ && batch_.size() < rows_in_batch) throw NotPlain();
   return !batch_.empty();

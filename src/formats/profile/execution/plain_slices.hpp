@@ -21,7 +21,7 @@ class PlainSlices {
   bool next() { return ++position_ < batch_.size() || read_batch(); }
 
   [[nodiscard]] bool is_null(SliceColumn column) const {
-    return batch_[position_].at(column) == storage::TablePages::null;
+    return batch_[position_].at(column) == storage::TableRow::null;
   }
   [[nodiscard]] std::int64_t integer(SliceColumn column, std::int64_t least = 0,
                                      std::int64_t most = largest_value) const {
