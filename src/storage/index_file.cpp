@@ -7,8 +7,6 @@
 #include <memory>
 #include <mutex>
 
-#include "core/parallel.hpp"
-
 namespace tilescope::storage {
 namespace {
 
@@ -105,32 +103,48 @@ void IndexReader::read_past_chunk(std::span<char> bytes) {
 }
 
 void IndexReader::next_chunk() {
-  if (next_in_batch_ == batch_size_) read_batch();
-  chunk_ = batch_[next_in_batch_++];
+  if (next_in_batch_ == batch_.count) {
+    if (job_ahead_) {
+      job_ahead_->finish();
+      job_ahead_.reset();
+    } else {
+      read_batch(batch_.end_offset, next_batch_);
+    }
+    std::swap(batch_, next_batch_);
+    next_in_batch_ = 0;
+    if (batch_.count == 0) throw IndexFailure();
+    if (batch_.count == chunks_at_once)
+      job_ahead_.emplace([this, offset = batch_.end_offset] { read_batch(offset, next_batch_); });
+  }
+  chunk_ = batch_.chunks[next_in_batch_++];
   used_ = 0;
 }
 
-void IndexReader::read_batch() {
-  frames_.resize(chunks_at_once);
-  batch_.resize(chunks_at_once);
-  next_in_batch_ = 0;
-  for (batch_size_ = 0; batch_size_ < chunks_at_once; ++batch_size_) {
+void IndexReader::read_batch(std::uint64_t offset, Batch& batch) {
+  std::vector<std::pair<std::uint64_t, FrameLength>> places;
+  while (places.size() < chunks_at_once) {
     FrameLength length = 0;
-    if (read_(offset_, {reinterpret_cast<char*>(&length), sizeof(length)}) != sizeof(length)) break;
+    if (read_(offset, {reinterpret_cast<char*>(&length), sizeof(length)}) != sizeof(length)) break;
     if (length > 2 * chunk_bytes) throw IndexFailure();
-    frames_[batch_size_].resize(length);
-    if (read_(offset_ + sizeof(length), frames_[batch_size_]) != length) throw IndexFailure();
-    offset_ += sizeof(length) + length;
+    places.emplace_back(offset + sizeof(length), length);
+    offset += sizeof(length) + length;
   }
-  if (batch_size_ == 0) throw IndexFailure();
-  for_each_in_parallel(batch_size_, {}, progress_, [&](std::size_t, std::size_t chunk) {
-    unpack_chunk(frames_[chunk], batch_[chunk]);
+  batch.chunks.resize(chunks_at_once);
+  batch.count = places.size();
+  batch.end_offset = offset;
+  for_each_in_parallel(batch.count, {}, progress_, [&](std::size_t worker, std::size_t chunk) {
+    const auto [start, length] = places[chunk];
+    std::string& frame = frames_[worker];
+    frame.resize(length);
+    if (read_(start, frame) != length) throw IndexFailure();
+    unpack_chunk(frame, batch.chunks[chunk]);
   });
 }
 
 void IndexReader::finish() const {
   char more = 0;
-  if (used_ != chunk_.size() || next_in_batch_ != batch_size_ || read_(offset_, {&more, 1}) != 0)
+  if (used_ != chunk_.size() || next_in_batch_ != batch_.count ||
+      read_(batch_.end_offset, {&more, 1}) != 0)
     throw IndexFailure();
 }
 

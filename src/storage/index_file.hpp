@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/parallel.hpp"
 #include "tilescope/core/progress.hpp"
 
 // A file of the index is a stream of bytes in chunks. Each chunk is its length in four bytes and
@@ -53,7 +54,7 @@ class IndexReader {
  public:
   static constexpr bool reads = true;
 
-  /// As File::read.
+  /// As File::read. It is called on several threads at once.
   using Read = std::function<std::size_t(std::uint64_t offset, std::span<char> buffer)>;
 
   IndexReader(Read read, const Progress& progress) : read_(std::move(read)), progress_(progress) {}
@@ -70,20 +71,29 @@ class IndexReader {
   void finish() const;
 
  private:
+  struct Batch {
+    /// Those past the count are left from an earlier batch.
+    std::vector<std::string> chunks;
+    std::size_t count = 0;
+    std::uint64_t end_offset = 0;
+  };
+
   void read_past_chunk(std::span<char> bytes);
   void next_chunk();
-  /// Unpacks the next few chunks, on as many cores as are idle.
-  void read_batch();
+  /// The few chunks from `offset` on, unpacked on as many cores as are idle.
+  void read_batch(std::uint64_t offset, Batch& batch);
 
   Read read_;
   const Progress& progress_;
-  std::uint64_t offset_ = 0;
-  std::vector<std::string> frames_;
-  std::vector<std::string> batch_;
-  std::size_t batch_size_ = 0;
+  /// One for each worker.
+  std::vector<std::string> frames_ = std::vector<std::string>(worker_count());
+  Batch batch_;
   std::size_t next_in_batch_ = 0;
   std::string_view chunk_;
   std::size_t used_ = 0;
+  Batch next_batch_;
+  /// It fills the next batch while this one is used. Last, so that it is waited for first.
+  std::optional<JobAhead> job_ahead_;
 };
 
 }  // namespace tilescope::storage

@@ -33,8 +33,11 @@ int read_pages(sqlite3_file* file, void* buffer, int amount, sqlite3_int64 offse
   VfsSource& source = source_of(file);
   try {
     const std::span bytes(static_cast<char*>(buffer), static_cast<std::size_t>(amount));
-    if (source.file->read(static_cast<std::uint64_t>(offset), bytes) == bytes.size()) {
-      source.prefetcher->note(static_cast<std::uint64_t>(offset), bytes);
+    const auto start = static_cast<std::uint64_t>(offset);
+    const std::size_t count = source.window ? source.window->read(*source.file, start, bytes)
+                                            : source.file->read(start, bytes);
+    if (count == bytes.size()) {
+      source.prefetcher->note(start, bytes);
       return SQLITE_OK;
     }
     const std::uint64_t size = source.file->size_bytes();
@@ -92,8 +95,9 @@ SqliteConnection::SqliteConnection(std::shared_ptr<const File> file,
                                    std::uint64_t claimed_size_bytes, const Progress& progress)
     : source_{std::move(file), claimed_size_bytes, nullptr}, progress_(progress) {
   register_vfs();
-  source_.prefetcher =
-      std::make_shared<PagePrefetcher>(dynamic_cast<const Prefetching*>(source_.file.get()));
+  const auto* const remote = dynamic_cast<const Prefetching*>(source_.file.get());
+  source_.prefetcher = std::make_shared<PagePrefetcher>(remote);
+  if (remote == nullptr) source_.window.emplace();
   source_being_opened = &source_;
   const int status =
       sqlite3_open_v2("report", &handle_, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, vfs_name);

@@ -2,7 +2,9 @@
 
 #include <exception>
 #include <memory>
+#include <optional>
 
+#include "storage/page_window.hpp"
 #include "tilescope/core/progress.hpp"
 #include "tilescope/storage/file_system.hpp"
 
@@ -21,6 +23,8 @@ struct VfsSource {
   /// Why the last read failed. Exceptions cannot pass through SQLite's C frames.
   std::exception_ptr failure;
   std::shared_ptr<PagePrefetcher> prefetcher;
+  /// Only for a file that has no prefetching of its own.
+  std::optional<PageWindow> window;
 };
 
 /// A read-only connection to an untrusted database in a File. For one thread at a time.
