@@ -1,6 +1,7 @@
 #include "model/cycle_list.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "tilescope/core/part.hpp"
 
@@ -22,43 +23,60 @@ bool is_even_stretch(const CycleLists::Run& run) {
   return run.tiles >= shortest_even_stretch;
 }
 
+/// A short run's length cannot be predicted. So each run fills as much as the longest of those
+/// would, and the next one overwrites the surplus. There must be room for that after the last.
 template <typename Offset>
 void store_offsets(char* at, Runs runs, Cycles base) {
   for (const CycleLists::Run& run : runs) {
-    const auto offset = static_cast<Offset>(run.cycles - base);
-    store(at, offset);
-    if (is_even_stretch(run)) continue;
-    for (std::size_t tile = 1; tile < run.tiles; ++tile) store(at, offset);
+    std::array<Offset, shortest_even_stretch> copies{};
+    copies.fill(static_cast<Offset>(run.cycles - base));
+    std::memcpy(at, copies.data(), sizeof(copies));
+    at += (is_even_stretch(run) ? 1 : run.tiles) * sizeof(Offset);
   }
+}
+
+/// All but the number of stretches.
+CycleList::Header header_of(Runs runs) {
+  Cycles least = runs.front().cycles;
+  Cycles largest = 0;
+  Cycles sum = 0;
+  std::size_t active_tiles = 0;
+  for (const auto [tiles, cycles] : runs) {
+    least = std::min(least, cycles);
+    largest = std::max(largest, cycles);
+    sum += cycles * static_cast<Cycles>(tiles);
+    active_tiles += cycles > 0 ? tiles : 0;
+  }
+  return {least, largest, sum, static_cast<std::uint32_t>(active_tiles)};
+}
+
+std::vector<CycleList::StretchEnd> stretch_ends_of(Runs runs) {
+  std::vector<CycleList::StretchEnd> ends;
+  CycleList::StretchEnd end;
+  for (auto run = runs.begin(); run != runs.end();) {
+    std::size_t tiles = 0;
+    for (; run != runs.end() && !is_even_stretch(*run); ++run) tiles += run->tiles;
+    // Short runs together are a stretch with an offset for each tile.
+    const bool is_even = tiles == 0;
+    if (is_even) tiles = (run++)->tiles;
+    end.tile += static_cast<std::uint32_t>(tiles);
+    end.offset += static_cast<std::uint32_t>(is_even ? 1 : tiles);
+    ends.push_back(end);
+  }
+  return ends;
 }
 
 }  // namespace
 
 std::string CycleLists::pack(Runs runs) {
-  CycleList::Header header{.base = runs.front().cycles};
-  std::vector<CycleList::StretchEnd> ends;
-  CycleList::StretchEnd end;
-  for (const CycleLists::Run& run : runs) {
-    const auto tiles = static_cast<std::uint32_t>(run.tiles);
-    header.base = std::min(header.base, run.cycles);
-    header.largest = std::max(header.largest, run.cycles);
-    header.sum += run.cycles * tiles;
-    header.active_tiles += run.cycles > 0 ? tiles : 0;
-    if (!is_even_stretch(run)) {
-      end = {end.tile + tiles, end.offset + tiles};
-      continue;
-    }
-    const bool follows_short_runs = end.tile > (ends.empty() ? 0 : ends.back().tile);
-    if (follows_short_runs) ends.push_back(end);
-    end = {end.tile + tiles, end.offset + 1};
-    ends.push_back(end);
-  }
-  if (!is_even_stretch(runs.back())) ends.push_back(end);
+  CycleList::Header header = header_of(runs);
   if (runs.size() == 1) return {reinterpret_cast<const char*>(&header), sizeof(header)};
 
+  const std::vector<CycleList::StretchEnd> ends = stretch_ends_of(runs);
   header.stretches = static_cast<std::uint32_t>(ends.size());
-  std::string packed(
-      sizeof(header) + (ends.size() * sizeof(end)) + (end.offset * header.offset_bytes()), '\0');
+  const std::size_t size_bytes =
+      sizeof(header) + std::span(ends).size_bytes() + (ends.back().offset * header.offset_bytes());
+  std::string packed(size_bytes + (shortest_even_stretch * header.offset_bytes()), '\0');
   char* at = packed.data();
   store(at, header);
   for (const CycleList::StretchEnd own : ends) store(at, own);
@@ -75,6 +93,7 @@ std::string CycleLists::pack(Runs runs) {
     default:
       store_offsets<std::int64_t>(at, runs, header.base);
   }
+  packed.resize(size_bytes);
   return packed;
 }
 

@@ -32,4 +32,31 @@ TEST_CASE("A run that claims billions of values is refused before it is expanded
                     "it has more than 1472 values");
 }
 
+TEST_CASE("Varints of one, two and three bytes are read in any order, and at the blob's end") {
+  const std::vector<std::pair<std::string, std::int64_t>> numbers{
+      {"\x80", 0},
+      {"\xff", 127},
+      {"\x01\x80", 128},
+      {"\x7f\xff", 16'383},
+      {std::string("\x01\x00\x80"sv), 16'384}};
+  for (const auto& [first_bytes, first] : numbers) {
+    for (const auto& [second_bytes, second] : numbers)
+      CHECK(decode_varints(first_bytes + second_bytes) == Values{first, second});
+  }
+}
+
+TEST_CASE("Equal neighbours are one run, whatever list was decoded before") {
+  RunDecoder decoder;
+  const auto runs_of = [&decoder](std::string_view blob, std::size_t count) {
+    Values tiles_and_cycles;
+    for (const auto [tiles, cycles] : decoder.decode(blob, count))
+      tiles_and_cycles.insert(tiles_and_cycles.end(), {static_cast<std::int64_t>(tiles), cycles});
+    return tiles_and_cycles;
+  };
+  // Three sevens, no fives, and then the literals 7, 2 and 2.
+  CHECK(runs_of("\x86\x87\x80\x85\x87\x87\x82\x82", 6) == Values{4, 7, 2, 2});
+  CHECK(runs_of("\x84\x82", 2) == Values{2, 2});
+  CHECK_THROWS_WITH(runs_of("\x84\x82", 3), "it has 2 values where 3 are expected");
+}
+
 }  // namespace tilescope::test

@@ -64,6 +64,11 @@ bool blobs(std::string_view input) {
     if (profile::sum_run_lengths(input, values.size(), first, values.size()) !=
         std::reduce(values.begin() + static_cast<std::ptrdiff_t>(first), values.end()))
       throw std::logic_error("a list and its sum disagree");
+    profile::RunDecoder decoder;
+    profile::Values from_runs;
+    for (const auto [tiles, value] : decoder.decode(input, values.size()))
+      from_runs.insert(from_runs.end(), tiles, value);
+    if (from_runs != values) throw std::logic_error("a list and its runs disagree");
     return true;
   } catch (const profile::BlobError&) {
     return false;

@@ -27,8 +27,16 @@ Values decode_varints(std::string_view blob);
 /// A varint list read as blocks: a header h, then h >> 1 literals if h is odd, or else one value
 /// to repeat h >> 1 times. A list of more than `most` values is refused before it is expanded.
 Values decode_run_lengths(std::string_view blob, std::size_t most);
-/// The same list, of exactly `count` values, with equal neighbours as one run.
-std::vector<CycleLists::Run> decode_runs(std::string_view blob, std::size_t count);
+
+/// Reads one such list after another, into the same memory.
+class RunDecoder {
+ public:
+  /// The list, of exactly `count` values, with equal neighbours as one run. Valid until the next.
+  std::span<const CycleLists::Run> decode(std::string_view blob, std::size_t count);
+
+ private:
+  std::vector<CycleLists::Run> room_;
+};
 
 /// The sum of positions [first, end) of a run-length list of exactly `count` values, without
 /// expanding it.

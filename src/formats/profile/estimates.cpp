@@ -45,7 +45,7 @@ const Query& Estimates::list(const Query& row, int column, std::int64_t id) {
 }
 
 std::optional<Cycles> Estimates::slowest(const Query& row, int first) {
-  const auto largest = [](const std::vector<CycleLists::Run>& runs) {
+  const auto largest = [](std::span<const CycleLists::Run> runs) {
     return std::ranges::max(runs, {}, &CycleLists::Run::cycles).cycles;
   };
   for (const int column : {first, first + 1}) {

@@ -95,8 +95,9 @@ Values Query::run_lengths_up_to(int column, std::size_t most) const {
   return decode(column, [most](std::string_view blob) { return decode_run_lengths(blob, most); });
 }
 
-std::vector<CycleLists::Run> Query::runs(int column, std::size_t count) const {
-  return decode(column, [count](std::string_view blob) { return decode_runs(blob, count); });
+std::span<const CycleLists::Run> Query::runs(int column, std::size_t count) const {
+  return decode(column,
+                [this, count](std::string_view blob) { return run_decoder_.decode(blob, count); });
 }
 
 Values Query::running_sums(int column, std::size_t most) const {

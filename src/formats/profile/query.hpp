@@ -60,7 +60,8 @@ class Query {
   [[nodiscard]] Values varints(int column, std::size_t count) const;
   [[nodiscard]] Values run_lengths(int column, std::size_t count) const;
   [[nodiscard]] Values run_lengths_up_to(int column, std::size_t most) const;
-  [[nodiscard]] std::vector<CycleLists::Run> runs(int column, std::size_t count) const;
+  /// Valid until the next call.
+  [[nodiscard]] std::span<const CycleLists::Run> runs(int column, std::size_t count) const;
   /// A run-length list of at most `most` differences, as running sums.
   [[nodiscard]] Values running_sums(int column, std::size_t most) const;
   /// The sum over `tiles` of a run-length list with a value for each of `count` tiles.
@@ -76,6 +77,7 @@ class Query {
   storage::SqliteConnection* connection_;
   Origin origin_;
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
+  mutable RunDecoder run_decoder_;
 };
 
 }  // namespace tilescope::formats::profile

@@ -1,6 +1,7 @@
 #include "formats/profile/execution/program_replay.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 namespace tilescope::formats::profile {
@@ -46,19 +47,15 @@ class ExpandedTree {
     nodes_.push_back({.flow = Flow::Branch});
     for (const ProgramId id : programs.control_programs) expand(id, root, {}, 0);
     nodes_[root].end = size();
-    for (NodeIndex index = 0; index < size(); ++index) {
-      if (nodes_[index].flow == Flow::Execution)
-        executions_.emplace_back(nodes_[index].program, index);
-    }
-    std::ranges::sort(executions_);
+    list_executions();
   }
 
   const Node& operator[](NodeIndex index) const { return nodes_[index]; }
 
-  using Execution = std::pair<ProgramId, NodeIndex>;
   /// Ascending.
-  [[nodiscard]] std::span<const Execution> executions_of(ProgramId id) const {
-    return std::ranges::equal_range(executions_, id, {}, &Execution::first);
+  [[nodiscard]] std::span<const NodeIndex> executions_of(ProgramId id) const {
+    const std::uint32_t first = first_executions_[id.value];
+    return std::span(executions_).subspan(first, first_executions_[id.value + 1] - first);
   }
 
   [[nodiscard]] std::optional<std::int64_t> repeat_count(NodeIndex loop) const {
@@ -71,6 +68,20 @@ class ExpandedTree {
 
  private:
   [[nodiscard]] NodeIndex size() const { return static_cast<NodeIndex>(nodes_.size()); }
+
+  void list_executions() {
+    first_executions_.resize(ran_.size() + 1);
+    for (const Node& node : nodes_) {
+      if (node.flow == Flow::Execution) ++first_executions_[node.program.value];
+    }
+    // These are the ends, until each program's part is filled from its back.
+    std::partial_sum(first_executions_.begin(), first_executions_.end(), first_executions_.begin());
+    executions_.resize(first_executions_.back());
+    for (NodeIndex index = size(); index-- > 0;) {
+      if (nodes_[index].flow == Flow::Execution)
+        executions_[--first_executions_[nodes_[index].program.value]] = index;
+    }
+  }
 
   void expand(ProgramId id, NodeIndex parent, CallId call, int depth) {
     constexpr std::size_t most_visits = 20'000'000;
@@ -100,7 +111,9 @@ class ExpandedTree {
   const Progress& progress_;
   std::vector<bool> ran_;
   std::vector<Node> nodes_;
-  std::vector<Execution> executions_;
+  /// Program by program, and by ProgramId where its own start.
+  std::vector<NodeIndex> executions_;
+  std::vector<std::uint32_t> first_executions_;
   std::size_t visits_ = 0;
 };
 
@@ -109,7 +122,7 @@ class Replay {
   explicit Replay(const ExpandedTree& tree) : tree_(tree) {}
 
   ReplayedProgram advance(ProgramId id) {
-    const std::span<const ExpandedTree::Execution> executions = tree_.executions_of(id);
+    const std::span<const NodeIndex> executions = tree_.executions_of(id);
     if (executions.empty()) return {};
     moves_.clear();
     find_moves(id);
@@ -167,13 +180,12 @@ class Replay {
   }
 
   /// For a run that left the tree's order, as at a branch that ran nothing.
-  [[nodiscard]] Move skip_to_next(std::span<const ExpandedTree::Execution> executions) const {
-    const auto next =
-        std::ranges::upper_bound(executions, position_, {}, &ExpandedTree::Execution::second);
-    if (next == executions.end()) return {executions.front().second};
+  [[nodiscard]] Move skip_to_next(std::span<const NodeIndex> executions) const {
+    const auto next = std::ranges::upper_bound(executions, position_);
+    if (next == executions.end()) return {executions.front()};
     NodeIndex within = position_;
-    while (tree_[within].end <= next->second) within = tree_[within].parent;
-    return {next->second, within};
+    while (tree_[within].end <= *next) within = tree_[within].parent;
+    return {*next, within};
   }
 
   void take(const Move& move) {

@@ -3,12 +3,13 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/parallel.hpp"
 #include "formats/profile/profile.hpp"
 
 namespace tilescope::formats::profile {
 
 /// Reads the rows of cycles_by_tile into a trace's lists, as its steps ask for them. They mostly
-/// ask in order, so a row's neighbours are decoded with it, on all idle cores.
+/// ask in order, so a row's neighbours are decoded with it, and idle cores go on to the next batch.
 class StoredLists {
  public:
   StoredLists(Reader& reader, CycleLists& lists);
@@ -20,8 +21,24 @@ class StoredLists {
  private:
   static constexpr std::int64_t ids_in_batch = 4096;
 
+  struct Row {
+    std::int64_t id = 0;
+    /// The blob, and then the packed list. Empty if that cannot be decoded.
+    std::string bytes;
+  };
+  struct BatchAhead {
+    std::int64_t first_id = 0;
+    std::vector<Row> rows;
+    /// It fills `rows`.
+    std::optional<JobAhead> job;
+  };
+
+  /// As far as they can be read.
+  static std::vector<Row> read_blobs(Reader& reader, std::int64_t first_id);
+  static std::vector<Row> read_batch(Reader& reader, std::int64_t first_id);
+  void read_ahead(std::int64_t first_id);
   /// Leaves out the rows that cannot be read.
-  void read_batch(std::int64_t first_id);
+  void add_batch(std::int64_t first_id);
   void make_room(std::int64_t bytes_of_batch);
 
   Reader& reader_;
@@ -31,6 +48,7 @@ class StoredLists {
   /// The first id of each.
   std::unordered_set<std::int64_t> read_batches_;
   std::optional<Query> one_row_;
+  BatchAhead ahead_;
 };
 
 }  // namespace tilescope::formats::profile
