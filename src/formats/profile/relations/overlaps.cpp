@@ -1,8 +1,10 @@
 #include "formats/profile/relations/overlaps.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <memory_resource>
+#include <numeric>
 #include <utility>
 
 namespace tilescope::formats::profile {
@@ -38,6 +40,26 @@ bool any_live_together(const Liveness& liveness, std::span<const Placed> by_offs
   return false;
 }
 
+/// A radix sort, from the lowest digit up. A tile's offsets have two digits, and on its thousands
+/// of variables that is several times faster than comparing them.
+void sort_by_offset(std::vector<Placed>& variables) {
+  constexpr unsigned digit_bits = 11;
+  constexpr std::size_t base = 1U << digit_bits;
+  if (variables.empty()) return;
+  const Bytes highest = std::ranges::max(variables, {}, &Placed::offset).offset;
+  std::vector<Placed> sorted(variables.size());
+  for (unsigned shift = 0; (highest >> shift) > 0; shift += digit_bits) {
+    const auto digit_of = [shift](const Placed& variable) {
+      return static_cast<std::size_t>(variable.offset >> shift) % base;
+    };
+    std::array<std::uint32_t, base> places{};
+    for (const Placed& variable : variables) ++places.at(digit_of(variable));
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+    for (const Placed& variable : variables) sorted[places.at(digit_of(variable))++] = variable;
+    variables.swap(sorted);
+  }
+}
+
 /// Those after the first that share addresses with it.
 std::span<const Placed> sharing_with_first(std::span<const Placed> by_offset) {
   const std::span<const Placed> rest = by_offset.subspan(1);
@@ -54,7 +76,7 @@ std::vector<Placed> placed_by_offset(std::span<const Variable> variables) {
     if (variable.size > 0)
       by_offset.push_back({variable.offset, variable.end(), variable.eq_class, variable.id});
   }
-  std::ranges::sort(by_offset, {}, &Placed::offset);
+  sort_by_offset(by_offset);
   return by_offset;
 }
 
