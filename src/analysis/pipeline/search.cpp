@@ -67,7 +67,7 @@ class SplitSearch {
       const BytesByTile headrooms = least_headrooms(*split);
       if (std::ranges::all_of(headrooms, [](Bytes bytes) { return bytes >= 0; })) return split;
       watched_.add_fullest(headrooms);
-      room_.assign(count_, {});
+      narrow_rooms();
     }
     return std::nullopt;
   }
@@ -79,7 +79,7 @@ class SplitSearch {
          cap *= 2) {
       const Choices slowest =
           fill(cap, [](double load, double rest) { return std::max(load, rest); });
-      const double least = slowest.back().front().value;
+      const double least = slowest.front().back().value;
       if (least != impossible)
         return read(fill(least, [](double load, double rest) { return (load * load) + rest; }));
       if (cap >= sums_.back() + forward_sums_.back()) return std::nullopt;
@@ -116,7 +116,7 @@ class SplitSearch {
     double value = impossible;
     std::uint32_t layers = 0;
   };
-  /// By the number of stages, and then by the first layer.
+  /// By the first layer, and then by the number of stages.
   using Choices = std::vector<std::vector<Choice>>;
 
   struct Room {
@@ -160,22 +160,41 @@ class SplitSearch {
     return least;
   }
 
+  /// Lowers each figure of a Room to what the tiles of `memory_costs` allow, and drops those of the
+  /// stages that do not fit.
+  void limit_room(const LayerCosts& memory_costs, std::size_t first,
+                  std::vector<std::size_t>& stages_after) const {
+    progress_.throw_if_cancelled();
+    if (!costs_.has_memory() || stages_after.empty()) return;
+    StageMemory memory = begin_ipu(memory_costs, first);
+    const std::size_t tail = has_tail() ? 1 : 0;
+    std::size_t most = most_stages_;
+    for (std::size_t layer = 0; layer < stages_after.size(); ++layer) {
+      memory.add_layer();
+      const std::optional<std::size_t> after =
+          memory.most_stages_after(std::min(most, stages_after[layer]) + tail);
+      if (!after || *after < tail) {
+        stages_after.resize(layer);
+        return;
+      }
+      stages_after[layer] = most = *after - tail;
+    }
+  }
+
   const std::vector<std::size_t>& room_for(std::size_t first, std::size_t length) {
     Room& room = room_[first];
     if (length <= room.tried_length || room.stages_after.size() < room.tried_length)
       return room.stages_after;
-    progress_.throw_if_cancelled();
-    room = {{}, length};
-    StageMemory memory = begin_ipu(watched_.memory(), first);
-    const std::size_t tail = has_tail() ? 1 : 0;
-    std::optional<std::size_t> after = most_stages_ - 1 + tail;
-    while (room.stages_after.size() < length) {
-      memory.add_layer();
-      if (costs_.has_memory()) after = memory.most_stages_after(*after);
-      if (!after || *after < tail) break;
-      room.stages_after.push_back(*after - tail);
-    }
+    room = {std::vector(length, most_stages_ - 1), length};
+    limit_room(watched_.memory(), first, room.stages_after);
     return room.stages_after;
+  }
+
+  /// For when tiles have been added to those that are watched.
+  void narrow_rooms() {
+    for_each_in_parallel(count_, "Planning", progress_, [&](std::size_t, std::size_t first) {
+      limit_room(watched_.memory_of_latest(), first, room_[first].stages_after);
+    });
   }
 
   /// For each first layer: the most layers that fit, with a load within `cap`. It is 0 where no
@@ -186,7 +205,8 @@ class SplitSearch {
     std::size_t tried = 0;
     std::size_t last_start = 0;
     for (std::size_t stage = 0; stage < most_stages_; ++stage) {
-      const std::size_t end = std::min(last_start + 1, count_);
+      // A few layers more than are needed give the other cores something to do.
+      const std::size_t end = std::min(std::max(last_start + 1, tried + count_ / 16), count_);
       for_each_in_parallel(end - tried, "Planning", progress_, [&](std::size_t, std::size_t index) {
         const std::size_t first = tried + index;
         std::size_t& length = lengths[first];
@@ -201,19 +221,27 @@ class SplitSearch {
   /// With no stage above `cap`. `combine` gives the value of a stage and of those after it.
   template <typename Combine>
   Choices fill(double cap, const Combine& combine) {
-    Choices table(most_stages_ + 1, std::vector<Choice>(count_ + 1));
-    table.front().back().value = 0;
+    Choices table(count_ + 1, std::vector<Choice>(most_stages_ + 1));
+    table.back().front().value = 0;
+    // By the first layer: no choice with fewer stages is possible.
+    std::vector<std::size_t> fewest_stages(count_ + 1, most_stages_);
+    fewest_stages.back() = 0;
     const std::vector<std::size_t> lengths = find_rooms(cap);
     for (std::size_t first = count_; first-- > 0;) {
       const std::vector<std::size_t>& room = room_[first].stages_after;
       for (std::size_t layers = 1; layers <= lengths[first]; ++layers) {
-        const double load = load_between(first, first + layers);
-        if (load > cap || costs_.layers[first + layers - 1].is_tied_to_next) continue;
-        for (std::size_t after = 0; after <= room[layers - 1]; ++after) {
-          const double value = combine(load, table[after][first + layers].value);
-          if (Choice& choice = table[after + 1][first]; value < choice.value)
+        const std::size_t end = first + layers;
+        const double load = load_between(first, end);
+        if (load > cap || costs_.layers[end - 1].is_tied_to_next) continue;
+        const std::span<const Choice> of_rest = table[end];
+        const std::span<Choice> choices = table[first];
+        for (std::size_t after = fewest_stages[end]; after <= room[layers - 1]; ++after) {
+          const double value = combine(load, of_rest[after].value);
+          if (Choice& choice = choices[after + 1]; value < choice.value)
             choice = {value, static_cast<std::uint32_t>(layers)};
         }
+        if (fewest_stages[end] <= room[layers - 1])
+          fewest_stages[first] = std::min(fewest_stages[first], fewest_stages[end] + 1);
       }
     }
     return table;
@@ -221,8 +249,8 @@ class SplitSearch {
 
   [[nodiscard]] Split read(const Choices& table) const {
     Split split;
-    for (std::size_t first = 0, stages = table.size() - 1; stages > 0; --stages) {
-      split.push_back(table[stages][first].layers);
+    for (std::size_t first = 0, stages = most_stages_; stages > 0; --stages) {
+      split.push_back(table[first][stages].layers);
       first += split.back();
     }
     if (has_tail()) split.push_back(1);

@@ -38,6 +38,18 @@ TILESCOPE_VECTORISED void add_by_tile(const BytesByTile& bytes, Bytes* __restric
   for (std::size_t tile = 0; tile < tiles; ++tile) sums[tile] += values[tile];
 }
 
+TILESCOPE_VECTORISED void subtract_by_tile(const BytesByTile& bytes, Bytes* __restrict rests) {
+  const Bytes* const values = bytes.data();
+  const std::size_t tiles = bytes.size();
+  for (std::size_t tile = 0; tile < tiles; ++tile) rests[tile] -= values[tile];
+}
+
+TILESCOPE_VECTORISED bool any_negative(const BytesByTile& bytes) {
+  Bytes signs = 0;
+  for (const Bytes own : bytes) signs |= own;
+  return signs < 0;
+}
+
 /// The search asks this of every stage that it tries. Signs are quicker to gather than a maximum.
 TILESCOPE_VECTORISED bool any_tile_over(Bytes budget, std::size_t tiles, const Bytes* resident,
                                         const Bytes* transient, const Bytes* stashed,
@@ -86,8 +98,7 @@ void StageMemory::add_layer() {
   const LayerCost& layer = costs_.layers[index];
   const std::size_t tiles = resident_.size();
   add_by_tile(layer.resident, resident_.data());
-  for (std::size_t tile = 0; tile < layer.code.size(); ++tile)
-    room_for_code_[tile] -= layer.code[tile];
+  subtract_by_tile(layer.code, room_for_code_.data());
   if (!costs_.is_training) {
     add_for_inference(layer, tiles, held_.data(), transient_.data());
     return;
@@ -123,7 +134,7 @@ Bytes StageMemory::peak(std::int64_t stages_after) const {
 }
 
 bool StageMemory::has_too_much_code() const {
-  return std::ranges::any_of(room_for_code_, [](Bytes room) { return room < 0; });
+  return any_negative(room_for_code_);
 }
 
 std::optional<std::size_t> StageMemory::most_stages_after(std::size_t limit) const {

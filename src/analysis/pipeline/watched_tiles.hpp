@@ -16,13 +16,16 @@ class WatchedTiles {
 
   /// Only what StageMemory reads is filled in.
   [[nodiscard]] const LayerCosts& memory() const { return memory_; }
+  /// The same, of only the tiles that were added last.
+  [[nodiscard]] const LayerCosts& memory_of_latest() const { return latest_; }
   [[nodiscard]] bool has_all() const { return unwatched_.empty(); }
-  /// Adds those with the least headroom: half as many as there are, so that few rounds are needed.
+  /// Adds those with the least headroom: as many as there are, so that few rounds are needed.
   void add_fullest(const BytesByTile& headrooms);
 
  private:
   const LayerCosts& costs_;
   LayerCosts memory_;
+  LayerCosts latest_;
   std::vector<std::size_t> unwatched_;
 };
 
