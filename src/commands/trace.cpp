@@ -264,13 +264,7 @@ Result ledger(Request& request, const LedgerOptions& options) {
   LedgerQuery query{std::nullopt, options.grouping.depth, options.grouping.pattern};
   if (const StepFilter& filter = options.focus.filter; filter.run || filter.range)
     query.steps = filter.steps(*timeline);
-  std::shared_ptr<const Ledger> ledger;
-  if (ipu || query.steps || query.group_depth || !query.group_pattern.empty()) {
-    ledger = std::make_shared<const Ledger>(
-        make_ledger(trace, *charges_of_ipu(report, ipu, request.progress), query));
-  } else {
-    ledger = whole_ledger(report, request.progress);
-  }
+  const std::shared_ptr<const Ledger> ledger = ledger_of(report, ipu, query, request.progress);
   const Cycles device = ledger->device_cycles();
   Result result{.rows_key = "entries", .heading = times_text(trace, ledger->cycles, device) + "\n"};
   result.fields = {{"cycles", ledger->cycles},
@@ -289,9 +283,8 @@ Result ledger(Request& request, const LedgerOptions& options) {
   result.more_tables["ipus"] = [&request, report, timeline, filter = options.focus.filter] {
     return ipu_cause_table(report, filter.steps(*timeline), request.progress);
   };
-  result.more_tables["scopes"] = [&request, report, timeline, ipu, steps = query.steps] {
-    const auto charges = charges_of_ipu(report, ipu, request.progress);
-    return flame_table(flame_of(make_ledger(*timeline->trace, *charges, {steps})), false);
+  result.more_tables["scopes"] = [&request, report, ipu, steps = query.steps] {
+    return flame_table(flame_of(*ledger_of(report, ipu, {steps}, request.progress)), false);
   };
   result.rows = data_of(ledger_table(ledger, false));
   return result;

@@ -22,11 +22,13 @@ CycleList::StartsAndEnds shifted(const CycleList::StartsAndEnds& times, Cycles b
 TILESCOPE_VECTORISED bool has_skew(std::span<const Cycles> clocks, Cycles earliest,
                                    std::span<const Cycles> skew) {
   constexpr std::size_t tiles_at_once = 128;
+  const Cycles* const clock = clocks.data();
+  const Cycles* const delay = skew.data();
   for (std::size_t first = 0; first < clocks.size(); first += tiles_at_once) {
     Cycles differences = 0;
     const std::size_t end = std::min(clocks.size(), first + tiles_at_once);
     for (std::size_t tile = first; tile < end; ++tile)
-      differences |= clocks[tile] - earliest - skew[tile];
+      differences |= clock[tile] - earliest - delay[tile];
     if (differences != 0) return false;
   }
   return true;

@@ -330,4 +330,20 @@ TEST_CASE("A ledger that lists only its largest entries has the totals of all") 
   CHECK(ledger.by_cause.at(static_cast<std::size_t>(Cause::Compute)) == 51);
 }
 
+TEST_CASE("The ledger of all steps is made once, and does not stand in for that of some") {
+  const Scratch scratch;
+  const Json steps{step("OnTileExecute", "first", {1, 1}),
+                   step("OnTileExecute", "second", {30, 30})};
+  write_file(scratch / "execution.json",
+             Json{{"simulation", {{"steps", steps}}}, {"target", {{"numIPUs", 1}}}}.dump());
+  const auto report = open_poplar(scratch.path());
+  const auto of_steps = [&](std::optional<std::vector<ExecutedId>> ids) {
+    return ledger_of(*report, std::nullopt, {std::move(ids)}, {});
+  };
+  const auto whole = of_steps(std::nullopt);
+  CHECK(whole->cycles == 31);
+  CHECK(of_steps(report->trace()->step_ids()) == whole);
+  CHECK(of_steps(std::vector{ExecutedId{1}})->cycles == 30);
+}
+
 }  // namespace tilescope::test

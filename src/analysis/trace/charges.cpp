@@ -29,12 +29,18 @@ class Accountant {
     reserve_to_fill(charges_.steps, trace_.steps.size());
     StepCauses causes(trace_);
     for (const Trace::Step& step : trace_.steps) charges_.steps.push_back({causes.of(step)});
-    for (IpuId ipu; ipu.value < trace_.ipus; ++ipu.value) {
-      if (!counts(ipu)) continue;
-      charge_end(ipu, charge_steps(ipu));
-      charge_transfers(ipu);
-      accounting::charge_idle_ipu(timeline_, waits_, ipu, charges_, progress);
-    }
+    // Idle IPUs have a field of their own in each step's charges.
+    for_each_in_parallel(2, {}, progress, [&](std::size_t, std::size_t job) {
+      for (IpuId ipu; ipu.value < trace_.ipus; ++ipu.value) {
+        if (!counts(ipu)) continue;
+        if (job == 0) {
+          charge_end(ipu, charge_steps(ipu));
+          charge_transfers(ipu);
+        } else {
+          accounting::charge_idle_ipu(timeline_, waits_, ipu, charges_, progress);
+        }
+      }
+    });
     double tiles = (only_ ? 1.0 : trace_.profiled_ipus()) * trace_.tiles_per_ipu;
     // This scales everything down, so that the whole is still the trace's cycles.
     if (overshoot_ > 0) tiles += ratio(overshoot_, trace_.cycles);

@@ -108,11 +108,17 @@ Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery
   return ledger;
 }
 
-std::shared_ptr<const Ledger> whole_ledger(const PoplarReport& report, const Progress& progress) {
-  return indexed(report, "ledger", progress, [](const PoplarReport& own, const Progress& shared) {
+std::shared_ptr<const Ledger> ledger_of(const PoplarReport& report, std::optional<IpuId> ipu,
+                                        const LedgerQuery& query, const Progress& progress) {
+  const auto make = [&](const PoplarReport& own, const Progress& shared) {
     const Trace& trace = *own.trace(shared);
-    return make_ledger(trace, *charges_of(own, shared), {});
-  });
+    return make_ledger(trace, *charges_of_ipu(own, ipu, shared), query);
+  };
+  const bool is_whole = !ipu && !query.group_depth && query.group_pattern.empty() &&
+                        !query.most_of_each_cause &&
+                        (!query.steps || *query.steps == report.trace(progress)->step_ids());
+  if (is_whole) return indexed(report, "ledger", progress, make);
+  return std::make_shared<const Ledger>(make(report, progress));
 }
 
 }  // namespace tilescope

@@ -105,7 +105,9 @@ struct Ledger {
 
 /// Throws std::invalid_argument for a bad pattern.
 Ledger make_ledger(const Trace& trace, const Charges& charges, const LedgerQuery& query);
-/// Of all steps on all IPUs, without groups. Made once for each report. Throws as `charges_of`.
-std::shared_ptr<const Ledger> whole_ledger(const PoplarReport& report, const Progress& progress);
+/// Of one IPU, or of all. That of all steps on all IPUs, without groups, is made once for each
+/// report. Throws as `charges_of` and `make_ledger` do.
+std::shared_ptr<const Ledger> ledger_of(const PoplarReport& report, std::optional<IpuId> ipu,
+                                        const LedgerQuery& query, const Progress& progress);
 
 }  // namespace tilescope

@@ -35,10 +35,11 @@ TILESCOPE_VECTORISED void keep_waits(std::span<double> cycles, std::span<const C
 /// What all tiles together spend of `time` in a step. `ends` are their clocks after it.
 TILESCOPE_VECTORISED Cycles tile_cycles_during(CycleRange time, std::span<const Cycles> in_step,
                                                std::span<const Cycles> ends) {
+  const Cycles* const spent = in_step.data();
   Cycles sum = 0;
   for (std::size_t tile = 0; tile < ends.size(); ++tile) {
     const Cycles end = ends[tile];
-    const Cycles start = end - in_step[tile];
+    const Cycles start = end - spent[tile];
     const Cycles overlap = std::min(end, time.to) - std::max(start, time.from);
     sum += overlap > 0 ? overlap : 0;
   }
@@ -174,11 +175,21 @@ class WaitFinder {
   }
 
   void spend_in_stalls(std::size_t index, const PassedSync& sync) {
-    std::ranges::fill(in_sync_, 0);
-    sync.cycles.add_to(in_sync_);
+    bool is_expanded = false;
     for (const Stall& stall :
-         stalls_meeting(ipu_.stalls, {sync.times.earliest_start, sync.times.latest_end}))
+         stalls_meeting(ipu_.stalls, {sync.times.earliest_start, sync.times.latest_end})) {
+      const bool holds_all_tiles =
+          sync.times.latest_start <= stall.time.from && stall.time.to <= sync.times.earliest_end;
+      if (holds_all_tiles) {
+        found_.spend(ipu_, stall, index, stall.time.length() * sync.cycles.header().active_tiles);
+        continue;
+      }
+      if (!std::exchange(is_expanded, true)) {
+        std::ranges::fill(in_sync_, 0);
+        sync.cycles.add_to(in_sync_);
+      }
       found_.spend(ipu_, stall, index, tile_cycles_during(stall.time, in_sync_, sync.ends));
+    }
   }
 
   SyncOutcome work_out(std::size_t index, const PassedSync& sync) {

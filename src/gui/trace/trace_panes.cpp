@@ -131,10 +131,8 @@ ChartPane* make_flame_chart(Session& session, const TraceFocus& focus) {
     pane->load(
         [focus = focus](const PoplarReport& report, const Progress& progress) {
           const auto timeline = timeline_of(report, progress);
-          const Ledger ledger =
-              make_ledger(*timeline->trace, *charges_of_ipu(report, focus.ipu, progress),
-                          {focus.steps(*timeline)});
-          return std::pair(std::make_shared<FlamePlot>(flame_of(ledger), false),
+          const auto ledger = ledger_of(report, focus.ipu, {focus.steps(*timeline)}, progress);
+          return std::pair(std::make_shared<FlamePlot>(flame_of(*ledger), false),
                            timeline->trace->timing());
         },
         [pane](const std::pair<std::shared_ptr<FlamePlot>, Timing>& loaded) {
@@ -256,9 +254,7 @@ void LedgerPanes::load(DataPane* pane, const Callback& show) {
           const auto timeline = timeline_of(report, shared);
           LedgerQuery focused = query;
           focused.steps = focus.steps(*timeline);
-          return Loaded{timeline->trace, std::make_shared<const Ledger>(make_ledger(
-                                             *timeline->trace,
-                                             *charges_of_ipu(report, focus.ipu, shared), focused))};
+          return Loaded{timeline->trace, ledger_of(report, focus.ipu, focused, shared)};
         });
       },
       [this, show](Loaded loaded) {

@@ -154,7 +154,7 @@ class Writer {
       add(first_rows(block_group_table(report, group_blocks(trace), progress_)));
     }
     if (trace.steps.empty()) return;
-    const auto ledger = whole_ledger(report, progress_);
+    const auto ledger = ledger_of(report, std::nullopt, {}, progress_);
     const std::vector<ExecutedId> steps = trace.step_ids();
     add(trace_facts(trace, *ledger, steps));
     add(elapsed_facts(*timeline_of(report, progress_), std::nullopt));
