@@ -18,8 +18,6 @@ struct Likeness {
   std::int64_t value = 0;
   std::size_t path_hash = 0;
   std::size_t name_hash = 0;
-
-  bool operator==(const Likeness&) const = default;
 };
 
 std::vector<Likeness> likenesses_of(const std::vector<Item*>& items) {
@@ -41,21 +39,25 @@ float score(const Likeness& a, const Likeness& b) {
          (a.name_hash == b.name_hash ? 0.125F : 0);
 }
 
+/// Positions in two lists.
+using Pairs = std::vector<std::pair<std::size_t, std::size_t>>;
+
+Pairs pairs_by_position(std::size_t count) {
+  Pairs pairs;
+  pairs.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) pairs.emplace_back(i, i);
+  return pairs;
+}
+
 /// The pairs, in order, of the best alignment of two lists that have one shape of name. `b` is not
 /// the shorter. The search keeps near the diagonal, so its cost follows the lists' difference.
-std::vector<std::pair<std::size_t, std::size_t>> align(const std::vector<Likeness>& a,
-                                                       const std::vector<Likeness>& b,
-                                                       const Progress& progress) {
+Pairs align(const std::vector<Likeness>& a, const std::vector<Likeness>& b,
+            const Progress& progress) {
   constexpr std::size_t most_cells = 200'000'000;
   enum class Move : std::uint8_t { Match, SkipA, SkipB };
   const std::size_t slack = std::min<std::size_t>(a.size(), 16);
   const std::size_t width = b.size() - a.size() + (2 * slack) + 1;
-  std::vector<std::pair<std::size_t, std::size_t>> pairs;
-  // Most of a program is as it was, and equal lists need no search.
-  if (a == b || width * a.size() > most_cells) {
-    for (std::size_t i = 0; i < a.size(); ++i) pairs.emplace_back(i, i);
-    return pairs;
-  }
+  if (width * a.size() > most_cells) return pairs_by_position(a.size());
   // Cell (i, k) is about a[i...] and b[j...], where j = i + k - slack.
   std::vector<Move> moves(a.size() * width);
   std::vector<double> below(width);
@@ -73,6 +75,7 @@ std::vector<std::pair<std::size_t, std::size_t>> align(const std::vector<Likenes
       std::tie(best[k], moves[(i * width) + k]) = choice;
     }
   }
+  Pairs pairs;
   for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();) {
     const Move move = moves[(i * width) + j + slack - i];
     if (move == Move::Match) pairs.emplace_back(i, j);
@@ -89,8 +92,14 @@ struct Group {
 
 void match(Group& group, std::vector<Row>& rows, const Progress& progress) {
   const bool swapped = group.a.size() > group.b.size();
-  for (auto [i, j] : align(likenesses_of(swapped ? group.b : group.a),
-                           likenesses_of(swapped ? group.a : group.b), progress)) {
+  // Most of a program is as it was, and equal lists need no search.
+  const bool is_unchanged = std::ranges::equal(group.a, group.b, [](const Item* a, const Item* b) {
+    return a->value == b->value && a->name == b->name;
+  });
+  const Pairs pairs = is_unchanged ? pairs_by_position(group.a.size())
+                                   : align(likenesses_of(swapped ? group.b : group.a),
+                                           likenesses_of(swapped ? group.a : group.b), progress);
+  for (auto [i, j] : pairs) {
     if (swapped) std::swap(i, j);
     rows.push_back({std::move(*std::exchange(group.a[i], nullptr)),
                     std::move(*std::exchange(group.b[j], nullptr))});
