@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -117,6 +118,16 @@ struct ProgramCosts {
   /// In id order.
   std::vector<OfComputeSet> compute_sets;
   std::vector<std::string> warnings;
+
+  /// Null for none, and for one that the profile does not list.
+  [[nodiscard]] const OfComputeSet* find(std::optional<ComputeSetId> id) const {
+    if (!id) return nullptr;
+    // Ids usually count from 0 without holes.
+    if (id->value < compute_sets.size() && compute_sets[id->value].id == id)
+      return &compute_sets[id->value];
+    const auto found = std::ranges::lower_bound(compute_sets, *id, {}, &OfComputeSet::id);
+    return found != compute_sets.end() && found->id == id ? &*found : nullptr;
+  }
 };
 
 /// The program's variables that a compute set's vertices are connected to. The profile does not

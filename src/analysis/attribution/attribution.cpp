@@ -152,11 +152,9 @@ void add_programs(const PoplarReport& report, Attribution& result, const Progres
     item.costs[Measure::ExchangeCode] = own.exchange_code;
     item.costs[Measure::TransferCycles] = own.transfer_cycles.value_or(0);
     coverage.transfer_cycles = coverage.transfer_cycles || own.transfer_cycles;
-    const auto set = std::ranges::lower_bound(costs.compute_sets, program.compute_set, {},
-                                              &ProgramCosts::OfComputeSet::id);
-    if (set != costs.compute_sets.end() && set->id == program.compute_set) {
+    if (const ProgramCosts::OfComputeSet* set = costs.find(program.compute_set)) {
       item.contexts = {set->context.value_or(ContextId()), item.contexts[0]};
-      const auto position = static_cast<std::size_t>(set - costs.compute_sets.begin());
+      const auto position = static_cast<std::size_t>(set - costs.compute_sets.data());
       // Its state is on the tiles once, however many programs run it.
       item.costs[Measure::VertexState] = counted[position] ? 0 : set->vertex_state;
       counted[position] = true;
@@ -197,8 +195,9 @@ Attribution attribute(const PoplarReport& report, const Progress& progress) {
   }
   result.coverage.bytes = true;
   if (const Part<Timing>& timing = report.timing(progress)) result.coverage.timing = *timing;
+  // The totals come first, since the pass that makes them would take the trace's room.
   report.load_together(
-      {&PoplarReport::trace, &PoplarReport::program_costs, &PoplarReport::variable_totals},
+      {&PoplarReport::variable_totals, &PoplarReport::trace, &PoplarReport::program_costs},
       progress);
   make_room(report, result, progress);
   for (const auto add : {add_variables, add_programs}) {

@@ -16,11 +16,8 @@ const DebugContext* context_of_layer(const DebugContexts& contexts, std::optiona
 }
 
 std::optional<ContextId> compute_set_context(const ProgramCosts& costs, const Program& program) {
-  if (!program.compute_set) return std::nullopt;
-  const auto set = std::ranges::lower_bound(costs.compute_sets, *program.compute_set, {},
-                                            &ProgramCosts::OfComputeSet::id);
-  return set != costs.compute_sets.end() && set->id == program.compute_set ? set->context
-                                                                           : std::nullopt;
+  const ProgramCosts::OfComputeSet* set = costs.find(program.compute_set);
+  return set != nullptr ? set->context : std::nullopt;
 }
 
 /// `calls` enclose it, innermost first.

@@ -154,13 +154,8 @@ std::optional<Origin> ProgramOrigins::of(ProgramId id) const {
   if (!contexts_) return std::nullopt;
   const Program& program = (*programs_)[id];
   std::vector<ContextId> ids;
-  if (program.compute_set && costs_) {
-    const auto& sets = costs_->compute_sets;
-    const auto set =
-        std::ranges::lower_bound(sets, *program.compute_set, {}, &ProgramCosts::OfComputeSet::id);
-    if (set != sets.end() && set->id == program.compute_set && set->context)
-      ids.push_back(*set->context);
-  }
+  const ProgramCosts::OfComputeSet* set = costs_ ? costs_->find(program.compute_set) : nullptr;
+  if (set != nullptr && set->context) ids.push_back(*set->context);
   if (program.context) ids.push_back(*program.context);
   return best_origin(*contexts_, ids);
 }

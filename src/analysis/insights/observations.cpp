@@ -114,9 +114,10 @@ void default_layer_cycles(const PoplarReport& report, const Progress& progress) 
 }
 
 Observations observe_completely(const PoplarReport& report, const Progress& progress) {
+  // All that needs the variables' pieces comes first, so that the trace can then have their room.
   report.load_together(
-      {rules::top_of_ledger, &PoplarReport::debug_contexts, &PoplarReport::program_costs,
-       entry_purposes, live_peaks_of, if_too_full(model_operations)},
+      {live_peaks_of, &PoplarReport::debug_contexts, rules::top_of_ledger, entry_purposes,
+       if_too_full(model_operations), &PoplarReport::program_costs},
       progress);
   Observations observations;
   // The rules mostly keep one core busy. The first index is always this thread's.

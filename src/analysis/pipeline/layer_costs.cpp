@@ -108,7 +108,9 @@ LayerCosts find_layer_cycles(const PoplarReport& report, const std::string& patt
 LayerCosts find_layer_costs(const PoplarReport& report, const std::string& pattern,
                             const Progress& progress) {
   report.load_together(
-      {grouped_runs_of, model_operations, &PoplarReport::program_costs, entry_purposes}, progress);
+      {&PoplarReport::variable_totals, &PoplarReport::programs, &PoplarReport::debug_contexts,
+       grouped_runs_of, model_operations, entry_purposes, &PoplarReport::program_costs},
+      progress);
   LayerCosts costs = *layer_cycles(report, pattern, progress);
   try {
     add_layer_memory(report, pattern, {}, costs, progress);

@@ -269,10 +269,8 @@ class MemoryByLayer {
       if (!layer || visits[program.value] > 1) continue;
       Bytes bytes =
           sizes.programs[program.value].control_code + sizes.programs[program.value].exchange_code;
-      const std::optional<ComputeSetId> own = programs[program].compute_set;
-      const auto set =
-          std::ranges::lower_bound(sizes.compute_sets, own, {}, &ProgramCosts::OfComputeSet::id);
-      if (set != sizes.compute_sets.end() && set->id == own) bytes += set->vertex_state;
+      if (const ProgramCosts::OfComputeSet* set = sizes.find(programs[program].compute_set))
+        bytes += set->vertex_state;
       shares_[*layer] += static_cast<double>(bytes);
     }
     std::vector<double> on_ipu(target_.ipus_per_replica());

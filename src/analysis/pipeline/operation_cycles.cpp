@@ -147,10 +147,8 @@ const ProgramCosts& cycle_estimates(const PoplarReport& report, const Progress& 
 
 std::optional<Cycles> estimate_for(const ProgramCosts& estimates, const Programs& programs,
                                    ProgramId program) {
-  const std::optional<ComputeSetId> own = programs[program].compute_set;
-  const auto set =
-      std::ranges::lower_bound(estimates.compute_sets, own, {}, &ProgramCosts::OfComputeSet::id);
-  if (set != estimates.compute_sets.end() && set->id == own) return set->cycles;
+  if (const ProgramCosts::OfComputeSet* set = estimates.find(programs[program].compute_set))
+    return set->cycles;
   return estimates.programs[program.value].transfer_cycles;
 }
 

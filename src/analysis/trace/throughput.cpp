@@ -45,11 +45,9 @@ std::shared_ptr<const std::vector<double>> program_flops(const PoplarReport& rep
     std::vector<double> flops;
     flops.reserve(costs->programs.size());
     for (const Program& program : own.programs(shared)->programs) {
-      const auto set = std::ranges::lower_bound(costs->compute_sets, program.compute_set, {},
-                                                &ProgramCosts::OfComputeSet::id);
-      const bool has_set = set != costs->compute_sets.end() && set->id == program.compute_set;
-      flops.push_back(has_set ? static_cast<double>(set->flops.value_or(0)) / described_replicas
-                              : 0);
+      const ProgramCosts::OfComputeSet* set = costs->find(program.compute_set);
+      flops.push_back(
+          set != nullptr ? static_cast<double>(set->flops.value_or(0)) / described_replicas : 0);
     }
     return flops;
   });
