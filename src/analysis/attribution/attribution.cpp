@@ -196,9 +196,9 @@ Attribution attribute(const PoplarReport& report, const Progress& progress) {
   result.coverage.bytes = true;
   if (const Part<Timing>& timing = report.timing(progress)) result.coverage.timing = *timing;
   // The totals come first, since the pass that makes them would take the trace's room.
-  report.load_together(
-      {&PoplarReport::variable_totals, &PoplarReport::trace, &PoplarReport::program_costs},
-      progress);
+  report.load_together({&PoplarReport::variable_totals, report.held(&PoplarReport::trace),
+                        &PoplarReport::program_costs},
+                       progress);
   make_room(report, result, progress);
   for (const auto add : {add_variables, add_programs}) {
     try {

@@ -120,12 +120,8 @@ std::string type_of(const DebugContexts& contexts, const DebugContext& context) 
 
 Operations operations_of_contexts(const PoplarReport& report, const OperationQuery& query,
                                   const Progress& progress) {
-  // Through this report, and not a copy, so that they are not evicted before they are used.
-  const auto hold_contexts = [&report](const PoplarReport& /*copy*/, const Progress& shared) {
-    report.debug_contexts(shared).require();
-  };
   if (!query.peak_of && report.files().find(FileKind::DebugInfo) != nullptr)
-    report.load_together({attribute_costs, hold_contexts}, progress);
+    report.load_together({attribute_costs, report.held(&PoplarReport::debug_contexts)}, progress);
   const DebugContexts& contexts = *report.debug_contexts(progress);
   const std::vector<std::string> layers = software_layers(contexts);
   if (layers.empty()) throw_not_captured("debug.cbor", "has no contexts of any software layer");

@@ -113,19 +113,25 @@ void default_layer_cycles(const PoplarReport& report, const Progress& progress) 
   layer_cycles(report, {}, progress);
 }
 
+void load_cycles_ahead(const PoplarReport& report, const Progress& progress) {
+  // Both need the trace, which must not be evicted between them.
+  const PoplarReport holder(report);
+  report.load_together({holder.held(&PoplarReport::trace), rules::cycles_by_type_of,
+                        if_too_full(default_layer_cycles)},
+                       progress);
+}
+
 Observations observe_completely(const PoplarReport& report, const Progress& progress) {
   // All that needs the variables' pieces comes first, so that the trace can then have their room.
   report.load_together(
-      {live_peaks_of, &PoplarReport::debug_contexts, rules::top_of_ledger, entry_purposes,
+      {live_peaks_of, &PoplarReport::debug_contexts, entry_purposes, rules::top_of_ledger,
        if_too_full(model_operations), &PoplarReport::program_costs},
       progress);
   Observations observations;
   // The rules mostly keep one core busy. The first index is always this thread's.
   for_each_in_parallel(2, {}, progress, [&](std::size_t worker, std::size_t index) {
     if (index == 0) observations = observe_program(report, Depth::Complete, progress);
-    if (index == 1 && worker != 0)
-      report.load_together({rules::cycles_by_type_of, if_too_full(default_layer_cycles)},
-                           Progress(progress.stop_token()));
+    if (index == 1 && worker != 0) load_cycles_ahead(report, Progress(progress.stop_token()));
   });
   return observations;
 }

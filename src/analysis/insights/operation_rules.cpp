@@ -17,7 +17,6 @@ namespace {
 /// What a step's name says, which is worked out once for each name.
 struct StepNaming {
   bool is_in_library = false;
-  bool is_collective = false;
   /// Without debug contexts.
   CyclesByType::Type* type = nullptr;
 };
@@ -49,7 +48,7 @@ CyclesByType sum_cycles_by_type(const PoplarReport& report, const Progress& prog
     std::optional<StepNaming>& naming = namings[step.name.value];
     if (!naming) {
       progress.throw_if_cancelled();
-      naming = {is_of_library_product(name), names_collective(name)};
+      naming = {is_of_library_product(name)};
       if (!owners && !name.empty())
         naming->type = &sums.types[operation_of_step(name, trace.strings[step.type]).type];
     }
@@ -57,7 +56,7 @@ CyclesByType sum_cycles_by_type(const PoplarReport& report, const Progress& prog
     sums.all += cycles;
     // With one IPU in a replica, there is nowhere else to go.
     if (charged.work_cause == Cause::GlobalExchange && replica_ipus < trace.ipus &&
-        (replica_ipus == 1 || naming->is_collective))
+        (replica_ipus == 1 || names_collective(name)))
       sums.between_replicas += charged.work;
     if (is_transfer(step.kind)) continue;
 

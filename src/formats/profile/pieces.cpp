@@ -141,7 +141,7 @@ class Sums {
   std::array<std::uint32_t, 1U << 15U> last_of_name_{};
 };
 
-/// What one share holds. Its pieces refer to its own sums.
+/// What some neighbouring shares hold. Its pieces refer to its own sums.
 struct Gathered {
   Sums sums;
   std::vector<TilePieces> by_tile;
@@ -199,18 +199,23 @@ VariablePieces read_variable_pieces(Reader& reader) {
   const std::uint32_t tiles_per_ipu = reader.target().tiles_per_ipu;
   std::vector<Gathered> parts(pass.share_count());
   for (Gathered& part : parts) part.by_tile.resize(reader.tile_count());
+  // By share: the part that has it, once it is read.
+  std::vector<std::atomic<Gathered*>> read_into(parts.size());
   pass.run([&](Reader& own, const Share& share) {
-    pass.scan<UnloweredField>(
-        own, share, [&part = parts[share.position], tiles_per_ipu](const std::int64_t* row) {
-          const std::uint32_t tile = narrow(row[TileField]);
-          if (tile > part.highest_tile)
-            part.by_tile[std::exchange(part.highest_tile, tile)].shrink_to_fit();
-          const Sums::Key key{tile / tiles_per_ipu, narrow(row[NameField]), narrow(row[ClassField]),
-                              narrow(row[CategoryField]), narrow(row[UnloweredField])};
-          const EntryId entry = part.sums.entry_of(key);
-          part.sums.add(entry, {row[SizeField], row[AlignmentField]});
-          part.by_tile[tile].add(entry, row[SizeField]);
-        });
+    // Going on with the part of the share before saves joining the two.
+    Gathered* const before = share.position == 0 ? nullptr : read_into[share.position - 1].load();
+    Gathered& part = before != nullptr ? *before : parts[share.position];
+    pass.scan<UnloweredField>(own, share, [&part, tiles_per_ipu](const std::int64_t* row) {
+      const std::uint32_t tile = narrow(row[TileField]);
+      if (tile > part.highest_tile)
+        part.by_tile[std::exchange(part.highest_tile, tile)].shrink_to_fit();
+      const Sums::Key key{tile / tiles_per_ipu, narrow(row[NameField]), narrow(row[ClassField]),
+                          narrow(row[CategoryField]), narrow(row[UnloweredField])};
+      const EntryId entry = part.sums.entry_of(key);
+      part.sums.add(entry, {row[SizeField], row[AlignmentField]});
+      part.by_tile[tile].add(entry, row[SizeField]);
+    });
+    read_into[share.position] = &part;
   });
   join_into_first(parts, reader.progress());
   Gathered& whole = parts.front();

@@ -43,6 +43,12 @@ void PoplarReport::load_together(const std::vector<Load>& loads, const Progress&
   });
 }
 
+PoplarReport::Load PoplarReport::held(Load load) const {
+  return [this, load = std::move(load)](const PoplarReport& /*copy*/, const Progress& progress) {
+    load(*this, progress);
+  };
+}
+
 const Part<Provenance>& PoplarReport::provenance() const {
   return header_->provenance;
 }

@@ -36,9 +36,12 @@ class PoplarReport {
   [[nodiscard]] FileState file_state(FileKind kind, const Progress& progress) const;
 
   using Load = std::function<void(const PoplarReport&, const Progress&)>;
-  /// Loads parts that are about to be asked for, at the same time. The longest should come first.
-  /// It changes no answer: a failure or a warning shows only when its part is asked for.
+  /// Loads parts that are about to be asked for, at the same time. They start in order, and a later
+  /// one may evict an earlier one. It changes no answer: a failure or a warning shows only when its
+  /// part is asked for.
   void load_together(const std::vector<Load>& loads, const Progress& progress) const;
+  /// For load_together: what it loads is not evicted while this report exists.
+  [[nodiscard]] Load held(Load load) const;
 
   /// Absent when the report has no readable profile.
   [[nodiscard]] const Part<Provenance>& provenance() const;
