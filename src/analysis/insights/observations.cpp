@@ -114,9 +114,8 @@ void default_layer_cycles(const PoplarReport& report, const Progress& progress) 
 }
 
 void load_cycles_ahead(const PoplarReport& report, const Progress& progress) {
-  // Both need the trace, which must not be evicted between them.
-  const PoplarReport holder(report);
-  report.load_together({holder.held(&PoplarReport::trace), rules::cycles_by_type_of,
+  // Both need the trace, so a copy of the report holds it until they are done.
+  report.load_together({PoplarReport(report).held(&PoplarReport::trace), rules::cycles_by_type_of,
                         if_too_full(default_layer_cycles)},
                        progress);
 }
