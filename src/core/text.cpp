@@ -125,8 +125,11 @@ std::string format_duration(Cycles cycles, std::optional<double> clock_hz) {
 }
 
 std::string printable(std::string_view text) {
-  std::string result;
-  result.reserve(text.size());
+  // Most text is printable ASCII throughout, and is copied at once.
+  const auto* const end_of_ascii =
+      std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; });
+  std::string result(text.begin(), end_of_ascii);
+  text.remove_prefix(result.size());
   while (!text.empty()) {
     const CodePoint point = first_code_point(text);
     if (point.length == 0 || (point.length == 1 && is_control(point.value))) {

@@ -26,6 +26,10 @@ TEST_CASE("Report text cannot drive a terminal") {
                   "31m") == "\\u009b31m");
   CHECK(printable("\xff\xc0\xaf\xe4\xb8") == "\\xff\\xc0\\xaf\\xe4\\xb8");
   CHECK(printable("报告 é") == "报告 é");
+  CHECK(printable(" plain~") == " plain~");
+  CHECK(printable(" \x1f~") == " \\x1f~");
+  CHECK(printable("~\x7f ") == "~\\x7f ");
+  CHECK(printable("caf\xc3\xa9 \xff") == "caf\xc3\xa9 \\xff");
 }
 
 TEST_CASE("CSV quotes text and defuses formulas but leaves numbers bare") {
